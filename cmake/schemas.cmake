@@ -1,0 +1,14 @@
+# Code generation for this project's own schemas.
+
+# tickhall_wire_schema(TARGET NAME) compiles schemas/NAME.fbs with flatc. TARGET, and whatever links it, can then
+# include "wire/NAME_generated.h".
+function(tickhall_wire_schema target name)
+  set(folder ${PROJECT_BINARY_DIR}/generated/wire)
+  add_custom_command(
+    OUTPUT ${folder}/${name}_generated.h
+    COMMAND flatbuffers::flatc --cpp --scoped-enums --cpp-std c++17 -o ${folder} ${PROJECT_SOURCE_DIR}/schemas/${name}.fbs
+    DEPENDS ${PROJECT_SOURCE_DIR}/schemas/${name}.fbs
+    VERBATIM)
+  target_sources(${target} PRIVATE ${folder}/${name}_generated.h)
+  target_link_libraries(${target} PRIVATE flatbuffers::flatbuffers)
+endfunction()

@@ -1,0 +1,49 @@
+# How this project's own libraries and programs are declared.
+#
+# Each layer (shared, server, client, testkit) has public headers in LAYER/include and private ones beside their
+# sources. A target's include path holds its own layer and shared, so server and client cannot include each other.
+
+if(TICKHALL_SANITIZE)
+  add_compile_options(-fsanitize=${TICKHALL_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${TICKHALL_SANITIZE})
+endif()
+
+function(tickhall_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                         -ffp-contract=off $<$<BOOL:${TICKHALL_WARNINGS_AS_ERRORS}>:-Werror>)
+  # GCC 12 reports these falsely inside std::string and std::vector when optimising.
+  target_compile_options(${target} PRIVATE
+                         "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated ${ASIO_INCLUDE_DIR})
+endfunction()
+
+function(tickhall_use_layer target)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REGEX MATCH "^[^/]+" layer ${folder})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${layer}/include>
+                             PRIVATE ${PROJECT_SOURCE_DIR}/${layer} ${PROJECT_SOURCE_DIR}/shared)
+endfunction()
+
+# tickhall_library(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...]) makes tickhall_NAME.
+function(tickhall_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(tickhall_${name} STATIC ${arg_SOURCES})
+  tickhall_compile_options(tickhall_${name})
+  tickhall_use_layer(tickhall_${name})
+  target_link_libraries(tickhall_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(TICKHALL_BUILD_FUZZERS)
+    target_compile_options(tickhall_${name} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY TICKHALL_LIBRARIES tickhall_${name})
+endfunction()
+
+# tickhall_program(NAME SOURCES file... LINK target...) makes bin/tickhall-NAME.
+function(tickhall_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(tickhall-${name} ${arg_SOURCES})
+  tickhall_compile_options(tickhall-${name})
+  tickhall_use_layer(tickhall-${name})
+  target_link_libraries(tickhall-${name} PRIVATE ${arg_LINK})
+endfunction()

@@ -1,0 +1,77 @@
+#include "base/files.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "base/platform.hpp"
+#include "base/text.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
+
+Error file_error(std::string_view verb, const std::filesystem::path& path,
+                 std::error_code code = {errno, std::generic_category()}) {
+  return {fmt::format("cannot {} {}: {}", verb, quote(path.string()), code.message())};
+}
+
+bool write_all(std::FILE* file, ByteView bytes) {
+  return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) && std::fflush(file) == 0;
+}
+
+}  // namespace
+
+Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const File file(std::fopen(path.string().c_str(), "rb"));
+  if (!file) return file_error("read", path);
+  constexpr std::size_t block = 64 * 1024;
+  Bytes bytes;
+  for (std::size_t got = block; got == block;) {
+    const std::size_t before = bytes.size();
+    bytes.resize(before + block);
+    got = std::fread(&bytes[before], 1, block, file.get());
+    if (std::ferror(file.get()) != 0) return file_error("read", path);
+    bytes.resize(before + got);
+    if (bytes.size() > max_bytes) {
+      return Error{fmt::format("{} is larger than the limit of {} bytes", quote(path.string()), max_bytes)};
+    }
+  }
+  return bytes;
+}
+
+Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const Result<Bytes> bytes = read_file(path, max_bytes);
+  if (!bytes) return bytes.error();
+  return normalise_text(text_of(*bytes));
+}
+
+Status write_file(const std::filesystem::path& path, ByteView bytes) {
+  const File file(std::fopen(path.string().c_str(), "wb"));
+  if (!file || !write_all(file.get(), bytes)) return file_error("write", path);
+  return {};
+}
+
+Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers) {
+  namespace fs = std::filesystem;
+  const fs::path partial = fs::path(path) += ".partial";
+  File file(std::fopen(partial.string().c_str(), "wb"));
+  if (!file) return file_error("write", path);
+  std::error_code code;
+  if (readers == Readers::owner_only) fs::permissions(partial, fs::perms::owner_read | fs::perms::owner_write, code);
+  if (!code && !(write_all(file.get(), bytes) && sync_to_disk(file.get()))) code = {errno, std::generic_category()};
+  file.reset();
+  if (!code) fs::rename(partial, path, code);
+  if (code) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    return file_error("write", path, code);
+  }
+  sync_folder(path.has_parent_path() ? path.parent_path() : ".");
+  return {};
+}
+
+}  // namespace tickhall::detail

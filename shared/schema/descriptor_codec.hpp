@@ -1,0 +1,26 @@
+// Descriptors as bytes (schemas/descriptors.fbs), for welcome messages, recordings and saves.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <tickhall/bytes.hpp>
+#include <tickhall/error.hpp>
+#include <tickhall/schema/descriptor.hpp>
+
+namespace tickhall::detail {
+
+inline constexpr std::size_t max_descriptors = 1024;
+inline constexpr std::size_t max_component_bytes = 64 * 1024;
+inline constexpr std::size_t max_leaves = 8192;
+inline constexpr int max_field_depth = 8;
+
+/// Checks the declared fields against the limits, and fills in offsets, sizes, leaves and lanes.
+Status lay_out(Descriptor& descriptor);
+
+Bytes encode_descriptors(std::span<const Descriptor* const> descriptors);
+
+/// Safe on any bytes at any alignment.
+Result<std::vector<Descriptor>> decode_descriptors(ByteView bytes);
+
+}  // namespace tickhall::detail

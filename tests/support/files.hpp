@@ -1,0 +1,33 @@
+// Where tests find their files and put new ones.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace tickhall::test {
+
+/// A path in the source tree, such as "tests/golden/save-1.bin".
+std::filesystem::path source_path(std::string_view relative);
+
+/// A built program, such as "tickhall-server".
+std::filesystem::path built_program(std::string_view name);
+
+/// A new empty folder that is removed with everything in it.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+
+  /// Writes a file into the folder and returns its path.
+  std::filesystem::path write(std::string_view name, std::string_view content) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace tickhall::test
