@@ -1,0 +1,59 @@
+// Network addresses, and the HOST[:PORT] form in which people type them.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <tickhall/error.hpp>
+
+namespace tickhall::detail {
+
+inline constexpr std::uint16_t default_port = 7777;
+
+/// An IPv6 address, or an IPv4 address in its mapped form, ::ffff:a.b.c.d.
+struct IpAddress {
+  std::array<std::uint8_t, 16> bytes{};
+
+  static constexpr IpAddress v4(std::uint8_t a, std::uint8_t b, std::uint8_t c, std::uint8_t d) {
+    return {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, a, b, c, d}};
+  }
+  /// Digits only, such as "10.0.0.1" or "::1". Names are not looked up.
+  static Result<IpAddress> parse(std::string_view text);
+
+  bool is_v4() const;
+  bool is_loopback() const;
+  /// 0.0.0.0 or ::, which stand for every address of this machine.
+  bool is_wildcard() const;
+  /// What bans and limits count as one sender: an IPv4 address, or the first 64 bits of an IPv6 one.
+  IpAddress subscriber() const;
+  std::string to_string() const;
+
+  friend auto operator<=>(const IpAddress&, const IpAddress&) = default;
+};
+
+struct Address {
+  IpAddress ip;
+  std::uint16_t port = 0;
+
+  /// "10.0.0.1:7777" or "[::1]:7777".
+  std::string to_string() const;
+
+  friend auto operator<=>(const Address&, const Address&) = default;
+};
+
+/// A name or an address that has not been looked up yet.
+struct HostAndPort {
+  std::string host;
+  std::uint16_t port = default_port;
+
+  /// Takes "host", "host:port", "::1" and "[::1]:port". Port 0 is accepted, since listeners use it.
+  static Result<HostAndPort> parse(std::string_view text, std::uint16_t port_if_absent = default_port);
+  std::string to_string() const;
+
+  friend bool operator==(const HostAndPort&, const HostAndPort&) = default;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,50 @@
+// Events and outgoing messages in flat storage that can be swapped between threads. Once warm, neither allocates.
+#pragma once
+
+#include <vector>
+
+#include "net/transport.hpp"
+
+namespace tickhall::detail {
+
+/// Owns copies of events and their data.
+class EventQueue {
+ public:
+  void push(const TransportEvent& event);
+  /// The oldest event. Its data is valid until the next push() or clear().
+  std::optional<TransportEvent> pop();
+  /// Drops the waiting events of one connection.
+  void forget(ConnectionId connection);
+  void clear();
+  bool empty() const { return next_ == entries_.size(); }
+  /// The memory that waiting events take.
+  std::size_t size_bytes() const;
+
+ private:
+  struct Entry {
+    TransportEvent event;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+  };
+
+  std::vector<Entry> entries_;
+  std::size_t next_ = 0;
+  Bytes data_;
+};
+
+/// Collects a room's output on the room's thread.
+class Outbox final : public MessageSink {
+ public:
+  void send(ConnectionId connection, Channel channel, ByteView message) override;
+  void disconnect(ConnectionId connection, std::string_view cause) override;
+
+  /// Passes everything on in order, and becomes empty.
+  void drain_into(MessageSink& sink);
+  bool empty() const { return events_.empty(); }
+  std::size_t size_bytes() const { return events_.size_bytes(); }
+
+ private:
+  EventQueue events_;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,36 @@
+// A client's transport on a UDP socket.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <tickhall/link.hpp>
+
+#include "net/identity.hpp"
+#include "net/transport.hpp"
+
+namespace asio {
+class io_context;
+}
+
+namespace tickhall::detail {
+
+struct UdpClientOptions {
+  /// A name is looked up in the background on each connect().
+  HostAndPort server;
+  Trust trust;
+  /// Faults to add to the real link.
+  LinkConditions conditions;
+  std::uint64_t seed = 1;
+  /// Silence for this long loses the connection.
+  Duration timeout = std::chrono::seconds(8);
+};
+
+/// For a program without a loop: poll() and flush() do all the work. Call connect() on it.
+std::unique_ptr<ClientTransport> make_udp_client(UdpClientOptions options);
+
+/// For many clients on one loop, which calls `on_events` when poll() has something. Destroy it before the loop.
+std::unique_ptr<ClientTransport> make_udp_client(asio::io_context& loop, UdpClientOptions options,
+                                                 std::function<void()> on_events);
+
+}  // namespace tickhall::detail
