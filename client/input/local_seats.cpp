@@ -1,0 +1,80 @@
+#include "input/local_seats.hpp"
+
+#include <algorithm>
+
+namespace tickhall::detail {
+namespace {
+
+const ControlSet all_buttons((1ULL << button_count) - 1);
+
+ControlSet controls_down(const ControlLevels& levels) {
+  ControlSet down;
+  for (std::size_t index = 0; index < control_count; ++index) down[index] = levels.values[index] >= press_level;
+  return down;
+}
+
+/// Nothing if the device is unplugged.
+std::optional<ControlLevels> levels_of(DeviceId device, const InputFrame& frame, const Bindings& bindings) {
+  if (device == DeviceId::keyboard) return bindings.read(frame.keys_down);
+  const auto pad = std::ranges::find(frame.pads, device, &PadReading::id);
+  return pad == frame.pads.end() ? std::nullopt : std::optional(pad->levels);
+}
+
+}  // namespace
+
+std::vector<int> LocalSeats::admit(InputFrame& frame, const Bindings& bindings) {
+  std::vector<int> taken;
+  for (PadReading& pad : frame.pads) {
+    if (seat(pad.id, pad.pressed & all_buttons, taken)) pad.pressed &= ~all_buttons;
+  }
+  seat(DeviceId::keyboard, controls_down(bindings.read(frame.keys_pressed)), taken);
+  return taken;
+}
+
+bool LocalSeats::seat(DeviceId device, const ControlSet& pressed, std::vector<int>& taken) {
+  if (pressed.none() || slot_of(device)) return false;
+  auto place = std::ranges::find_if(seats_, [](const auto& held) { return !held; });
+  if (place != seats_.end()) {
+    taken.push_back(static_cast<int>(place - seats_.begin()));
+  } else {
+    place = std::ranges::find_if(seats_, [](const auto& held) { return !held->plugged; });
+    if (place == seats_.end()) return false;
+  }
+  *place = Seat{.device = device, .hidden = pressed};
+  return true;
+}
+
+void LocalSeats::read(const InputFrame& frame, const Bindings& bindings) {
+  for (std::optional<Seat>& held : seats_) {
+    if (!held) continue;
+    const std::optional<ControlLevels> reading = levels_of(held->device, frame, bindings);
+    held->plugged = reading.has_value();
+    ControlLevels levels = reading.value_or(ControlLevels{});
+    held->hidden &= controls_down(levels);
+    for (std::size_t index = 0; index < control_count; ++index) {
+      if (held->hidden[index]) levels.values[index] = 0;
+    }
+    held->pad = to_pad_state(held->device == DeviceId::keyboard ? levels : bindings.read(levels), bindings.dead_zone);
+  }
+}
+
+void LocalSeats::rest(const InputFrame& frame, const Bindings& bindings) {
+  for (std::optional<Seat>& held : seats_) {
+    if (!held) continue;
+    const std::optional<ControlLevels> reading = levels_of(held->device, frame, bindings);
+    held->plugged = reading.has_value();
+    held->hidden = controls_down(reading.value_or(ControlLevels{})) & all_buttons;
+    held->pad = {};
+  }
+}
+
+std::optional<int> LocalSeats::slot_of(DeviceId device) const {
+  const auto found = std::ranges::find_if(seats_, [&](const auto& held) { return held && held->device == device; });
+  return found == seats_.end() ? std::nullopt : std::optional(static_cast<int>(found - seats_.begin()));
+}
+
+int LocalSeats::count() const {
+  return static_cast<int>(std::ranges::count_if(seats_, [](const auto& held) { return held.has_value(); }));
+}
+
+}  // namespace tickhall::detail
