@@ -1,0 +1,133 @@
+// A game's images, sounds, models and animation clips. Clients get them on joining, and recordings hold them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tickhall/bytes.hpp>
+#include <tickhall/presentation.hpp>
+
+namespace tickhall {
+
+struct ImageOptions {
+  /// The image is a grid of equal frames, numbered from 0 along each row in turn.
+  int columns = 1;
+  int rows = 1;
+  /// Blends pixels when enlarged, for painted art. By default they stay crisp.
+  bool smooth = false;
+};
+
+/// The colour that a character stands for in pixel art. Spaces and full stops are clear.
+struct Ink {
+  char sign = '#';
+  Colour colour = rgb(0xffffff);
+};
+
+/// One frame of pixel art, as rows of characters from the top.
+using PixelRows = std::vector<std::string>;
+
+enum class Wave : std::uint8_t { sine, triangle, square, saw, noise };
+
+/// One voice of a synthesised sound. It rises over `attack` and then dies away.
+struct Note {
+  Wave wave = Wave::square;
+  float hertz = 440;
+  /// The pitch that it slides to, or 0 to stay.
+  float end_hertz = 0;
+  float seconds = 0.15F;
+  /// Seconds from the start of the sound.
+  float start = 0;
+  float volume = 0.5F;
+  float attack = 0.004F;
+};
+
+/// Notes from text such as "C4 E4 G4 - . F#4 Bb3", each a copy of `voice` and one `voice.seconds` after the last.
+/// "-" holds the note before and "." rests.
+std::vector<Note> melody(std::string_view notes, const Note& voice = {});
+
+/// One shape of a model, placed relative to the entity.
+struct Part {
+  ShapeKind kind = ShapeKind::box;
+  Vec3 size{1, 1, 1};
+  Vec3 position{0, 0, 0};
+  /// Degrees about z, then x, then y.
+  Vec3 rotation{0, 0, 0};
+  Colour colour = rgb(0xffffff);
+  Finish finish = Finish::matte;
+  /// Takes on the colour of the Model component, such as a player's.
+  bool painted = false;
+  /// Adds its mirror image across x = 0.
+  bool mirrored = false;
+};
+
+/// A pose at a time. Between two keys it is blended.
+struct Keyframe {
+  float seconds = 0;
+  Vec3 scale{1, 1, 1};
+  /// Degrees about z, then x, then y. Sprites turn about z only.
+  Vec3 rotation{0, 0, 0};
+  /// Metres, or points with y up for widgets on the screen.
+  Vec3 offset{0, 0, 0};
+  /// Multiplies the entity's colour and alpha.
+  Colour colour = rgb(0xffffff);
+};
+
+/// What an Animation component plays: frames of an image, keyframes, or both.
+struct Clip {
+  std::vector<std::uint16_t> frames;
+  float frames_per_second = 8;
+  /// In order of time.
+  std::vector<Keyframe> keys;
+  /// Otherwise it stops on its last frame and key.
+  bool loops = true;
+  /// Eases in and out of each key. Leave it off for a steady spin.
+  bool eased = false;
+};
+
+namespace detail {
+struct AssetPack;
+}
+
+/// Each `add_` function returns `AssetId(name)`, and throws UsageError for a name in use, a file that cannot be read
+/// or a limit passed.
+class Assets {
+ public:
+  Assets();
+  Assets(Assets&&) noexcept;
+  Assets& operator=(Assets&&) noexcept;
+  ~Assets();
+
+  AssetId add_image(std::string_view name, const std::filesystem::path& png, const ImageOptions& options = {});
+  AssetId add_image(std::string_view name, ByteView png, const ImageOptions& options = {});
+
+  /// Every frame is as large as the largest: short rows are filled on the right, and short frames at the top.
+  AssetId add_pixel_art(std::string_view name, const std::vector<Ink>& palette, const std::vector<PixelRows>& frames);
+
+  /// Takes integer or float WAV files, and mixes their channels into one.
+  AssetId add_sound(std::string_view name, const std::filesystem::path& wav);
+  AssetId add_sound(std::string_view name, ByteView wav);
+
+  /// A sound made of notes, which costs a few bytes each.
+  AssetId add_synth(std::string_view name, const std::vector<Note>& notes);
+
+  /// Plays all `voices` together. A SoundLoop repeats after `seconds`, or by default when the last note ends.
+  AssetId add_tune(std::string_view name, const std::vector<std::vector<Note>>& voices, float seconds = 0);
+
+  AssetId add_model(std::string_view name, const std::vector<Part>& parts);
+  AssetId add_clip(std::string_view name, const Clip& clip);
+
+  bool contains(AssetId asset) const;
+
+  /// Everything as one blob of at most `max_bytes`, in the format of schemas/assets.fbs. Empty if there is nothing.
+  Bytes pack() const;
+
+  static constexpr std::size_t max_bytes = std::size_t{16} << 20;
+
+ private:
+  std::unique_ptr<detail::AssetPack> pack_;
+};
+
+}  // namespace tickhall
