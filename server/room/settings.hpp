@@ -1,0 +1,78 @@
+// How a host sets up a room, and what the room reports back.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tickhall/ecs/entity.hpp>
+#include <tickhall/pad.hpp>
+#include <tickhall/tick.hpp>
+
+#include "base/clock.hpp"
+#include "net/transport.hpp"
+#include "protocol/messages.hpp"
+
+namespace tickhall::detail {
+
+inline constexpr int default_budget_kilobits = 4000;
+inline constexpr int min_budget_kilobits = 32;
+
+struct RoomSettings {
+  std::string name = "main";
+  std::string password;  ///< Empty lets everyone in.
+  /// Players and spectators. A player whose seats are held as absent keeps a place.
+  int max_clients = 256;
+  /// Snapshots a second. 0, or more than the tick rate, sends on every tick.
+  int snapshot_rate = 0;
+  /// Kilobits a second for each client; 0 is no limit. If unset: the default, and no limit on loopback.
+  std::optional<int> budget_kilobits;
+  /// How long the seats of a lost connection are held.
+  std::chrono::seconds grace{60};
+};
+
+/// What a save needs to give a returning client its seats back. Never for a recording or a log.
+struct SeatClaim {
+  Digest token_hash{};
+  std::array<SeatId, max_seats_per_connection> seats{};  ///< By slot.
+
+  friend bool operator==(const SeatClaim&, const SeatClaim&) = default;
+};
+
+struct ClientStatus {
+  ConnectionId connection = ConnectionId::none;
+  std::string name;
+  bool spectator = false;
+  bool loading = false;  ///< Still receiving descriptors and assets.
+};
+
+struct PlayerStatus {
+  SeatId seat = SeatId::none;
+  Entity avatar;
+  std::string name;
+  int score = 0;
+  /// None while the player is absent. ServerTransport::stats() has the address and the ping.
+  ConnectionId connection = ConnectionId::none;
+};
+
+struct SystemStatus {
+  std::string name;
+  Duration last{};  ///< What its newest run took.
+  Duration total{};
+};
+
+struct RoomStatus {
+  std::string name;
+  std::string game;
+  Tick tick;
+  std::size_t entities = 0;
+  std::vector<ClientStatus> clients;
+  std::vector<PlayerStatus> players;
+  std::vector<SystemStatus> systems;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,110 @@
+// The reliable messages between a client and a room (schemas/protocol.fbs), as plain values.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <tickhall/bytes.hpp>
+#include <tickhall/ecs/entity.hpp>
+#include <tickhall/end_reason.hpp>
+#include <tickhall/error.hpp>
+#include <tickhall/pad.hpp>
+
+namespace tickhall::detail {
+
+inline constexpr std::uint32_t protocol_version = 1;
+
+// Sizes are in bytes.
+inline constexpr std::size_t max_name_size = 32;
+inline constexpr std::size_t max_room_name_size = 64;
+inline constexpr std::size_t max_password_size = 256;
+inline constexpr std::size_t max_goodbye_detail_size = 200;
+inline constexpr std::size_t max_client_message_size = 1200;
+inline constexpr std::size_t max_descriptors_size = std::size_t{1} << 20;
+inline constexpr std::size_t max_assets_size = std::size_t{64} << 20;
+inline constexpr std::size_t max_content_piece_size = std::size_t{16} << 10;
+/// A server sends no more content than this beyond what the client's Progress has confirmed.
+inline constexpr std::size_t content_window = std::size_t{128} << 10;
+/// A client sends Progress whenever this much more has arrived.
+inline constexpr std::size_t content_progress_step = std::size_t{32} << 10;
+inline constexpr int max_ticks_per_second = 1000;
+
+using ResumeToken = std::array<std::uint8_t, 32>;
+using Digest = std::array<std::uint8_t, 32>;  ///< BLAKE2b-256.
+
+Digest digest_of(ByteView bytes);
+ResumeToken new_resume_token();
+std::uint64_t new_epoch();
+
+/// Refuses a name that is blank, too long, not UTF-8, or holds control characters.
+Status check_player_name(std::string_view name);
+
+/// "ann" for slot 0, "ann 2" for slot 1, and so on, shortened to fit.
+std::string seat_name(std::string_view player, int slot);
+
+struct Hello {
+  std::uint32_t version = protocol_version;
+  std::string room = "main";
+  std::string name;
+  std::string password;
+  bool spectate = false;
+  ResumeToken resume_token{};
+  std::optional<Digest> content_hash;
+};
+
+struct Progress {
+  std::uint32_t received = 0;
+};
+
+struct SeatRequest {
+  std::uint8_t slots = 0;  ///< One bit each.
+};
+
+struct Leave {};
+
+using ClientMessage = std::variant<Hello, Progress, SeatRequest, Leave>;
+
+struct Welcome {
+  std::uint64_t epoch = 0;
+  std::string game;
+  std::uint16_t tick_rate = 0;
+  std::uint16_t snapshot_rate = 0;
+  std::uint32_t grace_seconds = 0;
+  std::uint32_t descriptors_size = 0;
+  std::uint32_t assets_size = 0;
+  Digest content_hash{};
+};
+
+struct ContentPiece {
+  Bytes data;
+};
+
+struct SeatGrant {
+  SeatId seat = SeatId::none;
+  Entity avatar;
+};
+
+struct Seating {
+  std::array<SeatGrant, max_seats_per_connection> slots{};
+};
+
+/// An Ending is the goodbye: a refusal, a kick or a shutdown.
+using ServerMessage = std::variant<Welcome, ContentPiece, Seating, Ending>;
+
+Bytes encode_client_message(const ClientMessage& message);
+Bytes encode_server_message(const ServerMessage& message);
+
+/// Both are safe on any bytes at any alignment. Of a Hello from another version, only `version` is read.
+Result<ClientMessage> decode_client_message(ByteView bytes);
+Result<ServerMessage> decode_server_message(ByteView bytes);
+
+/// Reads a connection's first message: a Hello of this version with a valid name, or else the goodbye that it earns.
+std::variant<Hello, Ending> read_hello(ByteView bytes);
+
+}  // namespace tickhall::detail
