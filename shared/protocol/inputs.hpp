@@ -19,6 +19,10 @@ inline constexpr std::size_t max_inputs_per_packet = 40;
 /// Whether the wrapping counter `a` is ahead of `b`.
 constexpr bool is_newer(std::uint16_t a, std::uint16_t b) { return static_cast<std::int16_t>(a - b) > 0; }
 
+/// The buttons, and above them a bit for each trigger and stick direction that is past half way. A change of these
+/// must reach the game however brief it is; other changes may be overtaken by newer ones.
+std::uint32_t switches_of(const PadState& pad);
+
 /// One slot's pad changed, and keeps this state until its next change.
 struct PadChange {
   Tick tick;  ///< The tick that should see it.

@@ -16,6 +16,8 @@
 #include <tickhall/error.hpp>
 #include <tickhall/pad.hpp>
 
+#include "protocol/secrets.hpp"
+
 namespace tickhall::detail {
 
 inline constexpr std::uint32_t protocol_version = 1;
@@ -34,13 +36,6 @@ inline constexpr std::size_t content_window = std::size_t{128} << 10;
 /// A client sends Progress whenever this much more has arrived.
 inline constexpr std::size_t content_progress_step = std::size_t{32} << 10;
 inline constexpr int max_ticks_per_second = 1000;
-
-using ResumeToken = std::array<std::uint8_t, 32>;
-using Digest = std::array<std::uint8_t, 32>;  ///< BLAKE2b-256.
-
-Digest digest_of(ByteView bytes);
-ResumeToken new_resume_token();
-std::uint64_t new_epoch();
 
 /// Refuses a name that is blank, too long, not UTF-8, or holds control characters.
 Status check_player_name(std::string_view name);

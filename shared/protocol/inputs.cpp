@@ -1,0 +1,89 @@
+#include "protocol/inputs.hpp"
+
+#include <algorithm>
+
+#include "protocol/messages.hpp"
+#include "protocol/verified.hpp"
+#include "wire/protocol_generated.h"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr std::uint16_t known_buttons = 2 * button_bit(Button::right) - 1;
+
+std::int8_t symmetric(std::int8_t axis) { return std::max<std::int8_t>(axis, -127); }
+
+PadChange read_change(const wire::Input& input) {
+  return {.tick = {input.tick()},
+          .sequence = input.sequence(),
+          .slot = input.slot(),
+          .view_age = input.view_age(),
+          .pad = {.buttons = static_cast<std::uint16_t>(input.buttons() & known_buttons),
+                  .left_x = symmetric(input.left_x()),
+                  .left_y = symmetric(input.left_y()),
+                  .right_x = symmetric(input.right_x()),
+                  .right_y = symmetric(input.right_y()),
+                  .left_trigger = input.left_trigger(),
+                  .right_trigger = input.right_trigger()}};
+}
+
+}  // namespace
+
+std::uint32_t switches_of(const PadState& pad) {
+  std::uint32_t analogue = (pad.left_trigger > 127 ? 1U : 0U) | (pad.right_trigger > 127 ? 2U : 0U);
+  for (const std::int8_t axis : {pad.left_x, pad.left_y, pad.right_x, pad.right_y}) {
+    analogue = analogue << 2 | (axis > 63 ? 1U : 0U) | (axis < -63 ? 2U : 0U);
+  }
+  return analogue << 16 | pad.buttons;
+}
+
+void encode_input_packet(const InputPacket& packet, Bytes& out) {
+  thread_local flatbuffers::FlatBufferBuilder builder;
+  builder.Clear();
+
+  flatbuffers::Offset<flatbuffers::Vector<const wire::Input*>> inputs;
+  if (!packet.changes.empty()) {
+    wire::Input* next = nullptr;
+    inputs = builder.CreateUninitializedVectorOfStructs(packet.changes.size(), &next);
+    for (const auto& [tick, sequence, slot, view_age, pad] : packet.changes) {
+      *next++ = wire::Input(tick.value, sequence, slot, view_age, pad.buttons, pad.left_x, pad.left_y, pad.right_x,
+                            pad.right_y, pad.left_trigger, pad.right_trigger);
+    }
+  }
+  const auto ack = packet.snapshot_ack.empty() ? 0 : builder.CreateVector(packet.snapshot_ack);
+  builder.Finish(wire::CreateInputPacket(builder, packet.number, packet.view_age, inputs, ack));
+  out.assign(builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize());
+}
+
+Status decode_input_packet(ByteView bytes, InputPacket& out) {
+  const Verified<wire::InputPacket, max_client_message_size> packet(bytes);
+  if (!packet) return Error{"an input packet is malformed"};
+  out.number = packet->number();
+  out.view_age = packet->view_age();
+  out.changes.clear();
+  out.snapshot_ack.clear();
+  if (const auto* inputs = packet->inputs()) {
+    if (inputs->size() > max_inputs_per_packet) return Error{"an input packet holds too many inputs"};
+    for (const wire::Input* input : *inputs) {
+      if (input->slot() >= max_seats_per_connection) return Error{"an input's slot is out of range"};
+      out.changes.push_back(read_change(*input));
+    }
+  }
+  if (const auto* ack = packet->snapshot_ack()) out.snapshot_ack.assign(ack->data(), ack->data() + ack->size());
+  return {};
+}
+
+ReceiptBytes encode_receipt(InputReceipt receipt) {
+  const auto low = [](std::uint16_t value) { return static_cast<std::uint8_t>(value); };
+  const auto high = [](std::uint16_t value) { return static_cast<std::uint8_t>(value >> 8); };
+  const auto [sequence, packet, age] = receipt;
+  return {low(sequence), high(sequence), low(packet), high(packet), low(age), high(age)};
+}
+
+std::optional<InputReceipt> decode_receipt(ByteView bytes) {
+  if (bytes.size() != ReceiptBytes{}.size()) return std::nullopt;
+  const auto number = [&](std::size_t at) { return static_cast<std::uint16_t>(bytes[at] | bytes[at + 1] << 8); };
+  return InputReceipt{number(0), number(2), number(4)};
+}
+
+}  // namespace tickhall::detail

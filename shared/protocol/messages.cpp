@@ -1,0 +1,226 @@
+#include "protocol/messages.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "protocol/verified.hpp"
+#include "wire/protocol_generated.h"
+
+namespace tickhall::detail {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+
+constexpr std::size_t max_server_message_size = max_content_piece_size + 256;
+constexpr std::size_t max_game_name_size = 64;
+
+std::string_view view_of(const flatbuffers::String* text) {
+  return text ? std::string_view(text->c_str(), text->size()) : std::string_view();
+}
+
+std::optional<Digest> read_32_bytes(const flatbuffers::Vector<std::uint8_t>* bytes) {
+  Digest value{};
+  if (!bytes || bytes->size() != value.size()) return std::nullopt;
+  std::copy_n(bytes->data(), value.size(), value.begin());
+  return value;
+}
+
+auto write_bytes(FlatBufferBuilder& builder, ByteView bytes) {
+  return builder.CreateVector(bytes.data(), bytes.size());
+}
+
+/// As much of `text` as fits, with a question mark for each character that is not printable.
+std::string printable_part(std::string_view text, std::size_t max_size) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_sequence_length(text), 1));
+    if (result.size() + character.size() > max_size) break;
+    result += is_printable(character) ? character : "?";
+    text.remove_prefix(character.size());
+  }
+  return result;
+}
+
+auto write_body(FlatBufferBuilder& builder, const Hello& hello) {
+  const auto room = builder.CreateString(hello.room);
+  const auto name = builder.CreateString(hello.name);
+  const auto password = builder.CreateString(hello.password);
+  const auto token = write_bytes(builder, hello.resume_token);
+  const auto hash = hello.content_hash ? write_bytes(builder, *hello.content_hash) : 0;
+  return wire::CreateHello(builder, hello.version, room, name, password, hello.spectate, token, hash);
+}
+
+auto write_body(FlatBufferBuilder& builder, const Progress& progress) {
+  return wire::CreateProgress(builder, progress.received);
+}
+
+auto write_body(FlatBufferBuilder& builder, const SeatRequest& request) {
+  return wire::CreateSeatRequest(builder, request.slots);
+}
+
+auto write_body(FlatBufferBuilder& builder, const Leave& /*leave*/) { return wire::CreateLeave(builder); }
+
+auto write_body(FlatBufferBuilder& builder, const Welcome& welcome) {
+  const auto game = builder.CreateString(printable_part(welcome.game, max_game_name_size));
+  const auto hash = write_bytes(builder, welcome.content_hash);
+  return wire::CreateWelcome(builder, protocol_version, welcome.epoch, game, welcome.tick_rate, welcome.snapshot_rate,
+                             welcome.grace_seconds, welcome.descriptors_size, welcome.assets_size, hash);
+}
+
+auto write_body(FlatBufferBuilder& builder, const ContentPiece& piece) {
+  return wire::CreateContent(builder, write_bytes(builder, piece.data));
+}
+
+auto write_body(FlatBufferBuilder& builder, const Seating& seating) {
+  std::vector<flatbuffers::Offset<wire::SeatGrant>> grants;
+  for (std::size_t slot = 0; slot < seating.slots.size(); ++slot) {
+    const auto& [seat, avatar] = seating.slots[slot];
+    if (seat == SeatId::none) continue;
+    grants.push_back(
+        wire::CreateSeatGrant(builder, avatar.id, static_cast<std::uint32_t>(seat), static_cast<std::uint8_t>(slot)));
+  }
+  return wire::CreateSeating(builder, builder.CreateVector(grants));
+}
+
+auto write_body(FlatBufferBuilder& builder, const Ending& ending) {
+  const auto detail = builder.CreateString(printable_part(ending.detail, max_goodbye_detail_size));
+  return wire::CreateGoodbye(builder, static_cast<std::uint8_t>(ending.reason), detail);
+}
+
+template <class Body>
+void finish_client_message(FlatBufferBuilder& builder, flatbuffers::Offset<Body> body) {
+  builder.Finish(wire::CreateClientMessage(builder, wire::ClientBodyTraits<Body>::enum_value, body.Union()));
+}
+
+template <class Body>
+void finish_server_message(FlatBufferBuilder& builder, flatbuffers::Offset<Body> body) {
+  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBodyTraits<Body>::enum_value, body.Union()));
+}
+
+Bytes finished_bytes(const FlatBufferBuilder& builder) {
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+Result<ClientMessage> read_body(const wire::Hello& body) {
+  Hello hello{.version = body.version()};
+  if (hello.version != protocol_version) return ClientMessage(hello);
+  hello.room = view_of(body.room());
+  hello.name = view_of(body.name());
+  hello.password = view_of(body.password());
+  hello.spectate = body.spectate();
+  hello.content_hash = read_32_bytes(body.content_hash());
+  if (hello.room.size() > max_room_name_size || !is_printable(hello.room)) return Error{"the room name is not valid"};
+  if (hello.password.size() > max_password_size) return Error{"the password is too long"};
+  const auto token = read_32_bytes(body.resume_token());
+  if (!token) return Error{"the resume token is not 32 bytes"};
+  hello.resume_token = *token;
+  return ClientMessage(std::move(hello));
+}
+
+Result<ServerMessage> read_body(const wire::Welcome& body) {
+  if (body.version() != protocol_version) return Error{"the welcome is of another protocol version"};
+  if (body.tick_rate() > max_ticks_per_second || body.snapshot_rate() < 1 || body.snapshot_rate() > body.tick_rate()) {
+    return Error{"the tick rate or the snapshot rate is out of range"};
+  }
+  if (body.descriptors_size() > max_descriptors_size || body.assets_size() > max_assets_size) {
+    return Error{"the game's descriptors or assets are too large"};
+  }
+  const auto hash = read_32_bytes(body.content_hash());
+  if (!hash) return Error{"the content hash is not 32 bytes"};
+  return ServerMessage(Welcome{.epoch = body.epoch(),
+                               .game = printable_part(view_of(body.game()), max_game_name_size),
+                               .tick_rate = body.tick_rate(),
+                               .snapshot_rate = body.snapshot_rate(),
+                               .grace_seconds = body.grace_seconds(),
+                               .descriptors_size = body.descriptors_size(),
+                               .assets_size = body.assets_size(),
+                               .content_hash = *hash});
+}
+
+Result<ServerMessage> read_body(const wire::Content& body) {
+  const auto* data = body.data();
+  if (!data || data->size() == 0) return Error{"a piece of content is empty"};
+  return ServerMessage(ContentPiece{Bytes(data->data(), data->data() + data->size())});
+}
+
+Result<ServerMessage> read_body(const wire::Seating& body) {
+  Seating seating;
+  if (!body.seats()) return ServerMessage(seating);
+  for (const wire::SeatGrant* grant : *body.seats()) {
+    if (grant->slot() >= max_seats_per_connection) return Error{"a seat's slot is out of range"};
+    seating.slots[grant->slot()] = {SeatId{grant->seat()}, Entity{grant->avatar()}};
+  }
+  return ServerMessage(seating);
+}
+
+Result<ServerMessage> read_body(const wire::Goodbye& body) {
+  const bool known = body.reason() <= static_cast<std::uint8_t>(EndReason::key_changed);
+  return ServerMessage(Ending{known ? EndReason{body.reason()} : EndReason::unknown,
+                              printable_part(view_of(body.detail()), max_goodbye_detail_size)});
+}
+
+}  // namespace
+
+Status check_player_name(std::string_view name) {
+  if (name.size() > max_name_size) return Error{"a name has at most " + std::to_string(max_name_size) + " bytes"};
+  if (!is_printable(name)) return Error{"a name must be UTF-8 without control characters"};
+  if (trim(name).empty()) return Error{"a name cannot be blank"};
+  return {};
+}
+
+std::string seat_name(std::string_view player, int slot) {
+  const std::string suffix = slot == 0 ? "" : " " + std::to_string(slot + 1);
+  return std::string(utf8_prefix(trim(player), max_name_size - suffix.size())) + suffix;
+}
+
+Bytes encode_client_message(const ClientMessage& message) {
+  FlatBufferBuilder builder;
+  std::visit([&](const auto& body) { finish_client_message(builder, write_body(builder, body)); }, message);
+  return finished_bytes(builder);
+}
+
+Bytes encode_server_message(const ServerMessage& message) {
+  FlatBufferBuilder builder;
+  std::visit([&](const auto& body) { finish_server_message(builder, write_body(builder, body)); }, message);
+  return finished_bytes(builder);
+}
+
+Result<ClientMessage> decode_client_message(ByteView bytes) {
+  const Verified<wire::ClientMessage, max_client_message_size> message(bytes);
+  if (!message) return Error{"a message is malformed"};
+  if (const auto* body = message->body_as_Hello()) return read_body(*body);
+  if (const auto* body = message->body_as_Progress()) return ClientMessage(Progress{body->received()});
+  if (const auto* body = message->body_as_SeatRequest()) {
+    if (body->slots() >> max_seats_per_connection != 0) return Error{"a seat's slot is out of range"};
+    return ClientMessage(SeatRequest{body->slots()});
+  }
+  if (message->body_as_Leave()) return ClientMessage(Leave{});
+  return Error{"a message is of an unknown kind"};
+}
+
+Result<ServerMessage> decode_server_message(ByteView bytes) {
+  const Verified<wire::ServerMessage, max_server_message_size> message(bytes);
+  if (!message) return Error{"a message is malformed"};
+  if (const auto* body = message->body_as_Welcome()) return read_body(*body);
+  if (const auto* body = message->body_as_Content()) return read_body(*body);
+  if (const auto* body = message->body_as_Seating()) return read_body(*body);
+  if (const auto* body = message->body_as_Goodbye()) return read_body(*body);
+  return Error{"a message is of an unknown kind"};
+}
+
+std::variant<Hello, Ending> read_hello(ByteView bytes) {
+  auto message = decode_client_message(bytes);
+  if (!message) return Ending{EndReason::protocol_error, message.error().message};
+  auto* hello = std::get_if<Hello>(&*message);
+  if (!hello) return Ending{EndReason::protocol_error, "the first message must be a hello"};
+  if (hello->version != protocol_version) {
+    return Ending{EndReason::wrong_version, "it has version " + std::to_string(protocol_version) +
+                                                " and the client has " + std::to_string(hello->version)};
+  }
+  if (const Status name = check_player_name(hello->name); !name) {
+    return Ending{EndReason::bad_name, name.error().message};
+  }
+  return std::move(*hello);
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,40 @@
+#include "protocol/secrets.hpp"
+
+#include <sodium.h>
+
+#include <tickhall/error.hpp>
+
+namespace tickhall::detail {
+namespace {
+
+void start_sodium() {
+  static const bool started = sodium_init() >= 0;
+  invariant(started, "libsodium starts");
+}
+
+template <class T>
+T random_value() {
+  start_sodium();
+  T value{};
+  randombytes_buf(&value, sizeof value);
+  return value;
+}
+
+}  // namespace
+
+Digest digest_of(ByteView bytes) {
+  start_sodium();
+  Digest digest{};
+  crypto_generichash(digest.data(), digest.size(), bytes.data(), bytes.size(), nullptr, 0);
+  return digest;
+}
+
+ResumeToken new_resume_token() { return random_value<ResumeToken>(); }
+
+std::uint64_t new_epoch() { return random_value<std::uint64_t>(); }
+
+bool same_secret(std::string_view a, std::string_view b) {
+  return crypto_verify_32(digest_of(bytes_of(a)).data(), digest_of(bytes_of(b)).data()) == 0;
+}
+
+}  // namespace tickhall::detail
