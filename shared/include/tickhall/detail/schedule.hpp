@@ -1,0 +1,74 @@
+// A world's systems, their order, and what each has yet to see.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <tickhall/detail/command_buffer.hpp>
+#include <tickhall/detail/watch.hpp>
+#include <tickhall/ecs/system.hpp>
+
+namespace tickhall::detail {
+
+struct System {
+  struct Reader {
+    EventQueue* queue;
+    EventCursor cursor;  ///< Null while the system is paused.
+  };
+
+  SystemInfo info;
+  SystemOptions options;
+  Run run;
+  ChangeCursor seen;
+  std::vector<std::unique_ptr<Watch>> watches;
+  std::vector<Reader> readers;
+  std::function<void()> body;
+
+  /// Declares the type to the world, and notes the access.
+  void declare(Storage& storage, const TypeInfo& type, bool writes);
+};
+
+class Schedule {
+ public:
+  /// Called after each system, once its commands have been applied.
+  using Observer = std::function<void(const SystemInfo&)>;
+
+  explicit Schedule(Storage& storage) : storage_(storage), commands_(storage) {}
+
+  CommandBuffer& commands() { return commands_; }
+
+  /// A system with its name and options checked, for the caller to bind and then `add`.
+  std::unique_ptr<System> make(Phase phase, std::string_view name, SystemOptions options) const;
+  void add(std::unique_ptr<System> system);
+  void remove(std::string_view name);
+  void set_paused(std::string_view name, bool paused);
+
+  /// Forgets what the system had yet to see, and lets it start afresh.
+  void restart(System& system);
+
+  /// Sets Run::rebuild for each system's next run.
+  void request_rebuild();
+
+  /// In running order.
+  std::span<System* const> ordered();
+
+  void step(Tick tick);
+  void observe(Observer observer) { observer_ = std::move(observer); }
+
+ private:
+  System& named(std::string_view name) const;
+  void start(System& system);
+  void stop(System& system);
+  void run(System& system);
+  void order_after_its_predecessors(System& system, std::vector<System*>& path);
+
+  Storage& storage_;
+  CommandBuffer commands_;
+  std::vector<std::unique_ptr<System>> systems_;
+  std::vector<System*> order_;
+  Observer observer_;
+};
+
+}  // namespace tickhall::detail

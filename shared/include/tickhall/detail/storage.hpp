@@ -1,0 +1,216 @@
+// A world's data, without templates: entities, tables, singletons, event queues and change stamps.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <tickhall/detail/event_queue.hpp>
+#include <tickhall/detail/table.hpp>
+
+namespace tickhall::detail {
+
+/// The stamp up to which a listener has seen the world. Storage rewrites it when it renumbers stamps.
+using ChangeCursor = std::shared_ptr<Stamp>;
+
+class Storage {
+ public:
+  struct Slot {
+    Table* table = nullptr;  ///< Null while the slot is free or only reserved.
+    std::uint32_t row = 0;
+    std::uint32_t generation = 0;
+  };
+
+  struct Type {
+    const TypeInfo* info = nullptr;
+    bool declared = false;  ///< Named by World::use or by a system, rather than only met on the way.
+    std::unique_ptr<Values> singleton;
+    std::unique_ptr<EventQueue> events;
+  };
+
+  Storage();
+  ~Storage();
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  // Types
+
+  TypeId id(const TypeInfo& type) {
+    return type.index < ids_.size() && ids_[type.index] != no_type ? ids_[type.index] : add_type(type);
+  }
+  template <class T>
+  TypeId id() {
+    return id(type_info<T>());
+  }
+  TypeId declare(const TypeInfo& type);
+
+  /// Declares the types stored so far. From now on, storing any other undeclared type is a UsageError.
+  void seal();
+
+  /// By TypeId. Asking about a new type invalidates the span.
+  std::span<const Type> types() const { return types_; }
+
+  // Entities
+
+  /// Where an entity is, be it alive or only the state components of a destroyed one.
+  const Slot* find(Entity entity) const {
+    if (entity.index() >= slots_.size()) return nullptr;
+    const Slot& slot = slots_[entity.index()];
+    return slot.table != nullptr && Entity::from(entity.index(), slot.generation) == entity ? &slot : nullptr;
+  }
+  bool alive(Entity entity) const {
+    const Slot* slot = find(entity);
+    return slot != nullptr && !slot->table->dead;
+  }
+  std::size_t alive_count() const;
+
+  /// A handle for an entity that `place` will bring to life.
+  Entity reserve();
+
+  /// The same for a world that copies another's handles, and therefore never chooses its own. Whatever held the slot
+  /// is dropped.
+  void reserve_at(Entity entity);
+
+  /// Puts a reserved entity in a table and returns its row, whose values the caller must construct.
+  std::uint32_t place(Entity entity, Table& table);
+
+  void destroy(Entity entity);
+
+  /// Memory in which the caller must construct the component. Null for a tag, or if the entity is dead.
+  std::byte* add(Entity entity, TypeId type);
+  void remove(Entity entity, TypeId type);
+
+  /// Null for a tag or an absent component.
+  std::byte* get(Entity entity, TypeId type) const {
+    const Slot* slot = find(entity);
+    const Column* column = slot != nullptr ? slot->table->column(type) : nullptr;
+    return column != nullptr ? column->values.at(slot->row) : nullptr;
+  }
+
+  /// The same, marking it as changed.
+  std::byte* edit(Entity entity, TypeId type) {
+    const Slot* slot = find(entity);
+    Column* column = slot != nullptr ? slot->table->column(type) : nullptr;
+    if (column == nullptr) return nullptr;
+    column->mark(slot->row, now_);
+    return column->values.at(slot->row);
+  }
+
+  // Tables and queries
+
+  std::span<const std::unique_ptr<Table>> tables() const { return tables_; }
+
+  /// The table with exactly these types, in any order.
+  Table& table(std::span<const TypeId> types, bool dead = false);
+
+  /// A place to remember the table for a bundle_index.
+  Table*& bundle_table(std::uint32_t bundle) {
+    if (bundle >= bundles_.size()) bundles_.resize(bundle + 1);
+    return bundles_[bundle];
+  }
+
+  const Match& match(std::span<const TypeId> required, std::span<const TypeId> excluded);
+
+  /// Starts a watch with every matching entity as added.
+  void start_watch(Watch& watch);
+  void stop_watch(Watch& watch);
+
+  /// While one exists, a structural change is a UsageError and not a dangling pointer.
+  class Walk {
+   public:
+    explicit Walk(Storage& storage) : storage_(storage) { ++storage_.walks_; }
+    ~Walk() { --storage_.walks_; }
+    Walk(const Walk&) = delete;
+    Walk& operator=(const Walk&) = delete;
+
+   private:
+    Storage& storage_;
+  };
+
+  // Singletons and events, both made on first use
+
+  std::byte* singleton(TypeId type);
+  EventQueue& events(TypeId type);
+
+  // Changes
+
+  /// The stamp that writes get.
+  Stamp now() const { return now_; }
+
+  /// A listener to which everything is news.
+  ChangeCursor make_cursor();
+
+  /// Returns what the cursor had seen, and moves it past every write so far.
+  Stamp advance(Stamp& cursor) { return std::exchange(cursor, now_++); }
+
+  /// Gives all stamps and cursors the smallest values that keep their order. World::step calls it long before
+  /// stamps would wrap, so do not keep a stamp across a step except in a ChangeCursor.
+  void renumber_stamps();
+  void skip_stamps(Stamp count) { now_ += count; }
+
+  // Checkpoints
+
+  /// By entity index. Slot 0 is never used.
+  std::span<const Slot> slots() const { return slots_; }
+
+  /// The last is reused first.
+  std::span<const std::uint32_t> free_slots() const { return free_; }
+
+  /// Drops every entity and table without telling any watch, and starts again with these empty slots.
+  void reset(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_slots);
+
+ private:
+  static constexpr TypeId no_type = 0xFFFF;
+
+  TypeId add_type(const TypeInfo& type);
+  void require_declared(TypeId type) const;
+  void require_no_walk() const;
+  bool satisfies(const Table& table, const Match& match) const;
+  void offer(Table& table, Match& match) const;
+  Table& toggled(Table& from, TypeId type);
+  std::uint32_t append_row(Table& table, Entity entity);
+  void move(Entity entity, Table& to);
+  void erase(Entity entity);
+  void close_gap(Table& table, std::uint32_t row);
+
+  std::vector<TypeId> ids_;  ///< By TypeInfo::index.
+  std::vector<Type> types_;
+  std::vector<Slot> slots_;
+  std::vector<std::uint32_t> free_;
+  std::vector<std::unique_ptr<Table>> tables_;
+  std::vector<Table*> bundles_;
+  std::vector<std::unique_ptr<Match>> matches_;
+  std::vector<Watch*> watches_;
+  std::vector<ChangeCursor> cursors_;
+  std::vector<TypeId> scratch_;
+  Stamp now_ = 1;
+  int walks_ = 0;
+  bool sealed_ = false;
+  bool copies_handles_ = false;
+};
+
+/// Brings a reserved entity to life with these components.
+template <class... Components>
+void spawn_reserved(Storage& storage, Entity entity, Components&... components) {
+  static_assert((is_component<Components> && ...), "singletons and events cannot be put on an entity");
+  static_assert(((occurrences<Components, Components...> == 1) && ...), "an entity has each component at most once");
+  const TypeId ids[] = {storage.id<Components>()..., 0};
+  Table*& table = storage.bundle_table(bundle_index<Components...>());
+  if (table == nullptr) table = &storage.table({ids, sizeof...(Components)});
+  [[maybe_unused]] const std::uint32_t row = storage.place(entity, *table);
+  const TypeId* id = ids;
+  [[maybe_unused]] const auto construct = [&]<class T>([[maybe_unused]] T& component) {
+    if constexpr (!std::is_empty_v<T>) new (table->columns_by_type[*id]->values.at(row)) T(std::move(component));
+    ++id;
+  };
+  (construct(components), ...);
+}
+
+template <class T>
+void add_component(Storage& storage, Entity entity, T& component) {
+  static_assert(is_component<T>, "singletons and events cannot be put on an entity");
+  if (std::byte* value = storage.add(entity, storage.id<T>())) new (value) T(std::move(component));
+}
+
+}  // namespace tickhall::detail

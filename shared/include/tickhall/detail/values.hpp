@@ -1,0 +1,68 @@
+// A growable array of a type that is known only at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <tickhall/detail/type_info.hpp>
+
+namespace tickhall::detail {
+
+/// Its capacity never shrinks, so steady use stops allocating.
+class Values {
+ public:
+  explicit Values(const TypeInfo& type) : type_(&type), stride_(type.size) {}
+  Values(Values&& other) noexcept;
+  Values& operator=(Values&&) = delete;
+  ~Values();
+
+  const TypeInfo& type() const { return *type_; }
+  std::uint32_t size() const { return size_; }
+  std::byte* at(std::size_t index) const { return data_ + index * stride_; }
+
+  /// Room for one more value, which the caller must construct.
+  std::byte* append() {
+    if (size_ == capacity_) [[unlikely]] {
+      grow();
+    }
+    return at(size_++);
+  }
+
+  void destroy(std::uint32_t index) const {
+    if (type_->destroy != nullptr) type_->destroy(at(index));
+  }
+
+  /// Moves a value into unconstructed memory and ends it here.
+  void relocate(std::uint32_t index, std::byte* to) const {
+    std::byte* from = at(index);
+    const std::size_t bytes = stride_;
+    if (type_->relocate != nullptr) return type_->relocate(to, from);
+    // A call to memcpy costs more than the rest of a move. Two overlapping copies cover the usual sizes.
+    if (bytes >= 8 && bytes <= 16) {
+      std::memcpy(to, from, 8);
+      std::memcpy(to + bytes - 8, from + bytes - 8, 8);
+    } else {
+      std::memcpy(to, from, bytes);
+    }
+  }
+
+  /// Fills the place of an ended value with the last one.
+  void close_gap(std::uint32_t index) {
+    if (index != --size_) relocate(size_, at(index));
+  }
+
+  void drop_front(std::uint32_t count);
+  void clear() { drop_front(size_); }
+
+ private:
+  void grow();
+
+  const TypeInfo* type_;
+  std::byte* data_ = nullptr;
+  std::uint32_t stride_;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,49 @@
+// Spawning, destroying, adding and removing from inside a system.
+#pragma once
+
+#include <tickhall/detail/command_buffer.hpp>
+
+namespace tickhall {
+
+/// A system parameter, taken as `Commands&`. Commands apply in order when the system ends; one for an entity that has
+/// died meanwhile is dropped.
+class Commands {
+ public:
+  explicit Commands(detail::CommandBuffer& buffer) : buffer_(&buffer) {}
+
+  /// The handle can be stored, or given further commands, at once.
+  template <class... Components>
+  Entity spawn(Components... components) {
+    const Entity entity = buffer_->storage().reserve();
+    buffer_->push([entity, ... values = std::move(components)](detail::Storage& storage) mutable {
+      detail::spawn_reserved(storage, entity, values...);
+    });
+    return entity;
+  }
+
+  void destroy(Entity entity) {
+    buffer_->push([entity](detail::Storage& storage) { storage.destroy(entity); });
+  }
+
+  /// A component that is present is replaced.
+  template <class... Components>
+  void add(Entity entity, Components... components) {
+    buffer_->push([entity, ... values = std::move(components)](detail::Storage& storage) mutable {
+      (detail::add_component(storage, entity, values), ...);
+    });
+  }
+
+  /// Also removes the state components of a destroyed entity.
+  template <class... Components>
+  void remove(Entity entity) {
+    buffer_->push([entity](detail::Storage& storage) { (storage.remove(entity, storage.id<Components>()), ...); });
+  }
+
+  /// For the engine's own use; not a promised interface.
+  detail::CommandBuffer& buffer() const { return *buffer_; }
+
+ private:
+  detail::CommandBuffer* buffer_;
+};
+
+}  // namespace tickhall

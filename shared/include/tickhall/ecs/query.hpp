@@ -1,0 +1,71 @@
+// Access to the entities that have some components and lack others.
+#pragma once
+
+#include <cstddef>
+
+#include <tickhall/detail/fetch.hpp>
+
+namespace tickhall {
+
+/// A system parameter, such as `Query<Velocity, const Weight, Optional<const Wind>, Not<Grounded>>`.
+template <class... Terms>
+class Query {
+ public:
+  explicit Query(detail::Storage& storage) : storage_(&storage), match_(&detail::match_terms<Terms...>(storage)) {}
+
+  /// Calls `callback([entity,] terms...)` for each entity. What the callback leaves different counts as changed.
+  template <class Callback>
+  void each(Callback callback) const {
+    detail::each_row(detail::Fetched<Terms...>{}, *storage_, *match_, callback);
+  }
+
+  /// Calls `callback([entities,] columns...)` with spans of equal length, for vectorised loops. Everything in a
+  /// writable span counts as changed.
+  template <class Callback>
+  void each_span(Callback callback) const {
+    detail::each_table(detail::Fetched<Terms...>{}, *storage_, *match_, callback);
+  }
+
+  bool contains(Entity entity) const {
+    const detail::Storage::Slot* slot = storage_->find(entity);
+    return slot != nullptr && match_->has(*slot->table);
+  }
+
+  /// Null unless the entity matches the query and has a T.
+  template <class T>
+  const T* get(Entity entity) const {
+    static_assert(((std::is_same_v<T, typename detail::Term<Terms>::Type> && detail::Term<Terms>::fetched) || ...),
+                  "undeclared access: add `const T` to this Query's terms (for a tag, use contains)");
+    return contains(entity) ? detail::value_at<T>(storage_->get(entity, storage_->id<T>())) : nullptr;
+  }
+
+  /// The same for writing. It counts as a change.
+  template <class T>
+  T* edit(Entity entity) const {
+    static_assert(((std::is_same_v<T, typename detail::Term<Terms>::Type> && detail::Term<Terms>::writes) || ...),
+                  "undeclared write: add T, without const, to this Query's terms");
+    return contains(entity) ? detail::value_at<T>(storage_->edit(entity, storage_->id<T>())) : nullptr;
+  }
+
+  std::size_t count() const {
+    std::size_t total = 0;
+    for (const detail::Table* table : match_->tables) total += table->size();
+    return total;
+  }
+
+  bool empty() const { return !first(); }
+
+  /// The entity that `each` would visit first, or no entity.
+  Entity first() const {
+    for (const detail::Table* table : match_->tables) {
+      if (table->size() != 0) return table->entities.front();
+    }
+    return {};
+  }
+
+ private:
+  detail::Storage* storage_;
+  const detail::Match* match_;
+};
+
+}  // namespace tickhall
