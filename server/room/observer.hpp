@@ -5,7 +5,6 @@
 
 namespace tickhall::detail {
 
-class Frame;
 class Room;
 struct TickInput;
 

@@ -15,6 +15,7 @@
 #include "protocol/messages.hpp"
 #include "room/observer.hpp"
 #include "room/settings.hpp"
+#include "snapshot/frame.hpp"
 
 namespace tickhall::detail {
 
@@ -69,7 +70,7 @@ class Room {
   virtual const RoomSettings& settings() const = 0;
   virtual Simulation& simulation() = 0;
   /// The replicated world at the simulation's tick, captured once however often it is asked for.
-  virtual std::shared_ptr<const Frame> frame() = 0;
+  virtual Frame frame() = 0;
   /// The replicated components' descriptors as encode_descriptors() gives them, and the game's assets.
   virtual ByteView descriptor_bytes() const = 0;
   virtual ByteView asset_bytes() const = 0;
