@@ -58,8 +58,6 @@ auto write_body(FlatBufferBuilder& builder, const SeatRequest& request) {
   return wire::CreateSeatRequest(builder, request.slots);
 }
 
-auto write_body(FlatBufferBuilder& builder, const Leave& /*leave*/) { return wire::CreateLeave(builder); }
-
 auto write_body(FlatBufferBuilder& builder, const Welcome& welcome) {
   const auto game = builder.CreateString(printable_part(welcome.game, max_game_name_size));
   const auto hash = write_bytes(builder, welcome.content_hash);
@@ -194,7 +192,6 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
     if (body->slots() >> max_seats_per_connection != 0) return Error{"a seat's slot is out of range"};
     return ClientMessage(SeatRequest{body->slots()});
   }
-  if (message->body_as_Leave()) return ClientMessage(Leave{});
   return Error{"a message is of an unknown kind"};
 }
 

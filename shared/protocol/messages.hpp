@@ -61,9 +61,7 @@ struct SeatRequest {
   std::uint8_t slots = 0;  ///< One bit each.
 };
 
-struct Leave {};
-
-using ClientMessage = std::variant<Hello, Progress, SeatRequest, Leave>;
+using ClientMessage = std::variant<Hello, Progress, SeatRequest>;
 
 struct Welcome {
   std::uint64_t epoch = 0;

@@ -31,7 +31,7 @@ Digest digest_of(ByteView bytes) {
 
 ResumeToken new_resume_token() { return random_value<ResumeToken>(); }
 
-std::uint64_t new_epoch() { return random_value<std::uint64_t>(); }
+std::uint64_t random_number() { return random_value<std::uint64_t>(); }
 
 bool same_secret(std::string_view a, std::string_view b) {
   return crypto_verify_32(digest_of(bytes_of(a)).data(), digest_of(bytes_of(b)).data()) == 0;

@@ -129,8 +129,8 @@ class Client {
   /// In order of slot.
   std::vector<LocalSeat> seats() const;
 
-  /// Interpolated, with the client's own avatars predicted. Entities have the server's ids, and the world's events
-  /// are those of the latest update(). It is replaced by a new one whenever joins() grows.
+  /// Interpolated, with the client's own avatars predicted. Entities have the server's ids, and events
+  /// come through World::listen. The same world lasts as long as the client, and is filled afresh after a reconnect.
   World& world();
   const World& world() const;
   /// How often a first snapshot has been applied: 1 after joining, and one more for each reconnect.

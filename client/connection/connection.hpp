@@ -1,0 +1,92 @@
+// What stands behind a Client: joining, seats, and coming back after a connection is lost.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tickhall/client.hpp>
+
+#include "connection/download.hpp"
+#include "connection/pad_log.hpp"
+#include "net/transport.hpp"
+#include "snapshot/replica.hpp"
+
+namespace tickhall::detail {
+
+class Session;
+
+class Connection {
+ public:
+  Connection(ClientOptions options, std::unique_ptr<ClientTransport> transport);
+  ~Connection();
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  /// The three parts of Client::update(), in its order.
+  void receive();
+  void send();
+  void present();
+  void leave();
+
+  std::optional<int> take_seat();
+  void leave_seat(int slot);
+  void set_pad(int slot, const PadState& pad);
+  std::vector<LocalSeat> seats() const;
+
+  ClientState state() const;
+  const Ending& ending() const { return ending_; }
+  int joins() const { return joins_; }
+  World& world() { return *world_; }
+  NetworkStats stats() const;
+
+  /// The newest session that has had a snapshot, and its Replica. Both are null before joining.
+  Session* session() const { return shown_.get(); }
+  Replica* replica() const;
+
+ private:
+  enum class Stage : std::uint8_t { pausing, dialling, greeting, downloading, exchanging, ended };
+
+  void enter(Stage stage);
+  void dial();
+  void check_deadlines();
+  void handle(const TransportEvent& event);
+  Status read_reliable(ByteView bytes);
+  Status read(const Welcome& welcome);
+  Status read(const ContentPiece& piece);
+  Status read(const Seating& seating);
+  Status read(const Ending& ending);
+  Status read_snapshot(const TransportEvent& event);
+  void start_session();
+  /// Retries if the reason and the options allow it, and ends otherwise.
+  void lose(Ending ending);
+  void end(Ending ending);
+  void tell(const ClientMessage& message);
+  bool wants(int slot) const;
+
+  ClientOptions options_;
+  std::unique_ptr<ClientTransport> transport_;
+  ResumeToken resume_token_ = new_resume_token();
+  std::unique_ptr<World> world_;
+  NetworkStats stats_;
+
+  Stage stage_ = Stage::dialling;
+  Instant last_news_;  ///< When the stage began, or the server last spoke.
+  std::optional<Instant> lost_since_;
+  Ending ending_;
+  int joins_ = 0;
+
+  Welcome welcome_;
+  std::optional<Download> download_;
+  std::shared_ptr<const MatchContent> content_;
+  std::shared_ptr<Session> current_;
+  std::shared_ptr<Session> shown_;
+
+  std::uint8_t wanted_slots_ = 0;
+  std::optional<std::uint8_t> requested_slots_;
+  Instant last_request_;
+  Seating seating_;
+  PadLog pads_;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,48 @@
+// The changes of a client's pads: those that still need sending, and the recent past for prediction.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "protocol/inputs.hpp"
+
+namespace tickhall::detail {
+
+class PadLog {
+ public:
+  void set(int slot, const PadState& pad);
+  /// For a new connection, which knows nothing yet: only the pads' present states are kept.
+  void restart();
+
+  /// Makes the changes since the last call due at `tick`, and lists all that need sending.
+  void fill(InputPacket& packet, Tick tick);
+  void acknowledge(std::uint16_t sequence);
+
+  /// Whether a press or a release waits for its first sending.
+  bool urgent() const;
+  /// Whether every pad is neutral, and the server knows it.
+  bool idle() const;
+
+  /// The state that the server should apply at `tick`.
+  PadState at(int slot, Tick tick) const;
+
+ private:
+  struct Entry {
+    PadChange change;
+    bool switched = false;  ///< It changed switches_of().
+    int sendings = 0;
+  };
+
+  bool superseded(std::size_t index) const;
+  void thin_out();
+
+  std::array<PadState, max_seats_per_connection> pads_{};
+  std::vector<Entry> unacknowledged_;
+  std::array<std::deque<PadChange>, max_seats_per_connection> history_;
+  std::uint16_t sequence_ = 0;
+};
+
+}  // namespace tickhall::detail
