@@ -25,6 +25,8 @@ struct IpAddress {
 
   bool is_v4() const;
   bool is_loopback() const;
+  /// Loopback, link-local, or in a range that is set aside for private networks.
+  bool is_private() const;
   /// 0.0.0.0 or ::, which stand for every address of this machine.
   bool is_wildcard() const;
   /// What bans and limits count as one sender: an IPv4 address, or the first 64 bits of an IPv6 one.

@@ -8,7 +8,7 @@
 namespace tickhall::detail {
 
 /// Owns copies of events and their data.
-class EventQueue {
+class EventBatch {
  public:
   void push(const TransportEvent& event);
   /// The oldest event. Its data is valid until the next push() or clear().
@@ -32,6 +32,19 @@ class EventQueue {
   Bytes data_;
 };
 
+/// Events that wait for poll(). The data of one that was handed out stays put while more are pushed.
+class Inbox {
+ public:
+  void push(const TransportEvent& event) { filling_.push(event); }
+  std::optional<TransportEvent> pop();
+  void forget(ConnectionId connection);
+  bool empty() const { return reading_.empty() && filling_.empty(); }
+
+ private:
+  EventBatch reading_;
+  EventBatch filling_;
+};
+
 /// Collects a room's output on the room's thread.
 class Outbox final : public MessageSink {
  public:
@@ -44,7 +57,7 @@ class Outbox final : public MessageSink {
   std::size_t size_bytes() const { return events_.size_bytes(); }
 
  private:
-  EventQueue events_;
+  EventBatch events_;
 };
 
 }  // namespace tickhall::detail

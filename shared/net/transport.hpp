@@ -1,6 +1,6 @@
 // Connections that carry messages: what rooms and clients see of the network, be it UDP or simulated.
 //
-// A transport belongs to one thread. Nothing leaves before flush(). Resending and keeping alive are its own business.
+// A transport belongs to one thread. Messages may wait until flush(). Resending and keeping alive are its own business.
 #pragma once
 
 #include <cstddef>
@@ -66,7 +66,7 @@ struct TransportEvent {
   /// When it arrived, on the transport's clock.
   Instant time;
   /// The message, aligned to 8 bytes; for `disconnected`, one printable line that gives the cause.
-  /// Valid until the next poll(), and no longer than until the transport's loop or simulated network runs again.
+  /// Valid until the next poll().
   ByteView data;
 };
 
@@ -81,7 +81,7 @@ struct Traffic {
 struct ConnectionStats {
   Address address;
   Traffic traffic;
-  /// Smoothed, from acknowledgements of reliable messages and of two pings a second.
+  /// Smoothed, from acknowledgements of reliable messages and of two pings a second. Zero until the first.
   Duration round_trip{};
   /// The recent share of datagrams that did not arrive here, from 0 to 1.
   float loss = 0;

@@ -1,17 +1,12 @@
 // A client's transport on a UDP socket.
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include <tickhall/link.hpp>
 
 #include "net/identity.hpp"
 #include "net/transport.hpp"
-
-namespace asio {
-class io_context;
-}
 
 namespace tickhall::detail {
 
@@ -26,11 +21,7 @@ struct UdpClientOptions {
   Duration timeout = std::chrono::seconds(8);
 };
 
-/// For a program without a loop: poll() and flush() do all the work. Call connect() on it.
+/// It needs no loop or thread: poll() and flush() do all the work. Call connect() on it.
 std::unique_ptr<ClientTransport> make_udp_client(UdpClientOptions options);
-
-/// For many clients on one loop, which calls `on_events` when poll() has something. Destroy it before the loop.
-std::unique_ptr<ClientTransport> make_udp_client(asio::io_context& loop, UdpClientOptions options,
-                                                 std::function<void()> on_events);
 
 }  // namespace tickhall::detail

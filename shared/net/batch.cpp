@@ -1,0 +1,65 @@
+#include "net/batch.hpp"
+
+#include <algorithm>
+
+namespace tickhall::detail {
+
+void EventBatch::push(const TransportEvent& event) {
+  if (empty()) clear();
+  data_.resize((data_.size() + 7) / 8 * 8);
+  entries_.push_back({event, data_.size(), event.data.size()});
+  data_.insert(data_.end(), event.data.begin(), event.data.end());
+}
+
+std::optional<TransportEvent> EventBatch::pop() {
+  if (empty()) return std::nullopt;
+  Entry& entry = entries_[next_++];
+  entry.event.data = ByteView(data_).subspan(entry.offset, entry.size);
+  return entry.event;
+}
+
+void EventBatch::forget(ConnectionId connection) {
+  const auto names_it = [&](const Entry& entry) { return entry.event.connection == connection; };
+  entries_.erase(std::remove_if(entries_.begin() + static_cast<std::ptrdiff_t>(next_), entries_.end(), names_it),
+                 entries_.end());
+}
+
+void EventBatch::clear() {
+  entries_.clear();
+  data_.clear();
+  next_ = 0;
+}
+
+std::size_t EventBatch::size_bytes() const {
+  return empty() ? 0 : data_.size() - entries_[next_].offset + (entries_.size() - next_) * sizeof(Entry);
+}
+
+std::optional<TransportEvent> Inbox::pop() {
+  if (reading_.empty()) std::swap(reading_, filling_);
+  return reading_.pop();
+}
+
+void Inbox::forget(ConnectionId connection) {
+  reading_.forget(connection);
+  filling_.forget(connection);
+}
+
+void Outbox::send(ConnectionId connection, Channel channel, ByteView message) {
+  events_.push({.connection = connection, .channel = channel, .data = message});
+}
+
+void Outbox::disconnect(ConnectionId connection, std::string_view cause) {
+  events_.push({.kind = TransportEvent::Kind::disconnected, .connection = connection, .data = bytes_of(cause)});
+}
+
+void Outbox::drain_into(MessageSink& sink) {
+  while (const std::optional<TransportEvent> event = events_.pop()) {
+    if (event->kind == TransportEvent::Kind::message) {
+      sink.send(event->connection, event->channel, event->data);
+    } else {
+      sink.disconnect(event->connection, text_of(event->data));
+    }
+  }
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,95 @@
+#include "net/enet_filter.hpp"
+
+#include <algorithm>
+
+#include <enet/enet.h>
+
+#include "net/packets.hpp"
+#include "net/transport.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+using Big16 = BigEndian<std::uint16_t>;
+using Big32 = BigEndian<std::uint32_t>;
+
+constexpr int command_flagged(int command, int flag) { return command | flag; }
+
+constexpr int ping_command = command_flagged(ENET_PROTOCOL_COMMAND_PING, ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE);
+constexpr int reliable_command =
+    command_flagged(ENET_PROTOCOL_COMMAND_SEND_RELIABLE, ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE);
+constexpr int fragment_command =
+    command_flagged(ENET_PROTOCOL_COMMAND_SEND_FRAGMENT, ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE);
+constexpr int unreliable_command =
+    command_flagged(ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED, ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED);
+
+struct CommandHeader {
+  std::uint8_t command = 0;
+  Channel channel{};
+  Big16 sequence;
+};
+
+struct FragmentFields {
+  Big16 first_sequence;
+  Big16 length;
+  Big32 count;
+  Big32 number;
+  Big32 total_length;
+  Big32 offset;
+};
+
+std::optional<std::size_t> take_message_length(ByteView& rest) {
+  const std::optional<Big16> length = take_front<Big16>(rest);
+  if (!length || length->value() == 0 || length->value() > max_payload) return std::nullopt;
+  return length->value();
+}
+
+std::optional<std::size_t> take_fragment_length(ByteView& rest, std::size_t max_message) {
+  const std::optional<FragmentFields> fragment = take_front<FragmentFields>(rest);
+  if (!fragment) return std::nullopt;
+  const std::uint64_t total = fragment->total_length.value();
+  const std::uint64_t offset = std::uint64_t{fragment->number.value()} * max_payload;
+  const bool tiles = total > max_payload && total <= max_message && offset < total &&
+                     fragment->count.value() == (total + max_payload - 1) / max_payload &&
+                     fragment->offset.value() == offset &&
+                     fragment->length.value() == std::min<std::uint64_t>(max_payload, total - offset);
+  return tiles ? std::optional<std::size_t>(fragment->length.value()) : std::nullopt;
+}
+
+/// Takes the command's own fields from `rest`, and gives the length of the data that follows them.
+std::optional<std::size_t> take_command(const CommandHeader& header, ByteView& rest, std::size_t max_message) {
+  constexpr Channel peer_channel{0xFF};
+  if (header.command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE && take_front<ByteArray<4>>(rest)) return 0;
+  if (header.command == ping_command && header.channel == peer_channel) return 0;
+  if (header.command == reliable_command && header.channel == Channel::reliable) return take_message_length(rest);
+  if (header.command == fragment_command && header.channel == Channel::reliable) {
+    return take_fragment_length(rest, max_message);
+  }
+  if (header.command == unreliable_command && header.channel == Channel::unreliable && take_front<Big16>(rest)) {
+    return take_message_length(rest);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message) {
+  const std::optional<Big16> flags = take_front<Big16>(datagram);
+  if (!flags) return std::nullopt;
+  const bool timed = flags->value() == ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
+  if (timed ? !take_front<Big16>(datagram) : flags->value() != 0) return std::nullopt;
+
+  EnetContents contents;
+  for (int commands = 0; !datagram.empty(); ++commands) {
+    const std::optional<CommandHeader> header = take_front<CommandHeader>(datagram);
+    if (!header || commands == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return std::nullopt;
+    const std::optional<std::size_t> length = take_command(*header, datagram, max_message);
+    if (!length || *length > datagram.size()) return std::nullopt;
+    datagram = datagram.subspan(*length);
+    contents.messages += header->command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE ? 0 : 1;
+    contents.message_bytes += *length;
+  }
+  return contents;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,22 @@
+// Checks a decrypted datagram before ENet reads it, since anyone may complete a handshake.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include <tickhall/bytes.hpp>
+
+namespace tickhall::detail {
+
+struct EnetContents {
+  /// Commands other than acknowledgements.
+  std::size_t messages = 0;
+  std::size_t message_bytes = 0;
+};
+
+/// Admits only what an EnetPeer sends: acknowledgements, pings, messages on their own channels, and fragments that
+/// tile a message of at most `max_message` bytes. So the other side cannot change ENet's settings or state, make it
+/// allocate much, or have it deliver bytes that were never written.
+std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message);
+
+}  // namespace tickhall::detail

@@ -1,0 +1,60 @@
+// One end of an ENet connection, with datagrams and time passed in.
+//
+// Each connection has an ENet host of its own. So servicing one never scans the others, ENet's limit of 4,095 peers
+// does not apply, and there are no slots for a half-open connection to hold.
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include <enet/enet.h>
+
+#include "net/batch.hpp"
+#include "net/enet_port.hpp"
+
+namespace tickhall::detail {
+
+class EnetPeer {
+ public:
+  /// It starts out connected. `max_incoming` is the longest reliable message that it takes.
+  EnetPeer(Instant now, std::size_t max_incoming, EnetOutput& output);
+
+  void send(Instant now, Channel channel, ByteView message);
+  /// Writes what is due: messages, acknowledgements, resends and pings.
+  void service(Instant now, ByteView datagram = {});
+  /// Takes a datagram that inspect_enet_datagram() admitted. Its messages go to `inbox`, unless that is null.
+  void receive(Instant now, ByteView datagram, ConnectionId connection, Inbox* inbox);
+
+  /// False once the other side has overrun the window, or has acknowledged nothing for a minute.
+  bool healthy() const;
+  Duration round_trip() const;
+  std::size_t queued_bytes() const { return queued_bytes_; }
+  std::size_t queued_messages() const { return reliable_.size(); }
+
+ private:
+  struct Release {
+    void operator()(ENetHost* host) const { enet_host_destroy(host); }
+    void operator()(ENetPacket* packet) const;
+  };
+  using HostHandle = std::unique_ptr<ENetHost, Release>;
+  using PacketHandle = std::unique_ptr<ENetPacket, Release>;
+
+  static HostHandle make_host();
+  static PacketHandle hold(ENetPacket* packet);
+  void connect_to_stand_in();
+  void slide_window();
+  void limit_back_off();
+
+  Instant start_;
+  EnetOutput& output_;
+  HostHandle host_;
+  ENetPeer* peer_ = nullptr;
+  /// From the oldest unacknowledged reliable message on. ENet has been given the first `window_messages_`.
+  std::deque<PacketHandle> reliable_;
+  std::size_t window_messages_ = 0;
+  std::size_t window_bytes_ = 0;
+  std::size_t queued_bytes_ = 0;
+  bool overrun_ = false;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,190 @@
+#include "net/udp_client.hpp"
+
+#include <future>
+#include <thread>
+
+#include "base/text.hpp"
+#include "net/client_core.hpp"
+#include "net/faulty_link.hpp"
+#include "net/platform.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// How long one of a name's addresses may stay silent before the next is tried.
+constexpr std::chrono::seconds address_patience{2};
+/// These bound the time and the memory that a flood from the server can take.
+constexpr int max_batches_per_poll = 128;
+constexpr std::size_t max_delayed_datagrams = 32'768;
+
+using Lookup = Result<std::vector<IpAddress>>;
+
+/// The thread is detached because a lookup cannot be cancelled, and a dead name server must not delay an exit.
+std::future<Lookup> start_lookup(const std::string& name) {
+  std::packaged_task<Lookup()> task([name] { return look_up_host(name); });
+  std::future<Lookup> result = task.get_future();
+  std::thread(std::move(task)).detach();
+  return result;
+}
+
+class UdpClient final : public ClientTransport, DatagramPort {
+ public:
+  explicit UdpClient(UdpClientOptions options)
+      : options_(std::move(options)),
+        up_(Rng{options_.seed}.next()),
+        down_(Rng{~options_.seed}.next()),
+        core_(*this, options_.server, options_.trust, options_.timeout) {}
+  ~UdpClient() override { disconnect(); }
+  UdpClient(const UdpClient&) = delete;
+  UdpClient& operator=(const UdpClient&) = delete;
+
+  void connect() override {
+    core_.begin_attempt();
+    close_socket();
+    candidates_.clear();
+    if (const Result<IpAddress> ip = IpAddress::parse(options_.server.host)) {
+      // People copy 0.0.0.0 from a server's "listening on" line.
+      try_addresses({ip->is_wildcard() ? IpAddress::v4(127, 0, 0, 1) : *ip});
+    } else if (!lookup_.valid()) {
+      lookup_ = start_lookup(options_.server.host);
+    }
+  }
+
+  void disconnect() override {
+    core_.disconnect();
+    // The program may be about to exit, so the goodbye skips the added latency.
+    release_outgoing(Instant::max() - Duration(1));
+    close_socket();
+  }
+
+  void send(Channel channel, ByteView message) override { core_.send(channel, message); }
+  ConnectionStats stats() const override { return core_.stats(); }
+  Instant now() const override { return Clock::now(); }
+
+  void flush() override {
+    core_.flush();
+    release_outgoing(now());
+  }
+
+  std::optional<TransportEvent> poll() override {
+    // One turn for each run of calls, so that a caller's loop ends even while datagrams keep coming.
+    if (!draining_) take_turn();
+    std::optional<TransportEvent> event = core_.poll();
+    draining_ = event.has_value();
+    return event;
+  }
+
+ private:
+  bool adds_faults() const { return options_.conditions != LinkConditions{}; }
+
+  void transmit(const Route&, ByteView datagram) override {
+    if (adds_faults()) {
+      delay(up_, outgoing_, datagram);
+    } else if (socket_) {
+      socket_->send({}, datagram);
+    }
+  }
+
+  void delay(FaultyLink& link, DelayQueue<Bytes>& queue, ByteView datagram) {
+    if (queue.size() >= max_delayed_datagrams) return;
+    for (const Instant due : link.carry(options_.conditions, now(), datagram.size())) {
+      queue.push(due, Bytes(datagram.begin(), datagram.end()));
+    }
+  }
+
+  void release_outgoing(Instant horizon) {
+    if (!socket_) return;
+    while (outgoing_.next_due() <= horizon) socket_->send({}, outgoing_.pop());
+    socket_->flush();
+  }
+
+  void take_turn() {
+    // A delayed datagram goes at the turn nearest to its time, so that polling once a frame adds nothing on average.
+    const Instant time = now();
+    const Instant horizon = time + std::min<Duration>(time - last_turn_, update_interval) / 2;
+    last_turn_ = time;
+
+    if (core_.active()) read_socket();
+    while (incoming_.next_due() <= horizon) core_.receive(incoming_.pop());
+    core_.update();
+    if (core_.unanswered()) seek_server();
+    release_outgoing(horizon);
+  }
+
+  void read_socket() {
+    for (int batches = 0; socket_ && batches < max_batches_per_poll; ++batches) {
+      const std::span<const ReceivedDatagram> batch = socket_->receive();
+      for (const ReceivedDatagram& datagram : batch) {
+        if (adds_faults()) {
+          delay(down_, incoming_, datagram.bytes);
+        } else {
+          core_.receive(datagram.bytes);
+        }
+      }
+      if (batch.size() < UdpSocket::batch_size) return;
+    }
+  }
+
+  void seek_server() {
+    if (lookup_.valid() && lookup_.wait_for(Duration::zero()) == std::future_status::ready) {
+      if (Lookup found = lookup_.get()) {
+        try_addresses(std::move(*found));
+      } else {
+        core_.fail({DisconnectReason::unreachable,
+                    "cannot find the host " + quote(options_.server.host) + ": " + found.error().message});
+      }
+    } else if (candidates_.size() > 1 && now() - greeted_ > address_patience + options_.conditions.latency) {
+      std::rotate(candidates_.begin(), candidates_.begin() + 1, candidates_.end());
+      try_addresses(std::move(candidates_));
+    }
+  }
+
+  /// Greets the first address that this machine has a route to, and keeps the rest for later.
+  void try_addresses(std::vector<IpAddress> addresses) {
+    close_socket();
+    Error error;
+    for (; !addresses.empty(); addresses.erase(addresses.begin())) {
+      const Address address{addresses.front(), options_.server.port};
+      Result<UdpSocket> opened = UdpSocket::connect(address);
+      if (!opened) {
+        error = opened.error();
+        continue;
+      }
+      socket_ = std::move(*opened);
+      candidates_ = std::move(addresses);
+      greeted_ = now();
+      core_.greet(address);
+      release_outgoing(greeted_);
+      return;
+    }
+    core_.fail({DisconnectReason::unreachable, "cannot reach " + options_.server.to_string() + ": " + error.message});
+  }
+
+  void close_socket() {
+    socket_.reset();
+    outgoing_.clear();
+    incoming_.clear();
+  }
+
+  UdpClientOptions options_;
+  FaultyLink up_;
+  FaultyLink down_;
+  DelayQueue<Bytes> outgoing_;
+  DelayQueue<Bytes> incoming_;
+  ClientCore core_;
+  std::optional<UdpSocket> socket_;
+  std::future<Lookup> lookup_;
+  /// The first is the one in use.
+  std::vector<IpAddress> candidates_;
+  Instant greeted_;
+  Instant last_turn_;
+  bool draining_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ClientTransport> make_udp_client(UdpClientOptions options) {
+  return std::make_unique<UdpClient>(std::move(options));
+}
+
+}  // namespace tickhall::detail

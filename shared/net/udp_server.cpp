@@ -1,0 +1,132 @@
+#include "net/udp_server.hpp"
+
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "net/platform.hpp"
+#include "net/server_core.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// After this long the loop's other work gets a turn, however much more has arrived.
+constexpr std::chrono::milliseconds longest_read{2};
+
+class AsioUdpServer final : public UdpServer, DatagramPort {
+ public:
+  AsioUdpServer(asio::io_context& loop, UdpSocket socket, UdpServerOptions options)
+      : socket_(std::move(socket)),
+        core_(*this, options.identity, options.limits),
+        on_events_(std::move(options.on_events)),
+        readiness_(loop, socket_.descriptor()),
+        timer_(loop) {
+    await_datagrams();
+  }
+  ~AsioUdpServer() override { stop_waiting(); }
+  AsioUdpServer(const AsioUdpServer&) = delete;
+  AsioUdpServer& operator=(const AsioUdpServer&) = delete;
+
+  void send(ConnectionId connection, Channel channel, ByteView message) override {
+    core_.send(connection, channel, message);
+  }
+  void disconnect(ConnectionId connection, std::string_view cause) override { core_.disconnect(connection, cause); }
+  std::optional<TransportEvent> poll() override { return core_.poll(); }
+  std::optional<ConnectionStats> stats(ConnectionId connection) const override { return core_.stats(connection); }
+  Address local_address() const override { return socket_.local_address(); }
+  LinkSummary link_summary() const override { return core_.link_summary(); }
+  void ban(const IpAddress& address) override { core_.ban(address); }
+  bool unban(const IpAddress& address) override { return core_.unban(address); }
+  std::vector<IpAddress> bans() const override { return {core_.bans().begin(), core_.bans().end()}; }
+  void advertise(const Advertisement& advertisement) override { core_.advertise(advertisement); }
+
+  void flush() override {
+    core_.flush();
+    socket_.flush();
+  }
+
+  ServerCounters counters() const override {
+    ServerCounters totals = core_.counters();
+    totals.dropped_unsent = socket_.unsent();
+    return totals;
+  }
+
+  void shut_down(std::string_view cause) override {
+    core_.shut_down(cause);
+    socket_.flush();
+    stop_waiting();
+  }
+
+ private:
+  Instant now() const override { return Clock::now(); }
+  void transmit(const Route& route, ByteView datagram) override { socket_.send(route, datagram); }
+
+  /// A handler that was already queued when the server stopped must not touch it.
+  auto while_running(void (AsioUdpServer::*step)()) {
+    return [this, step, running = std::weak_ptr(running_)](const asio::error_code&) {
+      if (!running.expired()) (this->*step)();
+    };
+  }
+
+  void stop_waiting() {
+    running_.reset();
+    // The socket has its own owner.
+    if (readiness_.is_open()) readiness_.release();
+    timer_.cancel();
+  }
+
+  void await_datagrams() {
+    readiness_.async_wait(asio::posix::descriptor_base::wait_read, while_running(&AsioUdpServer::on_readable));
+  }
+
+  void on_readable() {
+    read_socket();
+    await_datagrams();
+    finish_turn();
+  }
+
+  void on_timer() {
+    timer_set_ = false;
+    // After a stall, what has arrived meanwhile must count before anyone is timed out.
+    read_socket();
+    core_.update();
+    finish_turn();
+  }
+
+  void read_socket() {
+    const Instant deadline = now() + longest_read;
+    std::span<const ReceivedDatagram> batch;
+    do {
+      batch = socket_.receive();
+      for (const ReceivedDatagram& datagram : batch) core_.receive(datagram.route, datagram.bytes);
+    } while (batch.size() == UdpSocket::batch_size && now() < deadline);
+  }
+
+  void finish_turn() {
+    socket_.flush();
+    if (!timer_set_ && !core_.idle()) {
+      timer_set_ = true;
+      timer_.expires_after(update_interval);
+      timer_.async_wait(while_running(&AsioUdpServer::on_timer));
+    }
+    if (core_.has_events() && on_events_) on_events_();
+  }
+
+  UdpSocket socket_;
+  ServerCore core_;
+  std::function<void()> on_events_;
+  asio::posix::stream_descriptor readiness_;
+  asio::steady_timer timer_;
+  bool timer_set_ = false;
+  std::shared_ptr<bool> running_ = std::make_shared<bool>(true);
+};
+
+}  // namespace
+
+Result<std::unique_ptr<UdpServer>> UdpServer::listen(asio::io_context& loop, UdpServerOptions options) {
+  Result<UdpSocket> socket = UdpSocket::bind(options.bind);
+  if (!socket) return Error{"cannot listen on UDP " + options.bind.to_string() + ": " + socket.error().message};
+  return {std::make_unique<AsioUdpServer>(loop, std::move(*socket), std::move(options))};
+}
+
+}  // namespace tickhall::detail

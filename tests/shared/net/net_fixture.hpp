@@ -1,0 +1,53 @@
+// What the transport's tests share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "net/simulated_network.hpp"
+
+namespace tickhall::detail {
+
+using namespace std::chrono_literals;
+using EventKind = TransportEvent::Kind;
+
+/// An event with its own copy of the data.
+struct Heard : TransportEvent {
+  std::string text;
+};
+
+template <class Transport>
+std::vector<Heard> drain(Transport& transport) {
+  std::vector<Heard> heard;
+  while (const std::optional<TransportEvent> event = transport.poll()) {
+    heard.push_back({*event, std::string(text_of(event->data))});
+  }
+  return heard;
+}
+
+/// A client that is connected over a perfect link, which then gets `conditions`.
+struct ConnectedPair {
+  explicit ConnectedPair(const LinkConditions& conditions = {}, const ServerLimits& limits = {}, std::uint64_t seed = 1)
+      : network(seed, limits) {
+    client->connect();
+    network.advance(0ms);
+    EXPECT_EQ(drain(*client).at(0).kind, EventKind::connected);
+    id = drain(server).at(0).connection;
+    client->set_conditions(conditions);
+  }
+
+  void run(Duration time) {
+    server.flush();
+    client->flush();
+    network.advance(time);
+  }
+
+  SimulatedNetwork network;
+  ServerTransport& server = network.server();
+  std::unique_ptr<SimulatedClient> client = network.add_client();
+  ConnectionId id{};
+};
+
+}  // namespace tickhall::detail
