@@ -12,3 +12,12 @@ function(tickhall_wire_schema target name)
   target_sources(${target} PRIVATE ${folder}/${name}_generated.h)
   target_link_libraries(${target} PRIVATE flatbuffers::flatbuffers)
 endfunction()
+
+set_property(GLOBAL PROPERTY TICKHALL_SCHEMA_FOLDER ${PROJECT_SOURCE_DIR}/schemas)
+include(${CMAKE_CURRENT_LIST_DIR}/components.cmake)
+
+# tickhall_engine_components(TARGET NAME...) generates <tickhall/NAME.hpp> from schemas/NAME.fbs.
+function(tickhall_engine_components target)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/schemas/\\1.fbs" OUTPUT_VARIABLE schemas)
+  tickhall_components(${target} ${schemas} ROOT ${PROJECT_BINARY_DIR}/generated/include PREFIX tickhall)
+endfunction()

@@ -14,6 +14,7 @@ inline constexpr std::size_t max_descriptors = 1024;
 inline constexpr std::size_t max_component_bytes = 64 * 1024;
 inline constexpr std::size_t max_leaves = 8192;
 inline constexpr int max_field_depth = 8;
+inline constexpr std::size_t max_name_bytes = 64;
 
 /// Checks the declared fields against the limits, and fills in offsets, sizes, leaves and lanes.
 Status lay_out(Descriptor& descriptor);

@@ -68,7 +68,12 @@ inline T tag_instance{};
 
 template <class T>
 [[gnu::always_inline]] inline bool bytes_differ(const T& value, const std::byte* before) {
-  if constexpr (sizeof(T) % 4 == 0 && sizeof(T) <= 32) {
+  if constexpr (requires { T::tickhall_padded; }) {
+    // Assigning a whole struct may change its padding, which must not decide whether a system wakes.
+    T old_value;
+    std::memcpy(reinterpret_cast<std::byte*>(&old_value), before, sizeof(T));
+    return !(old_value == value);
+  } else if constexpr (sizeof(T) % 4 == 0 && sizeof(T) <= 32) {
     // Word by word, the compiler compares what is still in registers. Wider loads would wait for the stores.
     std::uint32_t difference = 0;
 #pragma GCC unroll 8

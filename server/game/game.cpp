@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include <tickhall/game.hpp>
+
+#include "base/text.hpp"
+
+namespace tickhall {
+namespace {
+
+UsageError bad_option(std::string_view name, std::string_view value, std::string_view wanted) {
+  return UsageError(fmt::format("option {} must be {}, not {}", name, wanted, detail::quote(value)));
+}
+
+template <class Number>
+Number parse_option(std::string_view name, std::string_view text, Number lowest, Number highest) {
+  const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
+  Number value{};
+  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (failure == std::errc{} && end == digits.data() + digits.size() && value >= lowest && value <= highest)
+    return value;
+  throw bad_option(
+      name, text, fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", lowest, highest));
+}
+
+}  // namespace
+
+Game::Game(const std::map<std::string, std::string>& options, std::optional<LevelFile> level)
+    : level_(std::move(level)) {
+  for (const auto& [name, value] : options) options_[detail::to_lower(detail::trim(name))] = detail::trim(value);
+  if (level_) level_->text = detail::normalise_text(level_->text);
+}
+
+std::optional<std::string_view> Game::take_option(std::string_view name) {
+  const auto given = options_.find(asked_.emplace_back(detail::to_lower(name)));
+  return given != options_.end() ? std::optional<std::string_view>(given->second) : std::nullopt;
+}
+
+int Game::option(std::string_view name, int otherwise, int lowest, int highest) {
+  const std::optional<std::string_view> text = take_option(name);
+  return text ? parse_option(name, *text, lowest, highest) : otherwise;
+}
+
+float Game::option(std::string_view name, float otherwise, float lowest, float highest) {
+  const std::optional<std::string_view> text = take_option(name);
+  return text ? parse_option(name, *text, lowest, highest) : otherwise;
+}
+
+bool Game::flag(std::string_view name, bool otherwise) {
+  const std::optional<std::string_view> text = take_option(name);
+  if (!text) return otherwise;
+  const std::string word = detail::to_lower(*text);
+  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+  throw bad_option(name, *text, "true or false");
+}
+
+std::string Game::choice(std::string_view name, const std::vector<std::string>& first_is_default) {
+  const std::string_view text = take_option(name).value_or(first_is_default.at(0));
+  for (const std::string& known : first_is_default) {
+    if (detail::equal_ignoring_case(known, text)) return known;
+  }
+  throw UsageError(
+      fmt::format("option {} cannot be {}{}", name, detail::quote(text), detail::suggest(text, first_is_default)));
+}
+
+const std::optional<LevelFile>& Game::level() {
+  level_asked_ = true;
+  return level_;
+}
+
+void Game::refuse_unused(std::string_view game) const {
+  for (const auto& [name, value] : options_) {
+    if (std::ranges::count(asked_, name) != 0) continue;
+    throw UsageError(fmt::format("{} has no option {}{}", game, detail::quote(name), detail::suggest(name, asked_)));
+  }
+  if (level_ && !level_asked_)
+    throw UsageError(fmt::format("{} takes no level: leave out --level, or choose another game", game));
+}
+
+}  // namespace tickhall

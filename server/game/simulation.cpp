@@ -1,0 +1,125 @@
+#include "game/simulation.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "game/built_in_systems.hpp"
+
+namespace tickhall::detail {
+
+Result<std::unique_ptr<Simulation>> Simulation::create(const GameDefinition& game, MatchSettings settings) {
+  if (game.set_up == nullptr) return Error{"the game has no set-up function"};
+  if (settings.tick_rate < 1 || settings.tick_rate > 1000) return Error{"the tick rate must be from 1 to 1000"};
+  try {
+    return std::unique_ptr<Simulation>(new Simulation(game, std::move(settings)));
+  } catch (const std::exception& failure) {
+    return Error{failure.what()};
+  }
+}
+
+Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
+    : definition_(definition), settings_(std::move(settings)), game_(settings_.options, settings_.level) {
+  world().singleton<Time>() = {.rate = settings_.tick_rate, .step = 1.0F / static_cast<float>(settings_.tick_rate)};
+  world().singleton<Random>().state = settings_.seed;
+  world().use<ComponentsSchema, PresentationSchema, ReplicationSchema>();
+  definition_.set_up(game_);
+  game_.refuse_unused(definition_.name);
+  add_built_in_systems(world());
+  // Faults in the order of the systems should show now, not in the first tick.
+  world().schedule().ordered();
+  seal_types();
+}
+
+void Simulation::seal_types() {
+  Storage& storage = world().storage();
+  storage.seal();
+  std::set<std::string_view> names;
+  for (const Storage::Type& type : storage.types()) {
+    const TypeInfo& info = *type.info;
+    if (!type.declared || info.kind == Kind::resource) continue;
+    const std::string name(info.name);
+    if (info.schema.empty() && info.kind != Kind::state) {
+      throw UsageError(name +
+                       " is a plain C++ type, so it cannot be saved or replayed: declare it in the game's schema");
+    }
+    if (!names.insert(info.name).second)
+      throw UsageError("two components are named " + name + ": rename the game's own");
+    // Otherwise merely looking at a singleton would change the world's hash.
+    if (info.kind == Kind::singleton) storage.singleton(storage.id(info));
+  }
+}
+
+Entity Simulation::avatar(SeatId seat) const {
+  const auto found = std::ranges::lower_bound(seats_, seat, {}, &SeatedAvatar::seat);
+  return found != seats_.end() && found->seat == seat && world().alive(found->entity) ? found->entity : Entity{};
+}
+
+void Simulation::index_seats() {
+  seats_.clear();
+  world().each<const Seat>([&](Entity entity, const Seat& seat) { seats_.push_back({SeatId{seat.id}, entity}); });
+  std::ranges::stable_sort(seats_, {}, &SeatedAvatar::seat);
+}
+
+void Simulation::take_seat(SeatId seat, std::string_view name) {
+  if (seat <= last_seat()) return;
+  const auto id = static_cast<std::uint32_t>(seat);
+  world().singleton<Attendance>().last_seat = id;
+  std::vector<bool> taken(world().count<Seat>() + 1);
+  world().each<const Seat>([&](const Seat& other) {
+    if (other.number < taken.size()) taken[other.number] = true;
+  });
+  const auto number = static_cast<std::uint16_t>(std::find(taken.begin(), taken.end(), false) - taken.begin());
+  seats_.push_back({seat, world().spawn(Player{.name = name}, Seat{.id = id, .number = number}, Input{})});
+}
+
+void Simulation::apply_event(const OutsideEvent& event) {
+  using enum OutsideEvent::Kind;
+  switch (event.kind) {
+    case join:
+      return take_seat(event.seat, event.text);
+    case leave:
+      world().destroy(avatar(event.seat));
+      std::erase_if(seats_, [&](const SeatedAvatar& seated) { return seated.seat == event.seat; });
+      return;
+    case absent:
+    case resume:
+      if (Seat* seat = world().edit<Seat>(avatar(event.seat))) {
+        seat->presence = event.kind == absent ? Presence::absent : Presence::present;
+        seat->absent_since = event.kind == absent ? tick() + 1 : Tick{};
+      }
+      return;
+    case spectators:
+      world().singleton<Attendance>().spectators = event.count;
+      return;
+    case announce:
+      return world().emit(Announcement{event.text});
+    case rebuild:
+      return world().schedule().request_rebuild();
+  }
+}
+
+void Simulation::apply(const TickInput& input) {
+  for (const OutsideEvent& event : input.events) apply_event(event);
+  world().each<Input, Optional<const Seat>>([](Input& pad, const Seat* seat) {
+    // An avatar without a seat is played by a system, whose sticks and buttons stay as it left them.
+    if (seat != nullptr) {
+      pad = input_from({}, pad.buttons);
+    } else {
+      pad.previous_buttons = pad.buttons;
+    }
+  });
+  for (const SeatInput& given : input.inputs) {
+    if (Input* pad = world().edit<Input>(avatar(given.seat))) {
+      *pad = input_from(given.pad, pad->previous_buttons);
+      pad->view_tick = given.view_tick;
+    }
+  }
+}
+
+Result<LoadReport> Simulation::load(ByteView checkpoint) {
+  Result<LoadReport> loaded = load_checkpoint(world(), checkpoint);
+  if (loaded) index_seats();
+  return loaded;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,80 @@
+// One match of one game: a deterministic function of its settings and each tick's input. No I/O, no clock.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <tickhall/game.hpp>
+
+#include "game/tick_input.hpp"
+#include "schema/checkpoint.hpp"
+#include "schema/world_hash.hpp"
+
+namespace tickhall::detail {
+
+struct MatchSettings {
+  std::map<std::string, std::string> options;
+  std::optional<LevelFile> level;
+  std::uint64_t seed = 1;
+  int tick_rate = 60;
+};
+
+class Simulation {
+ public:
+  /// Runs the game's set-up. Whatever that throws comes back as the error.
+  static Result<std::unique_ptr<Simulation>> create(const GameDefinition& game, MatchSettings settings);
+
+  const GameDefinition& definition() const { return definition_; }
+  const MatchSettings& settings() const { return settings_; }
+  const Assets& assets() const { return game_.assets_; }
+
+  /// Its types are fixed: native_types(world().storage()) lists them.
+  World& world() { return game_.world_; }
+  const World& world() const { return game_.world_; }
+  Tick tick() const { return world().tick(); }
+
+  /// Computes tick() + 1. It lets through whatever a system throws, after which the match cannot go on.
+  void step(const TickInput& input) {
+    apply(input);
+    world().step();
+  }
+
+  /// The part of a step that comes before the systems.
+  void apply(const TickInput& input);
+
+  /// The highest id that a join has used. The next join must have a higher one.
+  SeatId last_seat() const { return SeatId{world().singleton<Attendance>().last_seat}; }
+
+  /// No entity if the seat is unknown, or the game has destroyed its avatar.
+  Entity avatar(SeatId seat) const;
+
+  std::uint64_t hash() { return hasher_.hash(world()); }
+
+  /// To re-run from this checkpoint, the live match's next step must have a `rebuild` event; a loaded one needs none.
+  Bytes save() const { return save_checkpoint(world()); }
+
+  /// Before the first step only. After an error, throw the simulation away.
+  Result<LoadReport> load(ByteView checkpoint);
+
+ private:
+  struct SeatedAvatar {
+    SeatId seat;
+    Entity entity;
+  };
+
+  Simulation(const GameDefinition& definition, MatchSettings settings);
+  void seal_types();
+  void apply_event(const OutsideEvent& event);
+  void take_seat(SeatId seat, std::string_view name);
+  void index_seats();
+
+  GameDefinition definition_;
+  MatchSettings settings_;
+  Game game_;
+  WorldHasher hasher_;
+  std::vector<SeatedAvatar> seats_;  ///< Sorted. Derived from the world's Seat components.
+};
+
+}  // namespace tickhall::detail

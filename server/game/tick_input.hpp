@@ -1,0 +1,49 @@
+// Everything that enters a simulation from outside. A recording of these, from a checkpoint on, re-runs the match.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <tickhall/pad.hpp>
+#include <tickhall/tick.hpp>
+
+namespace tickhall::detail {
+
+struct OutsideEvent {
+  /// The numbers are stored in recordings: append only.
+  enum class Kind : std::uint8_t {
+    join,        ///< `seat`, which is new, is taken by the player named `text`.
+    leave,       ///< `seat` is given up for good, and its avatar destroyed.
+    absent,      ///< `seat` has lost its connection. The room decides when that becomes a leave.
+    resume,      ///< `seat` is present again.
+    spectators,  ///< `count` connections now hold no seat.
+    announce,    ///< The host says `text`.
+    rebuild,     ///< Systems rebuild what a checkpoint cannot hold, as they would after loading one.
+  };
+
+  Kind kind = Kind::rebuild;
+  SeatId seat = SeatId::none;
+  std::string text;
+  std::uint32_t count = 0;
+
+  friend bool operator==(const OutsideEvent&, const OutsideEvent&) = default;
+};
+
+struct SeatInput {
+  SeatId seat = SeatId::none;
+  PadState pad;
+  Tick view_tick;
+
+  friend bool operator==(const SeatInput&, const SeatInput&) = default;
+};
+
+/// Events apply in order, then inputs. A seat without an input is neutral; whatever names an unknown seat is ignored.
+struct TickInput {
+  std::vector<OutsideEvent> events;
+  std::vector<SeatInput> inputs;
+
+  friend bool operator==(const TickInput&, const TickInput&) = default;
+};
+
+}  // namespace tickhall::detail

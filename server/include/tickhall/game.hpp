@@ -1,0 +1,81 @@
+// What a game is: a name, and a function that sets up its world and systems.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tickhall/assets.hpp>
+#include <tickhall/components.hpp>
+#include <tickhall/ecs.hpp>
+#include <tickhall/input.hpp>
+#include <tickhall/presentation.hpp>
+#include <tickhall/replication.hpp>
+
+namespace tickhall {
+
+namespace detail {
+class Simulation;
+}
+
+/// The file given with `--level`, as clean UTF-8.
+struct LevelFile {
+  std::string name;
+  std::string text;
+};
+
+/// Handed to a game's set-up. Every room runs the set-up for itself, so it must use no global state, clock or
+/// generator but the world's. To refuse bad options or a bad level, throw UsageError.
+class Game {
+ public:
+  World& world() { return world_; }
+  Assets& assets() { return assets_; }
+
+  /// Registers types, or a whole generated schema. The engine's own, and any that a system's parameters name, are
+  /// registered already.
+  template <class... Types>
+  void use() {
+    world_.use<Types...>();
+  }
+
+  /// As World::add_system.
+  template <class Function>
+  void add_system(Phase phase, std::string_view name, Function function, SystemOptions options = {}) {
+    world_.add_system(phase, name, function, std::move(options));
+  }
+
+  /// The value of `--set NAME=VALUE`, or else `otherwise`. A value out of range is refused, and so is a name that the
+  /// set-up never asks for.
+  int option(std::string_view name, int otherwise, int lowest, int highest);
+  float option(std::string_view name, float otherwise, float lowest, float highest);
+  bool flag(std::string_view name, bool otherwise = false);
+  std::string choice(std::string_view name, const std::vector<std::string>& first_is_default);
+
+  /// A game that never asks refuses `--level`.
+  const std::optional<LevelFile>& level();
+
+ private:
+  friend class detail::Simulation;
+
+  Game(const std::map<std::string, std::string>& options, std::optional<LevelFile> level);
+  std::optional<std::string_view> take_option(std::string_view name);
+  void refuse_unused(std::string_view game) const;
+
+  World world_;
+  Assets assets_;
+  std::map<std::string, std::string> options_;
+  std::vector<std::string> asked_;
+  std::optional<LevelFile> level_;
+  bool level_asked_ = false;
+};
+
+struct GameDefinition {
+  std::string_view name;
+  void (*set_up)(Game& game) = nullptr;
+  /// One line, for `--help`.
+  std::string_view summary;
+};
+
+}  // namespace tickhall

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "schema/descriptor_codec.hpp"
+#include "schema/generator/schema_model.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+std::string comment_lines(const Declaration& declaration, std::string_view indent) {
+  std::string text;
+  for (const std::string& line : declaration.comment)
+    text += fmt::format("{}///{}\n", indent, line.substr(0, line.find_last_not_of(" \\") + 1));
+  return text;
+}
+
+std::string in_namespace(const std::string& space, const std::string& code) {
+  return space.empty() ? "\n" + code : fmt::format("\nnamespace {} {{\n{}}}\n", space, code);
+}
+
+std::string enum_code(const SchemaEnum& made) {
+  std::string code = comment_lines(made, "") + fmt::format("enum class {} : {} {{\n", made.name, made.underlying);
+  for (const EnumValue& value : made.values) code += fmt::format("  {} = {},\n", value.name, value.value);
+  return code + "};\n";
+}
+
+/// Position, Velocity and the like convert to and from a Vec3.
+bool is_vector(const Descriptor& descriptor) {
+  const auto is_axis = [](const Field& field, char axis) {
+    return field.type == FieldType::float32 && field.name == std::string(1, axis);
+  };
+  return std::ranges::equal(descriptor.fields, std::string_view("xyz"), is_axis);
+}
+
+std::string identity_code(const Descriptor& descriptor) {
+  constexpr const char* kinds[] = {"component", "singleton", "event"};
+  const Descriptor* const only[] = {&descriptor};
+  const Bytes encoded = encode_descriptors(only);
+  std::string escaped;
+  for (const std::uint8_t byte : encoded) escaped += fmt::format("\\{:o}", byte);
+  std::uint32_t covered = 0;
+  for (const Leaf& leaf : descriptor.leaves) covered += leaf.field.size;
+  return fmt::format(
+      "  static constexpr ::tickhall::Kind tickhall_kind = ::tickhall::Kind::{};\n"
+      "  static constexpr std::string_view tickhall_name = \"{}\";\n"
+      "  static constexpr std::string_view tickhall_schema{{\"{}\", {}}};\n{}",
+      kinds[static_cast<int>(descriptor.role)], descriptor.name, escaped, encoded.size(),
+      covered == descriptor.size ? "" : "  static constexpr bool tickhall_padded = true;\n");
+}
+
+std::string struct_code(const SchemaStruct& made) {
+  std::string code = comment_lines(made, "") + fmt::format("struct {} {{\n", made.name);
+  for (const SchemaMember& member : made.members)
+    code += comment_lines(member, "  ") + fmt::format("  {} {}{{{}}};\n", member.type, member.name, member.initial);
+  if (is_vector(made.descriptor)) {
+    code += fmt::format(
+        "\n  ::tickhall::Vec3 vec() const {{ return {{x, y, z}}; }}\n"
+        "  static {} of(const ::tickhall::Vec3& v) {{ return {{v.x, v.y, v.z}}; }}\n",
+        made.name);
+  }
+  code += fmt::format("\n  friend bool operator==(const {0}&, const {0}&) = default;\n", made.name);
+  if (!made.record) code += identity_code(made.descriptor);
+  return code + fmt::format("}};\nstatic_assert(sizeof({}) == {});\n", made.name, std::max(made.descriptor.size, 1U));
+}
+
+/// "my_game" gives "MyGameSchema".
+std::string schema_name(const std::string& stem) {
+  std::string name;
+  bool starts_word = true;
+  for (const unsigned char letter : stem) {
+    if (std::isalnum(letter) != 0) name += static_cast<char>(starts_word ? std::toupper(letter) : letter);
+    starts_word = std::isalnum(letter) == 0;
+  }
+  return (name.empty() || std::isdigit(name[0]) != 0 ? "Game" : "") + name + "Schema";
+}
+
+}  // namespace
+
+std::string write_header(const SchemaModel& schema, const std::string& stem) {
+  std::string header = fmt::format(
+      "// Generated from {}.fbs by tickhall-generate. Edit the schema, not this file.\n"
+      "#pragma once\n\n#include <tickhall/schema/fields.hpp>\n",
+      stem);
+  for (const std::string& include : schema.includes) header += fmt::format("#include <{}>\n", include);
+  for (const SchemaEnum& made : schema.enums) header += in_namespace(made.space, enum_code(made));
+  std::string types;
+  for (const SchemaStruct& made : schema.structs) {
+    header += in_namespace(made.space, struct_code(made));
+    if (!made.record)
+      types +=
+          fmt::format("{}::{}{}", types.empty() ? " " : ", ", made.space.empty() ? "" : made.space + "::", made.name);
+  }
+  return header +
+         in_namespace(schema.structs.empty() ? "" : schema.structs.back().space,
+                      fmt::format("/// Stands for every type above, in World::use and Game::use.\nstruct {} {{\n"
+                                  "  static void tickhall_use(auto& world) {{ world.template use<{}>(); }}\n}};\n",
+                                  schema_name(stem), types));
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,50 @@
+// A component schema as the generator sees it, between reading the .fbs file and writing the header.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tickhall/error.hpp>
+#include <tickhall/schema/descriptor.hpp>
+
+namespace tickhall::detail {
+
+/// What enums, structs and their members have in common.
+struct Declaration {
+  std::string name;
+  std::string space;  ///< The C++ namespace, such as "my::game".
+  std::vector<std::string> comment;
+};
+
+struct SchemaEnum : Declaration {
+  std::string underlying;
+  std::vector<EnumValue> values;
+};
+
+struct SchemaMember : Declaration {
+  std::string type;
+  std::string initial;  ///< What goes between the braces of its initialiser.
+};
+
+struct SchemaStruct : Declaration {
+  bool record = false;
+  std::vector<SchemaMember> members;
+  Descriptor descriptor;
+};
+
+struct SchemaModel {
+  std::set<std::string> includes;
+  std::vector<SchemaEnum> enums;
+  std::vector<SchemaStruct> structs;  ///< Each after the records that it holds.
+};
+
+/// `folders` are searched for included schemas, after the file's own.
+Result<SchemaModel> read_schema(const std::filesystem::path& file, std::span<const std::string> folders);
+
+/// `stem` is the schema's file name without its extension.
+std::string write_header(const SchemaModel& schema, const std::string& stem);
+
+}  // namespace tickhall::detail

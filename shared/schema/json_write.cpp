@@ -1,0 +1,115 @@
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "schema/field_bytes.hpp"
+#include "schema/json.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// In the fewest digits that read back as the same value.
+template <class Number>
+void append_number(std::string& out, Number value) {
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (!std::isfinite(value)) {
+      out += "null";
+      return;
+    }
+  }
+  std::array<char, 32> digits{};
+  out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+}
+
+/// A multiple of 1/512 is written in full, so that a reader with doubles sees the replicated value itself.
+void append_float(std::string& out, const Field& field, float value) {
+  int exponent = 0;
+  if (std::frexp(field.precision, &exponent) == 0.5) return append_number(out, double{value});
+  append_number(out, value);
+}
+
+void append_members(std::string& out, const std::vector<Field>& fields, const std::byte* record) {
+  out += '{';
+  for (const Field& field : fields) {
+    out.append(&field == fields.data() ? "\"" : ", \"").append(field.name).append("\": ");
+    append_json(out, field, record + field.offset);
+  }
+  out += '}';
+}
+
+void append_elements(std::string& out, const Field& array, const std::byte* value) {
+  if (array.fields.empty()) return append_number(out, read_length(array, value));
+  const Field& element = array.fields[0];
+  out += '[';
+  for (std::size_t index = 0; index < read_length(array, value); ++index) {
+    if (index != 0) out += ", ";
+    append_json(out, element, value + element.offset + index * element.size);
+  }
+  out += ']';
+}
+
+}  // namespace
+
+void append_json_string(std::string& out, std::string_view text) {
+  out += '"';
+  while (!text.empty()) {
+    const std::size_t length = utf8_sequence_length(text);
+    const auto first = static_cast<unsigned char>(text[0]);
+    if (length == 0) {
+      out += "\\ufffd";
+    } else if (first < 0x20 || first == 0x7F) {
+      out += first == '\n' ? "\\n" : fmt::format("\\u{:04x}", first);
+    } else {
+      out.append(first == '"' || first == '\\' ? "\\" : "").append(text.substr(0, length));
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+  out += '"';
+}
+
+void append_json(std::string& out, const Descriptor& descriptor, const std::byte* component) {
+  append_members(out, descriptor.fields, component);
+}
+
+void append_json(std::string& out, const Field& field, const std::byte* value) {
+  switch (field.type) {
+    case FieldType::boolean:
+      out += *value != std::byte{0} ? "true" : "false";
+      return;
+    case FieldType::float32:
+      return append_float(out, field, read_as<float>(value));
+    case FieldType::float64:
+      return append_number(out, read_as<double>(value));
+    case FieldType::entity:
+      return append_number(out, read_as<std::uint64_t>(value));
+    case FieldType::asset:
+      return append_number(out, read_as<std::uint32_t>(value));
+    case FieldType::string:
+      return append_json_string(out, read_string(field, value));
+    case FieldType::array:
+      return append_elements(out, field, value);
+    case FieldType::record:
+      return append_members(out, field.fields, value);
+    case FieldType::quaternion:
+      for (const char* lead : {"{\"x\": ", ", \"y\": ", ", \"z\": ", ", \"w\": "}) {
+        append_number(out += lead, read_as<float>(value));
+        value += sizeof(float);
+      }
+      out += '}';
+      return;
+    case FieldType::colour: {
+      const auto [r, g, b, a] = read_as<std::array<std::uint8_t, 4>>(value);
+      out += fmt::format("\"#{:02x}{:02x}{:02x}{}\"", r, g, b, a == 255 ? "" : fmt::format("{:02x}", a));
+      return;
+    }
+    default:
+      if (const EnumValue* named = find_enum_value(field, read_integer(field.type, value)))
+        return append_json_string(out, named->name);
+      with_integer_type(field.type, [&]<class T>(T) { append_number(out, +read_as<T>(value)); });
+  }
+}
+
+}  // namespace tickhall::detail
