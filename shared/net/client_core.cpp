@@ -10,7 +10,7 @@ constexpr std::chrono::milliseconds hello_interval{250};
 constexpr std::size_t max_queued_to_server = 1 << 20;
 constexpr std::size_t remembered_tags = 256;
 
-Ending explain_refusal(const RefusalPacket& refusal, const std::string& server) {
+Closure explain_refusal(const RefusalPacket& refusal, const std::string& server) {
   switch (refusal.code) {
     case RefusalCode::wrong_version:
       return {
@@ -57,16 +57,16 @@ void ClientCore::send_hello() {
   transmit(route_, wire_bytes(handshake_->hello));
 }
 
-void ClientCore::fail(const Ending& ending) {
+void ClientCore::fail(const Closure& closure) {
   inbox_.push({.kind = TransportEvent::Kind::disconnected,
-               .reason = ending.reason,
+               .reason = closure.reason,
                .time = now(),
-               .data = bytes_of(ending.cause)});
+               .data = bytes_of(closure.cause)});
   drop_connection();
 }
 
 void ClientCore::report_if_ended() {
-  if (connection_->ending()) fail(*connection_->ending());
+  if (connection_->closure()) fail(*connection_->closure());
 }
 
 void ClientCore::disconnect() {

@@ -16,7 +16,7 @@ class ClientCore final : DatagramPort {
   /// Starts the attempt's handshake, once the address is known; or starts it afresh with another address.
   void greet(const Address& address);
   /// Ends the attempt or the connection with a `disconnected` event.
-  void fail(const Ending& ending);
+  void fail(const Closure& closure);
   void disconnect();
 
   void receive(ByteView datagram);

@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds loss_sample_interval{500};
 constexpr float loss_smoothing = 0.25F;
 
 /// A goodbye is a reason, then a cause in UTF-8.
-Ending read_goodbye(ByteView plaintext) {
+Closure read_goodbye(ByteView plaintext) {
   const DisconnectReason reason{plaintext[0]};
   const bool known = reason == DisconnectReason::violation || reason == DisconnectReason::full ||
                      reason == DisconnectReason::banned || reason == DisconnectReason::lost;
@@ -40,7 +40,7 @@ SecureConnection::SecureConnection(DatagramPort& port, const Route& route, const
 void SecureConnection::send(Channel channel, ByteView message) {
   const std::size_t longest = channel == Channel::reliable ? limits_.max_outgoing : max_payload;
   invariant(!message.empty() && message.size() <= longest, "a message is neither empty nor too long for its channel");
-  if (ending_) return;
+  if (closure_) return;
   if (channel == Channel::reliable &&
       (peer_.queued_bytes() + message.size() > limits_.max_queued || peer_.queued_messages() >= max_queued_messages)) {
     say_goodbye({DisconnectReason::lost, "the connection is too slow for what must be sent over it"});
@@ -50,7 +50,7 @@ void SecureConnection::send(Channel channel, ByteView message) {
 }
 
 void SecureConnection::flush() {
-  if (ending_) return;
+  if (closure_) return;
   serviced_ = port_.now();
   peer_.service(serviced_);
 }
@@ -73,8 +73,8 @@ SecureConnection::Arrival SecureConnection::receive(ByteView datagram, Connectio
   traffic_.bytes_received += datagram.size();
 
   if (opened.kind == SealedKind::goodbye) {
-    if (!ending_) ending_ = read_goodbye(opened.plaintext);
-  } else if (!ending_) {
+    if (!closure_) closure_ = read_goodbye(opened.plaintext);
+  } else if (!closure_) {
     return receive_data(heard_, opened.plaintext, id, inbox);
   } else if (!goodbye_.empty() && message_rate_.take(heard_)) {
     transmit(SealedKind::goodbye, goodbye_);
@@ -100,13 +100,13 @@ SecureConnection::Arrival SecureConnection::receive_data(Instant now, ByteView p
 }
 
 void SecureConnection::update() {
-  if (ending_) return;
+  if (closure_) return;
   const Instant now = port_.now();
   // A busy connection is left alone, so that its pings share a datagram with its messages.
   if (now - serviced_ >= update_interval) flush();
   measure_loss(now);
   if (now - heard_ > limits_.timeout || !peer_.healthy())
-    ending_ = {DisconnectReason::lost, "the connection timed out"};
+    closure_ = {DisconnectReason::lost, "the connection timed out"};
 }
 
 void SecureConnection::measure_loss(Instant now) {
@@ -118,11 +118,11 @@ void SecureConnection::measure_loss(Instant now) {
   sample_ = {now, cipher_.expected(), traffic_.datagrams_received};
 }
 
-void SecureConnection::say_goodbye(const Ending& ending) {
-  if (ending_) return;
-  ending_ = ending;
-  const ByteView cause = bytes_of(utf8_prefix(ending.cause, max_goodbye_cause));
-  goodbye_.push_back(static_cast<std::uint8_t>(ending.reason));
+void SecureConnection::say_goodbye(const Closure& closure) {
+  if (closure_) return;
+  closure_ = closure;
+  const ByteView cause = bytes_of(utf8_prefix(closure.cause, max_goodbye_cause));
+  goodbye_.push_back(static_cast<std::uint8_t>(closure.reason));
   goodbye_.insert(goodbye_.end(), cause.begin(), cause.end());
   for (int copy = 0; copy < goodbye_copies; ++copy) transmit(SealedKind::goodbye, goodbye_);
 }

@@ -11,7 +11,7 @@
 namespace tickhall::detail {
 
 /// Why a connection ended.
-struct Ending {
+struct Closure {
   DisconnectReason reason = DisconnectReason::closed;
   std::string cause;
 };
@@ -40,10 +40,10 @@ class SecureConnection final : EnetOutput {
   /// Resends, pings, and notices silence.
   void update();
   /// Ends the connection and tells the other side, now and whenever it is heard from again.
-  void say_goodbye(const Ending& ending);
+  void say_goodbye(const Closure& closure);
 
   /// Set once the connection has ended, for whatever reason.
-  const std::optional<Ending>& ending() const { return ending_; }
+  const std::optional<Closure>& closure() const { return closure_; }
   ConnectionStats stats() const;
 
  private:
@@ -62,7 +62,7 @@ class SecureConnection final : EnetOutput {
   Instant serviced_;
   EnetPeer peer_;
   Traffic traffic_;
-  std::optional<Ending> ending_;
+  std::optional<Closure> closure_;
   Bytes goodbye_;
 
   struct LossSample {

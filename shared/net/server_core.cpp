@@ -8,7 +8,7 @@ constexpr int answers_per_second = 100;
 constexpr std::chrono::seconds farewell_patience{5};
 constexpr std::chrono::seconds linger_time{2};
 
-Ending ending_for(RefusalCode code) {
+Closure closure_for(RefusalCode code) {
   if (code == RefusalCode::banned) return {DisconnectReason::banned, "this address is banned from the server"};
   return {DisconnectReason::full, "the server is full"};
 }
@@ -93,7 +93,7 @@ ServerCore::Peer& ServerCore::admit(const Route& route, const Gatekeeper::Confir
   Peer& peer =
       peers_.try_emplace(route.remote, static_cast<DatagramPort&>(*this), route, handshake, limits).first->second;
   if (refusal) {
-    peer.connection.say_goodbye(ending_for(*refusal));
+    peer.connection.say_goodbye(closure_for(*refusal));
     retire(peer);
     return peer;
   }
@@ -126,18 +126,18 @@ std::optional<RefusalCode> ServerCore::check_admission(const IpAddress& address)
 }
 
 void ServerCore::report_if_ended(Peer& peer) {
-  if (peer.connection.ending()) report_end(peer, *peer.connection.ending());
+  if (peer.connection.closure()) report_end(peer, *peer.connection.closure());
 }
 
-void ServerCore::report_end(Peer& peer, const Ending& ending) {
+void ServerCore::report_end(Peer& peer, const Closure& closure) {
   if (peer.id == ConnectionId::none) return;
-  counters_.connections_lost += ending.reason == DisconnectReason::lost ? 1 : 0;
-  counters_.violations += ending.reason == DisconnectReason::violation ? 1 : 0;
+  counters_.connections_lost += closure.reason == DisconnectReason::lost ? 1 : 0;
+  counters_.violations += closure.reason == DisconnectReason::violation ? 1 : 0;
   inbox_.push({.kind = TransportEvent::Kind::disconnected,
                .connection = peer.id,
-               .reason = ending.reason,
+               .reason = closure.reason,
                .time = now(),
-               .data = bytes_of(ending.cause)});
+               .data = bytes_of(closure.cause)});
   retire(peer);
 }
 
@@ -217,7 +217,7 @@ void ServerCore::ban(const IpAddress& address) {
   bans_.insert(address.subscriber());
   for (auto& [remote, peer] : peers_) {
     if (remote.ip.subscriber() != address.subscriber()) continue;
-    peer.connection.say_goodbye(ending_for(RefusalCode::banned));
+    peer.connection.say_goodbye(closure_for(RefusalCode::banned));
     report_if_ended(peer);
   }
 }
@@ -234,10 +234,10 @@ void ServerCore::answer(const Route& route, const QueryPacket& query) {
 }
 
 void ServerCore::shut_down(std::string_view cause) {
-  const Ending ending{DisconnectReason::closed, std::string(cause)};
+  const Closure closure{DisconnectReason::closed, std::string(cause)};
   for (auto& [remote, peer] : peers_) {
     peer.connection.flush();
-    peer.connection.say_goodbye(peer.farewell.value_or(ending));
+    peer.connection.say_goodbye(peer.farewell.value_or(closure));
   }
   forget_everything();
 }

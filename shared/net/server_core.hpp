@@ -51,7 +51,7 @@ class ServerCore final : public ServerTransport, DatagramPort {
     ConnectionId id = ConnectionId::none;
     bool unflushed = false;
     /// What to say once the reliable messages are through.
-    std::optional<Ending> farewell;
+    std::optional<Closure> farewell;
     Instant deadline;
   };
 
@@ -63,7 +63,7 @@ class ServerCore final : public ServerTransport, DatagramPort {
   std::optional<RefusalCode> check_admission(const IpAddress& address);
   void answer(const Route& route, const QueryPacket& query);
   void report_if_ended(Peer& peer);
-  void report_end(Peer& peer, const Ending& ending);
+  void report_end(Peer& peer, const Closure& closure);
   void retire(Peer& peer);
   void say_farewell_if_due(Peer& peer);
 
