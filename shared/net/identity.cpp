@@ -41,6 +41,7 @@ bool is_absent(const std::filesystem::path& file) {
 /// A known-servers file, split into what it says about one server and everything else.
 struct KnownServer {
   std::optional<ServerKey> key;
+  bool damaged = false;
   std::string other_lines;
 };
 
@@ -57,8 +58,8 @@ Result<KnownServer> look_up_known_server(const std::filesystem::path& file, cons
       continue;
     }
     const Result<ServerKey> key = ServerKey::parse(line.substr(name.size(), line.find('#') - name.size()));
-    if (!key) return Error{fmt::format("the line for {} in {} is damaged; remove it", name, quote(file.string()))};
-    known.key = *key;
+    if (key) known.key = *key;
+    known.damaged = !key;
   }
   return known;
 }
@@ -126,6 +127,9 @@ Status check_server_key(const Trust& trust, const HostAndPort& server, const Pre
   const Result<KnownServer> known = look_up_known_server(trust.known_servers, server);
   if (!known) return trust.pinned ? Status() : known.error();
   if (known->key == presented.key) return {};
+  if (known->damaged && !trust.pinned) {
+    return Error{fmt::format("the line for {} in {} is damaged; remove it", name, quote(trust.known_servers.string()))};
+  }
   // This holds for a key that lasts one run too, or an impostor would simply claim to have such a key.
   if (known->key && !trust.pinned) {
     return Error{
@@ -139,6 +143,12 @@ Status check_server_key(const Trust& trust, const HostAndPort& server, const Pre
     static_cast<void>(write_private_file(trust.known_servers, known->other_lines + line));
   }
   return {};
+}
+
+Status forget_server_key(const std::filesystem::path& known_servers, const HostAndPort& server) {
+  const Result<KnownServer> known = look_up_known_server(known_servers, server);
+  if (!known) return known.error();
+  return known->key || known->damaged ? write_private_file(known_servers, known->other_lines) : Status();
 }
 
 }  // namespace tickhall::detail

@@ -69,4 +69,7 @@ struct PresentedKey {
 /// Accepts the key or says why not. Remembers a lasting key under the server's name, unless its address is loopback.
 Status check_server_key(const Trust& trust, const HostAndPort& server, const PresentedKey& presented);
 
+/// Removes the server's line, so that its next key is trusted as on a first visit.
+Status forget_server_key(const std::filesystem::path& known_servers, const HostAndPort& server);
+
 }  // namespace tickhall::detail

@@ -65,6 +65,17 @@ TEST_F(KnownServers, AChangedKeyIsRefusedUntilItIsGiven) {
   EXPECT_FALSE(meet(first));
 }
 
+TEST_F(KnownServers, AForgottenServerIsMetAfreshAndOthersAreKept) {
+  const auto meet_other = [&](const ServerKey& key) {
+    return check_server_key(trust, {"other"}, {key, true, address});
+  };
+  EXPECT_TRUE(meet(first));
+  EXPECT_TRUE(meet_other(first));
+  EXPECT_TRUE(forget_server_key(trust.known_servers, {"play.example"}));
+  EXPECT_TRUE(meet(second));
+  EXPECT_FALSE(meet_other(second));
+}
+
 TEST_F(KnownServers, PassingKeysAndLoopbackAreNotRemembered) {
   EXPECT_TRUE(meet(first, false));
   address.ip = IpAddress::v4(127, 0, 0, 1);
