@@ -8,7 +8,7 @@
 
 #include <tickhall/game.hpp>
 
-#include "game/tick_input.hpp"
+#include "base/tick_input.hpp"
 #include "schema/checkpoint.hpp"
 #include "schema/world_hash.hpp"
 
