@@ -45,7 +45,7 @@ struct Note {
 };
 
 /// Notes from text such as "C4 E4 G4 - . F#4 Bb3", each a copy of `voice` and one `voice.seconds` after the last.
-/// "-" holds the note before and "." rests.
+/// "-" holds the note before, "." rests, and bar lines "|" are ignored.
 std::vector<Note> melody(std::string_view notes, const Note& voice = {});
 
 /// One shape of a model, placed relative to the entity.
