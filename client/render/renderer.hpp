@@ -6,27 +6,18 @@
 //   save_png(path, renderer.screenshot(window)), or swap buffers
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
-#include <tickhall/bytes.hpp>
 #include <tickhall/error.hpp>
 
 #include "render/canvas.hpp"
+#include "render/picture.hpp"
 #include "render/stage.hpp"
 
 namespace tickhall::detail {
 
 /// `fast` has no multisampling and coarser shadows. `automatic` is `fast` on a software renderer and else `best`.
 enum class Quality : std::uint8_t { automatic, fast, best };
-
-/// Four bytes a pixel, red first, in rows from the top.
-struct Picture {
-  PixelSize size;
-  Bytes rgba;
-};
-
-Status save_png(const std::filesystem::path& path, const Picture& picture);
 
 /// Needs a current OpenGL 3.3 core context for all its life. The window needs no depth buffer or multisampling.
 class Renderer {

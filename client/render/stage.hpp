@@ -5,8 +5,6 @@
 #include <optional>
 #include <span>
 
-#include <tickhall/bytes.hpp>
-#include <tickhall/error.hpp>
 #include <tickhall/presentation.hpp>
 
 #include "render/geometry.hpp"

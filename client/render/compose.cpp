@@ -1,0 +1,181 @@
+// Turns presentation components into a Scene's lists, and finds what is under a ray in the same terms.
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "render/colours.hpp"
+#include "render/scene.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr Colour no_flash{0, 0, 0, 0};
+
+glm::mat3 frame_of(const Look& look) {
+  const glm::mat3 turned = glm::mat3_cast(look.place.rotation);
+  return {turned[0] * look.scale.x, turned[1] * look.scale.y, turned[2] * look.scale.z};
+}
+
+std::array<Vec3, 3> half_axes(const glm::mat3& frame, Vec3 size) {
+  // A shape needs some thickness to have a normal.
+  const Vec3 half = glm::max(glm::abs(size), 1e-3F) / 2.0F;
+  std::array axes{frame[0] * half.x, frame[1] * half.y, frame[2] * half.z};
+  // A mirroring scale would turn it inside out. Every shape is symmetric in x, so this undoes that and nothing else.
+  if (glm::determinant(frame) < 0) axes[0] = -axes[0];
+  return axes;
+}
+
+/// Calls `visit(entity, kind, instance)` for each shape and each part of a model.
+template <class Visit>
+void each_shape(const World& world, const Moment& moment, Visit visit) {
+  std::size_t count = 0;
+  world.each<const Shape>([&](Entity entity, const Shape& shape) {
+    const std::optional<Look> look = look_of(world, entity, moment);
+    if (!look || ++count > max_shapes) return;
+    visit(
+        entity, shape.kind,
+        ShapeInstance{look->place.position, half_axes(frame_of(*look), shape.size), multiply(shape.colour, look->tint),
+                      look->flash, shape.finish, shape.pattern, world.has<DropShadow>(entity)});
+  });
+  world.each<const Model>([&](Entity entity, const Model& model) {
+    const auto* asset = moment.assets->find<ModelAsset>(model.asset);
+    const std::optional<Look> look = look_of(world, entity, moment);
+    if (asset == nullptr || !look || (count += asset->parts.size()) > max_shapes) return;
+    const glm::mat3 frame = frame_of(*look);
+    const bool has_drop_shadow = world.has<DropShadow>(entity);
+    for (const Part& part : asset->parts) {
+      const Colour paint = part.painted ? model.colour : Colour{255, 255, 255, model.colour.a};
+      visit(entity, part.kind,
+            ShapeInstance{look->place.position + frame * part.position,
+                          half_axes(frame * glm::mat3_cast(rotation_from_degrees(part.rotation)), part.size),
+                          multiply(multiply(part.colour, paint), look->tint), look->flash, part.finish, Pattern::plain,
+                          has_drop_shadow});
+    }
+  });
+}
+
+SpriteInstance plain_sprite(Vec3 position, const Sprite& sprite, const SheetImage& image) {
+  const Vec2 size{sprite.mirrored ? -sprite.width : sprite.width, sprite.width * image.aspect()};
+  return {position, 0, size, image.frame(sprite.frame), sprite.colour, no_flash, image.options.smooth};
+}
+
+std::optional<SpriteInstance> posed_sprite(const World& world, Entity entity, const Sprite& sprite,
+                                           const Scene& scene) {
+  const std::optional<Look> look = look_of(world, entity, scene.moment);
+  if (!look) return {};
+  const SheetImage& image = scene.sheet->find(sprite.image);
+  SpriteInstance instance = plain_sprite(look->place.position, sprite, image);
+  // Only a turn purely about z shows, so that a sprite on a body that rolls or turns to face its way stays upright.
+  const Quat turn = look->place.rotation;
+  if (std::abs(turn.x) + std::abs(turn.y) < 0.01F) instance.angle = 2 * std::atan2(turn.z, turn.w);
+  instance.size *= Vec2(look->scale);
+  instance.frame = image.frame(sprite.frame + look->frame);
+  instance.colour = multiply(sprite.colour, look->tint);
+  instance.flash = look->flash;
+  return instance;
+}
+
+bool is_posed(const World& world, Entity entity) {
+  return world.has<Rotation>(entity) || world.has<Scale>(entity) || world.has<Animation>(entity) ||
+         world.has<Flash>(entity) || world.has<Attached>(entity);
+}
+
+void compose_sprites(const World& world, Scene& scene) {
+  // Resizing touches nothing while the count stays the same, where clearing and appending would check each step.
+  scene.sprites.resize(std::min(world.count<const Sprite>(), max_sprites));
+  SpriteInstance* next = scene.sprites.data();
+  SpriteInstance* const end = next + scene.sprites.size();
+  const auto add_posed = [&](Entity entity, const Sprite& sprite) {
+    if (const auto instance = posed_sprite(world, entity, sprite, scene); instance && next != end) *next++ = *instance;
+  };
+
+  world.query<const Position, const Sprite>().each_span(
+      [&](std::span<const Entity> entities, std::span<const Position> positions, std::span<const Sprite> sprites) {
+        // The entities of a span all have the same components.
+        if (entities.empty() || is_posed(world, entities.front())) {
+          for (std::size_t i = 0; i < entities.size(); ++i) add_posed(entities[i], sprites[i]);
+          return;
+        }
+        const std::size_t count = std::min<std::size_t>(entities.size(), end - next);
+        SpriteInstance* const out = std::exchange(next, next + count);
+        for (std::size_t i = 0; i < count;) {
+          const AssetId id = sprites[i].image;
+          const SheetImage image = scene.sheet->find(id);
+          for (; i < count && sprites[i].image == id; ++i) out[i] = plain_sprite(positions[i].vec(), sprites[i], image);
+        }
+      });
+  world.each<const Sprite, Not<Position>>(add_posed);
+  scene.sprites.resize(next - scene.sprites.data());
+}
+
+void compose_blobs(const World& world, Scene& scene) {
+  scene.blobs.clear();
+  world.each<const Glow>([&](Entity entity, const Glow& glow) {
+    const std::optional<Look> look = look_of(world, entity, scene.moment);
+    if (!look || scene.blobs.size() == max_blobs) return;
+    scene.blobs.push_back(
+        {look->place.position, glow.radius * look->scale.y, multiply(glow.colour, look->tint), Blob::Kind::halo});
+  });
+  scene.drop_shadows.clear();
+  world.each<const DropShadow>([&](Entity entity, const DropShadow& shadow) {
+    const std::optional<Placement> place = place_of(world, entity);
+    if (place && scene.drop_shadows.size() < max_blobs) scene.drop_shadows.push_back({place->position, shadow.radius});
+  });
+}
+
+constexpr float missed = std::numeric_limits<float>::infinity();
+
+float distance_to_ball(Vec3 origin, Vec3 direction, float radius) {
+  const float along = -glm::dot(origin, direction) / glm::dot(direction, direction);
+  return along > 0 && glm::length(origin + direction * along) <= radius ? along : missed;
+}
+
+float distance_to_shape(ShapeKind kind, const ShapeInstance& shape, Vec3 origin, Vec3 direction) {
+  const glm::mat3 to_local = glm::inverse(glm::mat3(shape.axes[0], shape.axes[1], shape.axes[2]));
+  const Vec3 from = to_local * (origin - shape.position);
+  const Vec3 way = to_local * direction;
+  if (kind == ShapeKind::sphere && distance_to_ball(from, way, 1) == missed) return missed;
+  float enters = -missed;
+  float leaves = missed;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float speed = std::abs(way[axis]) > 1e-12F ? way[axis] : 1e-12F;
+    enters = std::max(enters, -from[axis] / speed - 1 / std::abs(speed));
+    leaves = std::min(leaves, -from[axis] / speed + 1 / std::abs(speed));
+  }
+  return enters > 0 && enters <= leaves && leaves != missed ? enters : missed;
+}
+
+}  // namespace
+
+void compose_world(const World& world, Scene& scene) {
+  const auto* sky = world.get<Sky>(world.query<const Sky>().first());
+  scene.sky = sky ? *sky : Sky{};
+  for (std::vector<ShapeInstance>& list : scene.shapes) list.clear();
+  each_shape(world, scene.moment, [&](Entity, ShapeKind kind, const ShapeInstance& shape) {
+    scene.shapes[static_cast<std::size_t>(kind) % shape_kinds].push_back(shape);
+  });
+  compose_sprites(world, scene);
+  compose_blobs(world, scene);
+}
+
+Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack) {
+  Entity nearest;
+  float least = missed;
+  const auto consider = [&](Entity entity, float distance) {
+    if (distance >= least) return;
+    least = distance;
+    nearest = entity;
+  };
+  each_shape(world, scene.moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
+    consider(entity, distance_to_shape(kind, shape, origin, direction));
+  });
+  world.each<const Sprite>([&](Entity entity, const Sprite& sprite) {
+    const auto instance = posed_sprite(world, entity, sprite, scene);
+    if (!instance) return;
+    const float radius = std::max(std::abs(instance->size.x), std::abs(instance->size.y)) / 2;
+    consider(entity, distance_to_ball(origin - instance->position, direction, radius + slack) - radius);
+  });
+  return nearest;
+}
+
+}  // namespace tickhall::detail

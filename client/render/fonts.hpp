@@ -1,0 +1,55 @@
+// Finds the system's fonts and renders short runs of text with them.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <tickhall/bytes.hpp>
+#include <tickhall/error.hpp>
+
+namespace tickhall::detail {
+
+/// Text that one face renders in one direction.
+struct TextRun {
+  /// Well-formed UTF-8.
+  std::string text;
+  int face = 0;
+  int pixels = 0;
+
+  friend bool operator==(const TextRun&, const TextRun&) = default;
+};
+
+struct RunImage {
+  int width = 0;
+  int height = 0;
+  /// From the top to the baseline.
+  int ascent = 0;
+  /// One byte a pixel.
+  Bytes coverage;
+};
+
+/// The first character of well-formed UTF-8.
+char32_t first_character(std::string_view text);
+
+/// Whether a character is Hebrew or Arabic.
+bool is_right_to_left(char32_t character);
+
+class Fonts {
+ public:
+  static Result<std::unique_ptr<Fonts>> open();
+  ~Fonts();
+
+  /// The best installed face that has the character, or else the main one, which draws a box for it.
+  int face_for(char32_t character, bool bold);
+
+  int width(const TextRun& run);
+  RunImage render(const TextRun& run);
+
+ private:
+  struct State;
+  explicit Fonts(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,129 @@
+#include "render/gl.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <string>
+
+namespace tickhall::detail {
+namespace {
+
+std::atomic<int> gl_objects_alive = 0;
+
+/// Returns the compiler's complaints, if any.
+std::string attach_shader(GLuint program, GLenum stage, std::string_view common, std::string_view own) {
+  const std::string source = std::string("#version 330 core\n").append(common).append(own);
+  const char* text = source.c_str();
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &text, nullptr);
+  glCompileShader(shader);
+  std::array<char, 512> log{};
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  glAttachShader(program, shader);
+  glDeleteShader(shader);  // It lives on until its program goes.
+  return log.data();
+}
+
+}  // namespace
+
+GlObject::GlObject(Kind kind) : kind_(kind) {
+  switch (kind) {
+    case Kind::buffer:
+      glGenBuffers(1, &name_);
+      break;
+    case Kind::vertex_array:
+      glGenVertexArrays(1, &name_);
+      break;
+    case Kind::texture:
+      glGenTextures(1, &name_);
+      break;
+    case Kind::renderbuffer:
+      glGenRenderbuffers(1, &name_);
+      break;
+    case Kind::framebuffer:
+      glGenFramebuffers(1, &name_);
+      break;
+    case Kind::program:
+      name_ = glCreateProgram();
+      break;
+  }
+  ++gl_objects_alive;
+}
+
+GlObject::~GlObject() {
+  switch (kind_) {
+    case Kind::buffer:
+      glDeleteBuffers(1, &name_);
+      break;
+    case Kind::vertex_array:
+      glDeleteVertexArrays(1, &name_);
+      break;
+    case Kind::texture:
+      glDeleteTextures(1, &name_);
+      break;
+    case Kind::renderbuffer:
+      glDeleteRenderbuffers(1, &name_);
+      break;
+    case Kind::framebuffer:
+      glDeleteFramebuffers(1, &name_);
+      break;
+    case Kind::program:
+      glDeleteProgram(name_);
+      break;
+  }
+  --gl_objects_alive;
+}
+
+int GlObject::alive() { return gl_objects_alive; }
+
+Status GlProgram::build(std::string_view common, std::string_view vertex, std::string_view fragment) {
+  std::string log = attach_shader(object_.name(), GL_VERTEX_SHADER, common, vertex);
+  log += attach_shader(object_.name(), GL_FRAGMENT_SHADER, common, fragment);
+  glLinkProgram(object_.name());
+  GLint linked = GL_FALSE;
+  glGetProgramiv(object_.name(), GL_LINK_STATUS, &linked);
+  if (linked == GL_TRUE) return {};
+
+  std::array<char, 512> link_log{};
+  glGetProgramInfoLog(object_.name(), link_log.size(), nullptr, link_log.data());
+  log += link_log.data();
+  std::ranges::replace(log, '\n', ' ');
+  return Error{"the graphics driver refused a shader: " + log};
+}
+
+void set_attributes(GLuint first, GlStep step, std::size_t stride, std::initializer_list<GlAttribute> attributes) {
+  for (const GlAttribute& attribute : attributes) {
+    glEnableVertexAttribArray(first);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
+    const auto* offset = reinterpret_cast<const GLvoid*>(attribute.offset);
+    glVertexAttribPointer(first, attribute.count, attribute.type, attribute.normalised ? GL_TRUE : GL_FALSE,
+                          static_cast<GLsizei>(stride), offset);
+    glVertexAttribDivisor(first++, step == GlStep::instance ? 1 : 0);
+  }
+}
+
+void bind_texture(int unit, GLuint texture) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_2D, texture);
+}
+
+void define_texture(const GlObject& texture, PixelSize size, GLint internal_format, GLenum format,
+                    const std::uint8_t* pixels) {
+  bind_texture(0, texture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, internal_format, size.width, size.height, 0, format, GL_UNSIGNED_BYTE, pixels);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void set_scissor(Rect area, int height) {
+  const auto whole = [](float pixels) { return static_cast<int>(std::lround(pixels)); };
+  const int left = whole(area.x);
+  const int bottom = whole(area.y + area.height);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(left, height - bottom, std::max(0, whole(area.x + area.width) - left), std::max(0, bottom - whole(area.y)));
+}
+
+}  // namespace tickhall::detail

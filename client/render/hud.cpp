@@ -1,0 +1,180 @@
+#include "render/hud.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "render/cameras.hpp"
+#include "render/colours.hpp"
+#include "render/lens.hpp"
+#include "render/widgets.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr float hud_margin = 20;
+
+Rect in_points(Rect pixels, const Canvas& canvas) {
+  const float scale = canvas.scale();
+  return {pixels.x / scale, pixels.y / scale, pixels.width / scale, pixels.height / scale};
+}
+
+/// Widgets shrink in a split screen, but by less than their area does, to stay legible.
+float zoom_for(std::size_t parts) { return parts <= 1 ? 1 : parts == 2 ? 0.88F : 0.76F; }
+
+void draw_posed(Canvas& canvas, const WidgetStack& stack, Vec2 corner, const Keyframe& key) {
+  canvas.transform(corner + stack.size() / 2.0F, Vec2(key.scale), key.colour);
+  stack.draw(corner);
+  canvas.transform();
+}
+
+/// Every entity that has one of these widgets and is not on the screen, once each.
+template <class... Kinds>
+std::vector<Entity> floating_entities(const World& world) {
+  std::vector<Entity> entities;
+  const auto gather = [&](Entity entity, const auto&) { entities.push_back(entity); };
+  (world.each<const Kinds, Not<OnScreen>>(gather), ...);
+  std::ranges::sort(entities);
+  entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+  return entities;
+}
+
+/// A clip on an entity that is itself drawn is meant for that, not for its name or its health.
+ClipPose floating_pose(const HudContext& context, Entity entity) {
+  const World& world = context.world;
+  if (world.has<Shape>(entity) || world.has<Model>(entity) || world.has<Sprite>(entity)) return {};
+  return pose_of(world, entity, context.scene.moment);
+}
+
+struct Floater {
+  Entity entity;
+  /// The point that the stack stands on.
+  Vec2 foot;
+  float metres = 0;
+  bool has_panel = false;
+};
+
+bool shows_in_view(const HudContext& context, Entity entity, std::size_t view) {
+  const auto* only = context.world.get<OnlyFor>(entity);
+  return only == nullptr || std::ranges::any_of(context.scene.seats, [&](const SeatArea& seat) {
+           return seat.avatar == only->avatar && seat.view == view;
+         });
+}
+
+std::optional<Floater> locate(const HudContext& context, const Lens& lens, Entity entity) {
+  const World& world = context.world;
+  Floating floating;
+  if (const auto* tag = world.get<NameTag>(entity)) floating.height = tag->height;
+  if (const auto* own = world.get<Floating>(entity)) floating = *own;
+  const std::optional<Placement> place = place_of(world, floating.over ? floating.over : entity);
+  if (!place) return {};
+
+  // Up the screen rather than up the world, which a camera that looks down would flatten.
+  const Vec3 point = place->position + floating_pose(context, entity).key.offset + lens.up * floating.height;
+  const std::optional<Vec2> pixel = lens.project(point);
+  const Rect& area = lens.view.pixels;
+  const float slack = 60 * context.canvas.scale();
+  const Rect near_view{area.x - slack, area.y - slack, area.width + 2 * slack, area.height + 2 * slack};
+  if (!pixel || !near_view.contains(*pixel)) return {};
+  return Floater{entity, *pixel / context.canvas.scale() + floating.offset,
+                 glm::distance(point, lens.view.eye.position), world.has<Panel>(entity)};
+}
+
+void draw_floater(const HudContext& context, const Lens& lens, const Floater& floater) {
+  const Sky& sky = context.scene.sky;
+  ClipPose pose = floating_pose(context, floater.entity);
+  Widgets widgets = Widgets::of(context.world, floater.entity);
+  if (sky.fog_end > 0) pose.key.colour = faded(pose.key.colour, 3 * (1 - floater.metres / sky.fog_end));
+  if (floater.entity == lens.view.avatar) widgets.name_tag = nullptr;
+
+  const WidgetStack stack(context, widgets, zoom_for(context.scene.views.size()), Align::centre, pose.frame);
+  Vec2 corner = floater.foot - stack.size() * Vec2{0.5F, 1};
+  if (floater.has_panel) {
+    const Rect area = in_points(lens.view.pixels, context.canvas);
+    const Vec2 low{area.x + 8, area.y + 8};
+    corner = glm::max(low, glm::min(corner, low + Vec2{area.width, area.height} - 16.0F - stack.size()));
+  }
+  draw_posed(context.canvas, stack, corner, pose.key);
+}
+
+void draw_floating(const HudContext& context) {
+  const std::vector<Entity> entities =
+      floating_entities<NameTag, Ring, Icon, Text, Bar, Scoreboard, Panel>(context.world);
+  const std::vector<View>& views = context.scene.views;
+  std::vector<Floater> floaters;
+  for (std::size_t view = 0; view < views.size(); ++view) {
+    const Lens lens(views[view]);
+    floaters.clear();
+    for (const Entity entity : entities) {
+      if (!shows_in_view(context, entity, view)) continue;
+      if (const std::optional<Floater> floater = locate(context, lens, entity)) floaters.push_back(*floater);
+    }
+    // Nearest last, and panels over all the rest.
+    std::ranges::sort(floaters, {},
+                      [](const Floater& one) { return std::tuple(one.has_panel, -one.metres, one.entity); });
+    if (views.size() > 1) context.canvas.clip(in_points(lens.view.pixels, context.canvas));
+    for (const Floater& floater : std::span(floaters).last(std::min(floaters.size(), max_stacks))) {
+      draw_floater(context, lens, floater);
+    }
+  }
+  if (views.size() > 1) context.canvas.clip(std::nullopt);
+}
+
+void draw_anchored(const HudContext& context, const Widgets& widgets, const OnScreen& place, const ClipPose& pose,
+                   Rect area, float zoom) {
+  const int column = static_cast<int>(place.anchor) % 3;
+  const int row = static_cast<int>(place.anchor) / 3;
+  const Align align = column == 0 ? Align::left : column == 1 ? Align::centre : Align::right;
+  const WidgetStack stack(context, widgets, zoom, align, pose.frame);
+  const float margin = hud_margin * zoom;
+  const Vec2 spare = Vec2{area.width, area.height} - 2 * margin - stack.size();
+  const Vec2 offset = place.offset + Vec2{pose.key.offset.x, -pose.key.offset.y};
+  draw_posed(context.canvas, stack, Vec2{area.x, area.y} + margin + spare * Vec2(column, row) / 2.0F + offset * zoom,
+             pose.key);
+}
+
+void draw_on_screen(const HudContext& context) {
+  const auto& [canvas, world, scene, sheet] = context;
+  std::vector<std::pair<std::int8_t, Entity>> layers;
+  world.each<const OnScreen>([&](Entity entity, const OnScreen& place) { layers.emplace_back(place.layer, entity); });
+  std::ranges::sort(layers);
+
+  std::size_t drawn = 0;
+  for (const auto& [layer, entity] : layers) {
+    Rect area{0, 0, canvas.size().x, canvas.size().y};
+    float zoom = 1;
+    if (const auto* only = world.get<OnlyFor>(entity)) {
+      const auto seat = std::ranges::find(scene.seats, only->avatar, &SeatArea::avatar);
+      if (seat == scene.seats.end()) continue;
+      area = in_points(seat->pixels, canvas);
+      zoom = zoom_for(scene.seats.size());
+    }
+    if (++drawn > max_stacks) return;
+    draw_anchored(context, Widgets::of(world, entity), *world.get<OnScreen>(entity),
+                  pose_of(world, entity, scene.moment), area, zoom);
+  }
+}
+
+void draw_dividers(const HudContext& context) {
+  const std::vector<View>& views = context.scene.views;
+  const BoxStyle line{rgb(0x060c12)};
+  const Vec2 window = context.canvas.size();
+  const Rect last =
+      in_points(split_area(context.scene.window, views.size() == 2 ? 1 : 3, views.size()), context.canvas);
+  if (last.x > 0) context.canvas.box({last.x - 1.5F, 0, 3, window.y}, line);
+  if (last.y > 0) context.canvas.box({0, last.y - 1.5F, window.x, 3}, line);
+  if (views.size() != 3) return;
+  // Three players leave a quarter over.
+  const Scoreboard standings{.size = 24};
+  draw_anchored(context, {.scoreboard = &standings}, {.anchor = Anchor::centre}, {}, last, 1);
+}
+
+}  // namespace
+
+void draw_hud(Canvas& canvas, const World& world, const Scene& scene, unsigned sheet) {
+  const HudContext context{canvas, world, scene, sheet};
+  draw_floating(context);
+  if (scene.views.size() > 1) draw_dividers(context);
+  draw_on_screen(context);
+}
+
+}  // namespace tickhall::detail

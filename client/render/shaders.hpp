@@ -1,0 +1,17 @@
+// The GLSL of the world's passes. All of them work in metres from the camera.
+#pragma once
+
+#include <string_view>
+
+namespace tickhall::detail::glsl {
+
+/// Goes before each of the others.
+extern const std::string_view common;
+
+extern const std::string_view sky_vertex, sky_fragment;
+extern const std::string_view shape_vertex, shape_fragment, depth_fragment;
+extern const std::string_view sprite_vertex, sprite_fragment;
+extern const std::string_view blob_vertex, blob_fragment;
+extern const std::string_view drop_vertex, drop_fragment;
+
+}  // namespace tickhall::detail::glsl

@@ -1,0 +1,53 @@
+#include "render/shape_batch.hpp"
+
+#include <cstddef>
+
+#include "render/meshes.hpp"
+
+namespace tickhall::detail {
+
+void ShapeBatch::set_detail(int segments) {
+  Mesh all;
+  for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
+    const Mesh mesh = make_mesh(static_cast<ShapeKind>(kind), segments);
+    ranges_[kind] = {all.indices.size(), static_cast<GLsizei>(mesh.indices.size()), mesh.rounding};
+    for (const std::uint16_t index : mesh.indices) all.indices.push_back(index + all.vertices.size());
+    all.vertices.insert(all.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
+  }
+  glBindVertexArray(array_.name());
+  upload<std::uint16_t>(indices_, all.indices, GL_ELEMENT_ARRAY_BUFFER);
+  upload<MeshVertex>(vertices_, all.vertices);
+  set_attributes(0, GlStep::vertex, sizeof(MeshVertex),
+                 {{offsetof(MeshVertex, base), 3}, {offsetof(MeshVertex, normal), 3}});
+
+  constexpr std::size_t axes = offsetof(ShapeInstance, axes);
+  glBindBuffer(GL_ARRAY_BUFFER, instances_.name());
+  set_attributes(2, GlStep::instance, sizeof(ShapeInstance),
+                 {{offsetof(ShapeInstance, position), 3},
+                  {axes, 3},
+                  {axes + sizeof(Vec3), 3},
+                  {axes + 2 * sizeof(Vec3), 3},
+                  colour_attribute(offsetof(ShapeInstance, colour)),
+                  colour_attribute(offsetof(ShapeInstance, flash)),
+                  {offsetof(ShapeInstance, finish), 3, GL_UNSIGNED_BYTE}});
+}
+
+int ShapeBatch::draw(const GlProgram& program, const ShapeLists& lists) {
+  int calls = 0;
+  glBindVertexArray(array_.name());
+  for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
+    if (lists[kind].empty()) continue;
+    const Range& range = ranges_[kind];
+    upload<ShapeInstance>(instances_, lists[kind]);
+    program.set("rounding", range.rounding);
+    program.set("terrain", static_cast<ShapeKind>(kind) == ShapeKind::terrain ? 1 : 0);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
+    const auto* first = reinterpret_cast<const GLvoid*>(range.first_index * sizeof(std::uint16_t));
+    glDrawElementsInstanced(GL_TRIANGLES, range.indices, GL_UNSIGNED_SHORT, first,
+                            static_cast<GLsizei>(lists[kind].size()));
+    ++calls;
+  }
+  return calls;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,33 @@
+// Draws lists of shapes, with one instanced call for each kind.
+#pragma once
+
+#include "render/gl.hpp"
+#include "render/scene.hpp"
+
+namespace tickhall::detail {
+
+using ShapeLists = std::array<std::vector<ShapeInstance>, shape_kinds>;
+
+class ShapeBatch {
+ public:
+  /// Builds the meshes with this many segments round a circle.
+  void set_detail(int segments);
+
+  /// With `program` in use. Returns the number of draw calls.
+  int draw(const GlProgram& program, const ShapeLists& lists);
+
+ private:
+  struct Range {
+    std::size_t first_index = 0;
+    GLsizei indices = 0;
+    Vec2 rounding;
+  };
+
+  GlObject array_{GlObject::Kind::vertex_array};
+  GlObject vertices_{GlObject::Kind::buffer};
+  GlObject indices_{GlObject::Kind::buffer};
+  GlObject instances_{GlObject::Kind::buffer};
+  std::array<Range, shape_kinds> ranges_;
+};
+
+}  // namespace tickhall::detail

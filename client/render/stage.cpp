@@ -1,0 +1,77 @@
+#include "render/stage.hpp"
+
+#include <algorithm>
+
+#include "render/cameras.hpp"
+#include "render/lens.hpp"
+#include "render/particles.hpp"
+
+namespace tickhall::detail {
+
+struct Stage::State {
+  std::shared_ptr<const AssetPack> assets;
+  Cameras cameras;
+  Particles particles;
+  Scene scene;
+};
+
+Stage::Stage() : state_(std::make_unique<State>()) {
+  set_assets(nullptr);
+  state_->scene.window = Showing{}.window;
+  state_->scene.views.push_back({split_area(state_->scene.window, 0, 1)});
+}
+
+Stage::~Stage() = default;
+
+void Stage::set_assets(std::shared_ptr<const AssetPack> assets) {
+  state_->assets = assets ? std::move(assets) : std::make_shared<const AssetPack>();
+  state_->scene.moment.assets = state_->assets.get();
+  state_->scene.sheet = std::make_shared<const Sheet>(state_->assets);
+}
+
+void Stage::advance(const World& world, const Showing& showing) {
+  Showing bounded = showing;
+  bounded.window = {std::max(showing.window.width, 2), std::max(showing.window.height, 2)};
+  bounded.seconds = std::clamp(showing.seconds, 0.0F, 1.0F);
+
+  Scene& scene = state_->scene;
+  scene.window = bounded.window;
+  scene.moment.tick = showing.tick;
+  scene.moment.tick_rate = std::max(showing.tick_rate, 1.0);
+  state_->cameras.advance(world, bounded, scene);
+  state_->particles.advance(world, bounded.seconds);
+}
+
+void Stage::play(const Burst& burst) { state_->particles.burst(burst); }
+void Stage::play(const Shake& shake) { state_->cameras.shake(shake); }
+
+void Stage::cut() {
+  state_->cameras.cut();
+  state_->particles.clear();
+}
+
+std::span<const View> Stage::views() const { return state_->scene.views; }
+
+Entity Stage::pick(const World& world, Vec2 pixel) const {
+  for (const View& view : views()) {
+    if (!view.pixels.contains(pixel)) continue;
+    const Lens lens(view);
+    const SightLine ray = lens.ray_through(pixel);
+    // Sprites can be a pixel or two wide, so a near miss counts.
+    constexpr float slack_pixels = 3;
+    const float depth = lens.perspective ? glm::distance(view.eye.position, view.eye.focus) : 1;
+    const float metres_a_pixel = 2 * lens.half_span.y * depth / view.pixels.height;
+    return pick_along(world, state_->scene, ray.origin, ray.direction, slack_pixels * metres_a_pixel);
+  }
+  return {};
+}
+
+std::optional<Vec2> Stage::project(Vec3 point) const { return Lens(views().front()).project(point); }
+
+const Scene& Stage::compose(const World& world) {
+  compose_world(world, state_->scene);
+  state_->particles.append_to(state_->scene.blobs);
+  return state_->scene;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,66 @@
+// Draws a Scene's views: shadow maps, shapes, sky, sprites and particles.
+#pragma once
+
+#include "render/lens.hpp"
+#include "render/shape_batch.hpp"
+
+namespace tickhall::detail {
+
+class WorldPass {
+ public:
+  /// `fine` asks for multisampling, rounder shapes and finer shadows.
+  static Result<std::unique_ptr<WorldPass>> create(bool fine);
+
+  /// Leaves the picture in the window's framebuffer, and returns the number of draw calls.
+  int draw(const Scene& scene);
+
+  /// The texture of the last scene's Sheet.
+  GLuint sheet() const { return sheet_texture_.name(); }
+
+ private:
+  using Kind = GlObject::Kind;
+
+  /// The square around a view's focus that its shadow maps cover, from its camera.
+  struct Shadows {
+    bool from_sun = false;
+    glm::mat4 to_map{1};
+    float texel = 0;
+    Vec3 drop_area{0, 0, 0};
+  };
+
+  explicit WorldPass(bool fine);
+  Status build_programs();
+  void prepare(const Scene& scene);
+  void resize(PixelSize window);
+  void use(const GlProgram& program, const Scene& scene, const Lens& lens) const;
+  void draw_quads(const GlObject& array, std::size_t count);
+
+  void cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
+  void cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
+  void sort_visible(const Scene& scene, const Lens& lens);
+  void use_for_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows) const;
+  void draw_sky(const Scene& scene, const Lens& lens);
+  void draw_view(const Scene& scene, const Lens& lens);
+
+  bool fine_;
+  int map_side_;
+  int draw_calls_ = 0;
+  PixelSize size_;
+  std::shared_ptr<const Sheet> sheet_;
+  ShapeLists solid_;
+  ShapeLists see_through_;
+  ShapeBatch shapes_;
+
+  GlProgram sky_program_, shape_program_, depth_program_, sprite_program_, blob_program_, drop_program_;
+  GlObject sky_array_{Kind::vertex_array};
+  GlObject sprite_array_{Kind::vertex_array}, sprite_buffer_{Kind::buffer};
+  GlObject blob_array_{Kind::vertex_array}, blob_buffer_{Kind::buffer};
+  GlObject drop_array_{Kind::vertex_array}, drop_buffer_{Kind::buffer};
+  GlObject sheet_texture_{Kind::texture};
+  GlObject sun_target_{Kind::framebuffer}, sun_map_{Kind::texture};
+  GlObject drop_target_{Kind::framebuffer}, drop_map_{Kind::texture};
+  GlObject target_{Kind::framebuffer}, colour_{Kind::renderbuffer}, depth_{Kind::renderbuffer};
+  GlObject resolved_target_{Kind::framebuffer}, resolved_colour_{Kind::renderbuffer};
+};
+
+}  // namespace tickhall::detail
