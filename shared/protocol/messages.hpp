@@ -80,11 +80,15 @@ struct ContentPiece {
 
 struct SeatGrant {
   SeatId seat = SeatId::none;
-  Entity avatar;
+  Entity avatar;  ///< None if the game has destroyed it.
+
+  friend bool operator==(const SeatGrant&, const SeatGrant&) = default;
 };
 
 struct Seating {
   std::array<SeatGrant, max_seats_per_connection> slots{};
+
+  friend bool operator==(const Seating&, const Seating&) = default;
 };
 
 /// An Ending is the goodbye: a refusal, a kick or a shutdown.

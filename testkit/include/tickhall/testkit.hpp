@@ -73,6 +73,7 @@ class TestPad {
 
   PadState state_;
   std::uint16_t taps_ = 0;
+  std::uint16_t previous_taps_ = 0;
 };
 
 class TestClient {
@@ -124,7 +125,7 @@ class TestMatch {
   World& world();
   Tick tick() const;
   /// The first way in which the client's exact values differ from the server's present ones; empty if none does.
-  /// A world that still moves differs on any link with latency. What is hidden from the client counts as missing.
+  /// A world that still moves differs on any link with latency. An entity hidden from the client counts as missing.
   std::string difference(TestClient& client);
 
   void announce(const std::string& text);

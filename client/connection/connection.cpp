@@ -1,0 +1,277 @@
+#include "connection/connection.hpp"
+
+#include <tickhall/components.hpp>
+#include <tickhall/ecs.hpp>
+
+#include "connection/session.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// Thirty missed heartbeats. The transport's own timeout is longer, but by then a new socket may long have worked.
+constexpr Seconds silence_before_reconnecting{3};
+constexpr Seconds pause_between_attempts{0.5};
+/// An attempt from a port that a NAT or a container has spoiled never succeeds, so it does not get long.
+constexpr Seconds patience_per_attempt{2};
+constexpr Seconds patience_for_an_answer{10};
+/// Keeps a pad with a loose plug within the server's rate limit.
+constexpr Seconds pause_between_seat_requests{0.125};
+
+Ending ending_of(const TransportEvent& event) {
+  const std::string cause(text_of(event.data));
+  switch (event.reason) {
+    case DisconnectReason::closed:
+      return {EndReason::restarting};
+    case DisconnectReason::lost:
+      return {EndReason::timed_out, cause};
+    case DisconnectReason::violation:
+      return {EndReason::protocol_error, cause};
+    case DisconnectReason::unreachable:
+      return {EndReason::unreachable, cause};
+    case DisconnectReason::full:
+      return {EndReason::full};
+    case DisconnectReason::banned:
+      return {EndReason::banned};
+    case DisconnectReason::wrong_version:
+      return {EndReason::wrong_version};
+    case DisconnectReason::untrusted:
+      return {EndReason::key_changed, cause};
+  }
+  return {EndReason::unknown, cause};
+}
+
+bool may_pass(EndReason reason) {
+  return reason == EndReason::restarting || reason == EndReason::timed_out || reason == EndReason::unreachable;
+}
+
+}  // namespace
+
+Connection::Connection(ClientOptions options, std::unique_ptr<ClientTransport> transport)
+    : options_(std::move(options)), transport_(std::move(transport)), world_(std::make_unique<World>()) {
+  world_->use<ComponentsSchema>();
+  if (options_.prepare_world) options_.prepare_world(*world_);
+  dial();
+}
+
+Connection::~Connection() { leave(); }
+
+void Connection::receive() {
+  while (stage_ != Stage::ended) {
+    const auto event = transport_->poll();
+    if (!event) break;
+    if (stage_ != Stage::pausing) handle(*event);
+  }
+  check_deadlines();
+}
+
+void Connection::send() {
+  if (stage_ == Stage::ended) return;
+  if (stage_ == Stage::exchanging) {
+    const Instant now = transport_->now();
+    if (!requested_slots_ ||
+        (requested_slots_ != wanted_slots_ && now - last_request_ >= pause_between_seat_requests)) {
+      tell(SeatRequest{wanted_slots_});
+      requested_slots_ = wanted_slots_;
+      last_request_ = now;
+    }
+    current_->send(*transport_, pads_, now, transport_->stats().loss);
+  }
+  transport_->flush();
+}
+
+void Connection::present() {
+  if (stage_ != Stage::exchanging) return;
+  current_->present(options_.predict ? seating_ : Seating{}, pads_, transport_->now(), transport_->stats().loss);
+}
+
+void Connection::leave() {
+  if (stage_ != Stage::ended) end({EndReason::left});
+}
+
+bool Connection::wants(int slot) const {
+  return slot >= 0 && slot < max_seats_per_connection && (wanted_slots_ >> slot & 1) != 0;
+}
+
+std::optional<int> Connection::take_seat() {
+  for (int slot = 0; slot < max_seats_per_connection && !options_.spectate; ++slot) {
+    if (wants(slot)) continue;
+    wanted_slots_ |= static_cast<std::uint8_t>(1U << slot);
+    return slot;
+  }
+  return std::nullopt;
+}
+
+void Connection::leave_seat(int slot) {
+  if (!wants(slot)) return;
+  pads_.set(slot, {});
+  wanted_slots_ &= static_cast<std::uint8_t>(~(1U << slot));
+}
+
+void Connection::set_pad(int slot, const PadState& pad) {
+  if (wants(slot)) pads_.set(slot, pad);
+}
+
+std::vector<LocalSeat> Connection::seats() const {
+  std::vector<LocalSeat> seats;
+  for (int slot = 0; slot < max_seats_per_connection; ++slot) {
+    const SeatGrant& grant = seating_.slots[static_cast<std::size_t>(slot)];
+    if (wants(slot)) seats.push_back({slot, grant.seat, grant.avatar});
+  }
+  return seats;
+}
+
+ClientState Connection::state() const {
+  if (stage_ == Stage::ended) return ClientState::ended;
+  if (lost_since_) return ClientState::reconnecting;
+  if (joins_ > 0) return ClientState::playing;
+  return stage_ == Stage::dialling || stage_ == Stage::greeting ? ClientState::connecting : ClientState::loading;
+}
+
+NetworkStats Connection::stats() const {
+  const ConnectionStats link = transport_->stats();
+  NetworkStats stats = stats_;
+  stats.round_trip = link.round_trip;
+  stats.loss = link.loss;
+  stats.bytes_received = link.traffic.bytes_received;
+  stats.bytes_sent = link.traffic.bytes_sent;
+  stats.datagrams_received = link.traffic.datagrams_received;
+  if (shown_) shown_->measure(stats);
+  return stats;
+}
+
+Replica* Connection::replica() const { return shown_ ? &shown_->replica() : nullptr; }
+
+void Connection::enter(Stage stage) {
+  stage_ = stage;
+  last_news_ = transport_->now();
+}
+
+void Connection::dial() {
+  transport_->connect();
+  enter(Stage::dialling);
+}
+
+void Connection::check_deadlines() {
+  if (stage_ == Stage::ended) return;
+  const Instant now = transport_->now();
+  const Seconds quiet = now - last_news_;
+  const auto round_trips = [&](int count) { return Seconds(stats().round_trip) * count; };
+
+  if (stage_ == Stage::pausing || stage_ == Stage::dialling) {
+    if (!lost_since_) return;
+    if (now - *lost_since_ > options_.reconnect_for) return end(ending_);
+    if (quiet > (stage_ == Stage::pausing ? pause_between_attempts : patience_per_attempt + round_trips(8))) dial();
+  } else if (state() == ClientState::playing && options_.reconnect_for.count() > 0) {
+    if (quiet > silence_before_reconnecting + Seconds(2.0 / welcome_.snapshot_rate)) lose({EndReason::timed_out});
+  } else if (quiet > patience_for_an_answer && quiet > round_trips(20)) {
+    lose({EndReason::timed_out, "the server stopped answering"});
+  }
+}
+
+void Connection::handle(const TransportEvent& event) {
+  if (event.kind == TransportEvent::Kind::disconnected) return lose(ending_of(event));
+  if (event.kind == TransportEvent::Kind::connected) {
+    tell(Hello{.room = options_.room,
+               .name = options_.name,
+               .password = options_.password,
+               .spectate = options_.spectate,
+               .resume_token = resume_token_,
+               .content_hash = content_ ? std::optional(content_->hash) : std::nullopt});
+    return enter(Stage::greeting);
+  }
+  last_news_ = transport_->now();
+  const Status status = event.channel == Channel::reliable ? read_reliable(event.data) : read_snapshot(event);
+  if (status) return;
+  ++stats_.decode_errors;
+  end({EndReason::protocol_error, status.error().message});
+}
+
+Status Connection::read_reliable(ByteView bytes) {
+  const auto message = decode_server_message(bytes);
+  if (!message) return message.error();
+  return std::visit([this](const auto& body) { return read(body); }, *message);
+}
+
+Status Connection::read(const Welcome& welcome) {
+  if (stage_ != Stage::greeting) return Error{"a second welcome came"};
+  welcome_ = welcome;
+  if (content_ && content_->hash == welcome.content_hash) {
+    start_session();
+  } else {
+    download_.emplace(welcome);
+    enter(Stage::downloading);
+  }
+  return {};
+}
+
+Status Connection::read(const ContentPiece& piece) {
+  if (stage_ != Stage::downloading) return Error{"content came out of turn"};
+  if (Status added = download_->add(piece.data); !added) return added;
+  if (!download_->whole()) {
+    if (const auto progress = download_->take_progress()) tell(*progress);
+    return {};
+  }
+  auto content = std::move(*download_).finish();
+  download_.reset();
+  if (!content) return content.error();
+  content_ = std::make_shared<const MatchContent>(std::move(*content));
+  start_session();
+  return {};
+}
+
+Status Connection::read(const Seating& seating) {
+  if (stage_ != Stage::exchanging) return Error{"seats came out of turn"};
+  seating_ = seating;
+  return {};
+}
+
+Status Connection::read(const Ending& ending) {
+  lose(ending);
+  return {};
+}
+
+Status Connection::read_snapshot(const TransportEvent& event) {
+  if (stage_ != Stage::exchanging) return Error{"a snapshot came out of turn"};
+  if (Status received = current_->receive(event.data, event.time, pads_); !received) return received;
+  if (shown_ != current_ && current_->replica().started()) {
+    shown_ = current_;
+    if (++joins_ > 1) ++stats_.reconnects;
+    lost_since_.reset();
+    ending_ = {};
+  }
+  return {};
+}
+
+void Connection::start_session() {
+  if (current_) current_->release_world();
+  // In another epoch the same ids may name other entities.
+  if (current_ && current_->match().epoch != welcome_.epoch) seating_ = {};
+  current_ = std::make_shared<Session>(welcome_, content_, options_.mirror ? world_.get() : nullptr, stats_,
+                                       transport_->now());
+  requested_slots_.reset();
+  // Presses from before the first session are the player's first inputs; those from an outage are stale.
+  if (joins_ > 0) pads_.restart();
+  enter(Stage::exchanging);
+}
+
+void Connection::lose(Ending ending) {
+  if (joins_ == 0 || options_.reconnect_for.count() == 0 || !may_pass(ending.reason)) return end(std::move(ending));
+  if (!lost_since_) {
+    lost_since_ = transport_->now();
+    ending_ = std::move(ending);
+  }
+  // No goodbye: the server would take it for a leave, and free the seats.
+  enter(Stage::pausing);
+}
+
+void Connection::end(Ending ending) {
+  ending_ = std::move(ending);
+  transport_->disconnect();
+  enter(Stage::ended);
+}
+
+void Connection::tell(const ClientMessage& message) {
+  transport_->send(Channel::reliable, encode_client_message(message));
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,107 @@
+#include "connection/session.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tickhall::detail {
+namespace {
+
+/// How often each side speaks when it has nothing to say.
+constexpr Seconds heartbeat{0.1};
+constexpr Seconds max_extrapolation{0.1};
+
+Tick whole_tick(double time) { return {static_cast<std::uint32_t>(std::clamp(time, 0.0, 4294967295.0))}; }
+
+}  // namespace
+
+Session::Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, World* world, NetworkStats& stats,
+                 Instant now)
+    : match_{welcome.game, welcome.tick_rate, welcome.snapshot_rate, welcome.epoch},
+      content_(std::move(content)),
+      stats_(stats),
+      replica_(content_->schema),
+      clock_(welcome.tick_rate, welcome.snapshot_rate, now) {
+  if (!world) return;
+  mirror_.emplace(replica_, *world, max_extrapolation / clock_.tick_length());
+  predictor_.emplace(replica_, *world, match_.tick_rate);
+}
+
+Status Session::receive(ByteView datagram, Instant arrival, PadLog& pads) {
+  const auto snapshot = replica_.receive(datagram);
+  if (!snapshot) return snapshot.error();
+  acknowledgement_owed_ = true;
+  if (!snapshot->applied) return {};
+
+  if (snapshot->advanced) {
+    ++stats_.snapshots;
+    clock_.on_snapshot(snapshot->tick, arrival);
+    if (!newest_) shown_ = snapshot->tick.value;
+    world_resting_ =
+        !newest_ || static_cast<double>(snapshot->tick - *newest_) * clock_.tick_length() > heartbeat * 0.9;
+    newest_ = snapshot->tick;
+  }
+  if (const auto receipt = decode_receipt(snapshot->note)) {
+    pads.acknowledge(receipt->sequence);
+    clock_.on_receipt(snapshot->tick, *receipt, arrival);
+  }
+  return {};
+}
+
+bool Session::packet_due(const PadLog& pads, Instant now) const {
+  if (!last_packet_ || pads.urgent()) return true;
+  const bool busy = acknowledgement_owed_ || !pads.idle();
+  // Less than a whole tick, so that frames at the tick rate each send one, however uneven they are.
+  return now - *last_packet_ >= (busy ? std::min(clock_.tick_length() * 0.75, heartbeat) : heartbeat);
+}
+
+void Session::send(ClientTransport& transport, PadLog& pads, Instant now, float loss) {
+  if (!packet_due(pads, now)) return;
+  clock_.advance(now, loss);
+  // Until the clock is known, a tick that has passed has the server apply inputs on arrival.
+  const Tick due = whole_tick(clock_.input_time().value_or(shown_) + 1);
+
+  ++packet_.number;
+  packet_.view_age = static_cast<std::uint8_t>(std::clamp(std::round(due.value - shown_), 0.0, 255.0));
+  pads.fill(packet_, due);
+  const ByteView acknowledgement = replica_.acknowledgement();
+  packet_.snapshot_ack.assign(acknowledgement.begin(), acknowledgement.end());
+  encode_input_packet(packet_, packet_bytes_);
+  transport.send(Channel::unreliable, packet_bytes_);
+
+  clock_.on_packet_sent(packet_.number, now);
+  last_packet_ = now;
+  acknowledgement_owed_ = false;
+}
+
+double Session::next_shown_tick() {
+  // The shown time never goes back, so it must not run far past a server that has stalled.
+  const double furthest = newest_->value + (heartbeat + max_extrapolation) / clock_.tick_length();
+  const double tick = std::max(shown_, std::min(*clock_.display_time(), furthest));
+  if (tick > newest_->value && !world_resting_) ++stats_.starved_updates;
+  return tick;
+}
+
+void Session::present(const Seating& predicted, const PadLog& pads, Instant now, float loss) {
+  if (!newest_) return;
+  clock_.advance(now, loss);
+  shown_ = next_shown_tick();
+  if (!mirror_) return;
+  predictor_->withdraw();
+  mirror_->show(shown_);
+  if (const auto ahead = clock_.input_time()) predictor_->apply(predicted, pads, *ahead);
+}
+
+void Session::release_world() {
+  predictor_.reset();
+  mirror_.reset();
+}
+
+void Session::measure(NetworkStats& stats) const {
+  if (clock_.input_time()) stats.round_trip = clock_.round_trip();
+  stats.jitter = clock_.jitter();
+  stats.interpolation_delay = clock_.interpolation_delay();
+  stats.input_buffer = clock_.input_buffer();
+  stats.correction = predictor_ ? predictor_->correction() : 0;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,62 @@
+// The exchange of snapshots and inputs over one connection, from the end of its download on.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <tickhall/client.hpp>
+
+#include "connection/clock_sync.hpp"
+#include "connection/download.hpp"
+#include "connection/pad_log.hpp"
+#include "connection/predictor.hpp"
+#include "net/transport.hpp"
+#include "snapshot/mirror.hpp"
+#include "snapshot/replica.hpp"
+
+namespace tickhall::detail {
+
+class Session {
+ public:
+  /// Without a world, snapshots are only decoded. `stats` takes the counts, and must outlive the session.
+  Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, World* world, NetworkStats& stats,
+          Instant now);
+
+  Status receive(ByteView datagram, Instant arrival, PadLog& pads);
+  /// Sends an input packet if one is due.
+  void send(ClientTransport& transport, PadLog& pads, Instant now, float loss);
+  /// Moves the world to the present, with the avatars of `predicted` ahead of the rest.
+  void present(const Seating& predicted, const PadLog& pads, Instant now, float loss);
+  /// Leaves the world as it stands, for a later session to take over.
+  void release_world();
+
+  const MatchInfo& match() const { return match_; }
+  const MatchContent& content() const { return *content_; }
+  Replica& replica() { return replica_; }
+  double shown_tick() const { return shown_; }
+  /// Fills in the figures that describe the present.
+  void measure(NetworkStats& stats) const;
+
+ private:
+  bool packet_due(const PadLog& pads, Instant now) const;
+  double next_shown_tick();
+
+  MatchInfo match_;
+  std::shared_ptr<const MatchContent> content_;
+  NetworkStats& stats_;
+  Replica replica_;
+  ClockSync clock_;
+  std::optional<Mirror> mirror_;
+  std::optional<Predictor> predictor_;
+
+  std::optional<Tick> newest_;
+  bool world_resting_ = true;  ///< The last two snapshots lay a heartbeat apart.
+  double shown_ = 0;
+
+  InputPacket packet_;
+  Bytes packet_bytes_;
+  std::optional<Instant> last_packet_;
+  bool acknowledgement_owed_ = false;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,37 @@
+// Turns the changes that a client sends for one pad into exactly one input for each tick.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "protocol/inputs.hpp"
+
+namespace tickhall::detail {
+
+class InputBuffer {
+ public:
+  static constexpr std::size_t capacity = 64;
+
+  /// A change that is late by more than `stale_after` ticks no longer gets a tick of its own.
+  explicit InputBuffer(int stale_after = 60) : stale_after_(stale_after) {}
+
+  /// In order of sequence, each once. Past the capacity, the oldest waiting change takes effect early.
+  void push(const PadChange& change);
+  /// Applies the changes that are due, up to one that would hide a press or a release from the game.
+  PadState take(Tick tick);
+  /// The view age of a change that the latest take() applied.
+  std::optional<std::uint8_t> view_age() const { return view_age_; }
+
+ private:
+  PadChange& at(std::size_t index) { return waiting_[(first_ + index) % capacity]; }
+  void apply_oldest();
+
+  std::array<PadChange, capacity> waiting_{};
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
+  PadState pad_;
+  std::optional<std::uint8_t> view_age_;
+  int stale_after_;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,157 @@
+#include "room/member.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "game/simulation.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr Seconds silence_before_neutral{0.3};
+constexpr int seat_requests_per_second = 20;
+/// A client sends at most two packets a tick by its clock, and one more for each frame in which a button changed.
+constexpr int spare_packets_per_second = 240;
+
+}  // namespace
+
+Member::Member(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
+               int budget_kilobits, ByteView content)
+    : room_(room),
+      connection_(connection),
+      name_(hello.name),
+      spectator_(hello.spectate),
+      budget_kilobits_(budget_kilobits),
+      upload_(content, budget_kilobits, room.tick_rate),
+      claim_(claim),
+      seat_requests_(seat_requests_per_second),
+      packets_(2 * room.tick_rate + spare_packets_per_second) {
+  pads_.fill(InputBuffer(room.tick_rate));
+}
+
+Member::~Member() {
+  if (replica_) room_.replicator.remove_client(*replica_);
+}
+
+std::optional<Ending> Member::receive(const TransportEvent& event) {
+  Status status;
+  if (event.channel == Channel::unreliable) {
+    if (packets_.take(event.time)) status = read_packet(event.data, event.time);
+  } else if (playing() && !seat_requests_.take(event.time)) {
+    return Ending{EndReason::too_many_messages};
+  } else {
+    status = read_request(event.data);
+  }
+  if (status) return std::nullopt;
+  return Ending{EndReason::protocol_error, status.error().message};
+}
+
+Status Member::read_request(ByteView bytes) {
+  const auto message = decode_client_message(bytes);
+  if (!message) return message.error();
+  if (const auto* progress = std::get_if<Progress>(&*message)) return upload_.confirm(*progress);
+  const auto* request = std::get_if<SeatRequest>(&*message);
+  if (!request) return Error{"a second hello came"};
+  if (!upload_.all_sent()) return Error{"a seat request came before the content was sent"};
+  if (spectator_ && request->slots != 0) return Error{"a spectator asked for a seat"};
+  requested_slots_ = request->slots;
+  if (!playing()) start_playing();
+  return {};
+}
+
+Status Member::read_packet(ByteView bytes, Instant arrival) {
+  if (Status decoded = decode_input_packet(bytes, packet_); !decoded) return decoded;
+  for (const PadChange& change : packet_.changes) {
+    if (!is_newer(change.sequence, newest_.sequence)) continue;
+    newest_.sequence = change.sequence;
+    pads_[change.slot].push(change);
+  }
+  if (!newest_arrival_ || is_newer(packet_.number, newest_.packet)) {
+    newest_.packet = packet_.number;
+    newest_arrival_ = arrival;
+    view_age_ = packet_.view_age;
+  }
+  if (!replica_ || packet_.snapshot_ack.empty()) return {};
+  return room_.replicator.acknowledge(*replica_, packet_.snapshot_ack, arrival);
+}
+
+void Member::start_playing() {
+  replica_ = room_.replicator.add_client(static_cast<std::uint32_t>(budget_kilobits_));
+  for (SeatId& seat : claim_.seats) {
+    // The game may have destroyed an avatar meanwhile. Its player then starts afresh.
+    if (!room_.simulation.avatar(seat)) room_.seats.leave(std::exchange(seat, SeatId::none));
+    room_.seats.resume(seat);
+  }
+}
+
+void Member::match_seats(std::uint8_t slots) {
+  for (int slot = 0; slot < max_seats_per_connection; ++slot) {
+    SeatId& seat = claim_.seats[static_cast<std::size_t>(slot)];
+    if ((slots >> slot & 1) == 0) {
+      room_.seats.leave(std::exchange(seat, SeatId::none));
+    } else if (seat == SeatId::none) {
+      seat = room_.seats.join(seat_name(name_, slot));
+    }
+  }
+}
+
+void Member::contribute(Instant now, std::vector<SeatInput>& inputs) {
+  if (!playing()) return;
+  if (requested_slots_) match_seats(*requested_slots_);
+
+  const Tick tick = room_.simulation.tick() + 1;
+  const bool silent = !newest_arrival_ || now - *newest_arrival_ > silence_before_neutral;
+  for (std::size_t slot = 0; slot < pads_.size(); ++slot) {
+    if (claim_.seats[slot] == SeatId::none) continue;
+    const PadState pad = pads_[slot].take(tick);
+    // A change that was sent well ahead still gets its tick, even if the sender has since fallen silent.
+    const std::optional<std::uint8_t> changed = pads_[slot].view_age();
+    const std::uint32_t view_age = std::min<std::uint32_t>(changed.value_or(view_age_), tick.value);
+    inputs.push_back({claim_.seats[slot], silent && !changed ? PadState{} : pad, tick - view_age});
+  }
+}
+
+void Member::update_seating() {
+  Seating seating;
+  std::array<Entity, max_seats_per_connection> avatars;
+  std::size_t count = 0;
+  for (std::size_t slot = 0; slot < avatars.size(); ++slot) {
+    const Entity avatar = room_.simulation.avatar(claim_.seats[slot]);
+    seating.slots[slot] = {claim_.seats[slot], avatar};
+    if (avatar) avatars[count++] = avatar;
+  }
+  if (!requested_slots_ && seating == seating_) return;
+  requested_slots_.reset();
+  seating_ = seating;
+  room_.replicator.set_avatars(*replica_, {avatars.data(), count});
+  const Bytes message = encode_server_message(seating);
+  room_.replicator.charge(*replica_, message.size() + datagram_overhead + ip_udp_overhead);
+  room_.sink.send(connection_, Channel::reliable, message);
+}
+
+InputReceipt Member::receipt_at(Instant due) const {
+  InputReceipt receipt = newest_;
+  if (newest_arrival_) {
+    const double age = Seconds(due - *newest_arrival_).count() * room_.tick_rate * InputReceipt::age_units_per_tick;
+    receipt.age = static_cast<std::uint16_t>(std::clamp<double>(age + 0.5, 0, InputReceipt::no_age));
+  }
+  return receipt;
+}
+
+void Member::send(Instant due, Instant now, bool snapshot) {
+  if (!playing()) {
+    upload_.tick();
+    while (auto piece = upload_.next()) {
+      room_.sink.send(connection_, Channel::reliable, encode_server_message(std::move(*piece)));
+    }
+    return;
+  }
+  update_seating();
+  if (!snapshot) return;
+  const ReceiptBytes receipt = encode_receipt(receipt_at(due));
+  for (const ByteView datagram : room_.replicator.send(*replica_, now, receipt)) {
+    room_.sink.send(connection_, Channel::unreliable, datagram);
+  }
+}
+
+}  // namespace tickhall::detail

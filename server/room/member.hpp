@@ -1,0 +1,76 @@
+// One admitted connection: its download, its seats, its pads and its snapshots.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "net/rate_limit.hpp"
+#include "replication/replicator.hpp"
+#include "room/content.hpp"
+#include "room/input_buffer.hpp"
+#include "room/seat_book.hpp"
+
+namespace tickhall::detail {
+
+/// The parts of a room that its members use.
+struct RoomParts {
+  const Simulation& simulation;
+  MessageSink& sink;
+  Replicator& replicator;
+  SeatBook& seats;
+  int tick_rate = 0;
+};
+
+class Member {
+ public:
+  /// `claim` has the connection's token, and any absent seats that it came back to.
+  Member(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
+         int budget_kilobits, ByteView content);
+  ~Member();
+  Member(const Member&) = delete;
+  Member& operator=(const Member&) = delete;
+
+  /// Returns the ending that a bad message earns.
+  std::optional<Ending> receive(const TransportEvent& event);
+  /// Before a tick: makes the seats match the newest request, and adds one input for each.
+  void contribute(Instant now, std::vector<SeatInput>& inputs);
+  /// After a tick: content, seats and, if `snapshot` says so, the world.
+  void send(Instant due, Instant now, bool snapshot);
+
+  const std::string& name() const { return name_; }
+  const SeatClaim& claim() const { return claim_; }
+  /// Whether snapshots have started, and the seats count as present.
+  bool playing() const { return replica_.has_value(); }
+  bool seated() const { return claim_.seats != SeatClaim{}.seats; }
+
+ private:
+  Status read_request(ByteView bytes);
+  Status read_packet(ByteView bytes, Instant arrival);
+  void start_playing();
+  void match_seats(std::uint8_t slots);
+  void update_seating();
+  InputReceipt receipt_at(Instant due) const;
+
+  RoomParts room_;
+  ConnectionId connection_;
+  std::string name_;
+  bool spectator_;
+  int budget_kilobits_;
+  Upload upload_;
+  std::optional<ReplicaId> replica_;
+
+  SeatClaim claim_;
+  std::optional<std::uint8_t> requested_slots_;  ///< Until the tick that answers it.
+  Seating seating_;
+  RateLimit seat_requests_;
+
+  RateLimit packets_;
+  InputPacket packet_;
+  std::array<InputBuffer, max_seats_per_connection> pads_;
+  InputReceipt newest_;
+  std::optional<Instant> newest_arrival_;
+  std::uint8_t view_age_ = 0;
+};
+
+}  // namespace tickhall::detail

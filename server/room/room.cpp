@@ -1,0 +1,329 @@
+#include "room/room.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "game/simulation.hpp"
+#include "room/member.hpp"
+#include "schema/descriptor_codec.hpp"
+#include "snapshot/capture.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr std::size_t max_announcement_size = 200;
+constexpr std::chrono::hours max_grace{24};
+
+Status check_settings(const RoomSettings& settings) {
+  if (settings.max_clients < 1) return Error{"a room needs a place for at least one client"};
+  if (settings.snapshot_rate < 0) return Error{"the snapshot rate cannot be negative"};
+  if (const int budget = settings.budget_kilobits.value_or(0); budget != 0 && budget < min_budget_kilobits) {
+    return Error{"a budget is at least " + std::to_string(min_budget_kilobits) + " kbit/s, or 0 for no limit"};
+  }
+  if (settings.grace.count() < 0 || settings.grace > max_grace) return Error{"the grace period is from 0 to 24 hours"};
+  if (settings.password.size() > max_password_size) {
+    return Error{"a password has at most " + std::to_string(max_password_size) + " bytes"};
+  }
+  return {};
+}
+
+Ending ending_for(const TransportEvent& disconnection) {
+  switch (disconnection.reason) {
+    case DisconnectReason::closed:
+      return {EndReason::left};
+    case DisconnectReason::violation:
+      return {EndReason::protocol_error, std::string(text_of(disconnection.data))};
+    case DisconnectReason::banned:
+      return {EndReason::banned};
+    default:
+      return {EndReason::timed_out};
+  }
+}
+
+bool keeps_seats(EndReason reason) { return reason == EndReason::timed_out || reason == EndReason::replaced; }
+
+/// The only implementation. Room is abstract so that its users need not compile what is in here.
+class LiveRoom final : public Room {
+ public:
+  LiveRoom(std::unique_ptr<Simulation> simulation, RoomSettings settings, MessageSink& sink,
+           std::span<const SeatClaim> claims)
+      : simulation_(std::move(simulation)),
+        settings_(std::move(settings)),
+        sink_(sink),
+        capture_(simulation_->world()),
+        replicator_(capture_.schema(), {.max_payload = max_payload, .overhead = datagram_overhead + ip_udp_overhead}),
+        seats_(*simulation_, settings_.grace, claims) {}
+
+  Status prepare_content();
+
+  void add_observer(std::shared_ptr<RoomObserver> observer) override { observers_.push_back(std::move(observer)); }
+  void on_notice(std::function<void(const RoomNotice&)> listener) override { listener_ = std::move(listener); }
+
+  void admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) override;
+  void handle(const TransportEvent& event) override;
+  Status step(Instant due) override;
+
+  bool kick(ConnectionId connection, const Ending& ending) override;
+  bool kick(SeatId seat, const Ending& ending) override;
+  Status announce(std::string_view text) override;
+  void set_draining(bool draining) override { draining_ = draining; }
+  void shut_down(EndReason reason) override;
+
+  bool can_sleep() const override { return members_.empty() && seats_.idle() && known_spectators() == 0; }
+  RoomStatus status() const override;
+  const RoomSettings& settings() const override { return settings_; }
+  Simulation& simulation() override { return *simulation_; }
+  Frame frame() override;
+  ByteView descriptor_bytes() const override { return content_.descriptors(); }
+  ByteView asset_bytes() const override { return content_.assets(); }
+  std::vector<SeatClaim> claims() const override;
+
+ private:
+  using Members = std::map<ConnectionId, Member>;
+
+  int tick_rate() const { return simulation_->settings().tick_rate; }
+  int snapshot_rate() const {
+    return settings_.snapshot_rate == 0 ? tick_rate() : std::min(settings_.snapshot_rate, tick_rate());
+  }
+  std::uint32_t known_spectators() const { return simulation_->world().singleton<Attendance>().spectators; }
+  ConnectionId connection_of(SeatId seat) const;
+
+  std::optional<SeatClaim> take_over(const Digest& token_hash);
+  void refuse(ConnectionId connection, const Hello& hello, EndReason reason);
+  void remove(Members::iterator member, const Ending& ending);
+  void notify(const RoomNotice& notice) const;
+  void gather_input();
+  Status fail(const std::string& cause);
+  void close(EndReason reason);
+
+  std::unique_ptr<Simulation> simulation_;
+  RoomSettings settings_;
+  MessageSink& sink_;
+  FrameCapture capture_;
+  Replicator replicator_;
+  RoomContent content_;
+  SeatBook seats_;
+  Members members_;
+  std::vector<std::shared_ptr<RoomObserver>> observers_;
+  std::function<void(const RoomNotice&)> listener_;
+
+  std::uint64_t epoch_ = random_number();
+  Instant now_;  ///< The latest time heard of, which is past a tick's due time while the host catches up.
+  TickInput input_;
+  Frame frame_;
+  bool draining_ = false;
+  std::optional<EndReason> closed_;
+};
+
+Status LiveRoom::prepare_content() {
+  auto content =
+      RoomContent::create(encode_descriptors(capture_.schema()->descriptors()), simulation_->assets().pack());
+  if (!content) return content.error();
+  content_ = std::move(*content);
+  return {};
+}
+
+void LiveRoom::admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) {
+  now_ = std::max(now_, now);
+  if (closed_) return refuse(connection, hello, *closed_);
+  if (!settings_.password.empty() && !same_secret(hello.password, settings_.password)) {
+    return refuse(connection, hello, EndReason::wrong_password);
+  }
+  const Digest token_hash = digest_of(hello.resume_token);
+  const std::optional<SeatClaim> claim = take_over(token_hash);
+  if (!claim && draining_) return refuse(connection, hello, EndReason::draining);
+  if (!claim && members_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)) {
+    return refuse(connection, hello, EndReason::full);
+  }
+
+  members_.try_emplace(connection, RoomParts{*simulation_, sink_, replicator_, seats_, tick_rate()}, connection, hello,
+                       claim.value_or(SeatClaim{token_hash}),
+                       settings_.budget_kilobits.value_or(loopback ? 0 : default_budget_kilobits),
+                       hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
+  const Welcome welcome{.epoch = epoch_,
+                        .game = std::string(simulation_->definition().name),
+                        .tick_rate = static_cast<std::uint16_t>(tick_rate()),
+                        .snapshot_rate = static_cast<std::uint16_t>(snapshot_rate()),
+                        .grace_seconds = static_cast<std::uint32_t>(settings_.grace.count()),
+                        .descriptors_size = static_cast<std::uint32_t>(content_.descriptors().size()),
+                        .assets_size = static_cast<std::uint32_t>(content_.assets().size()),
+                        .content_hash = content_.hash()};
+  sink_.send(connection, Channel::reliable, encode_server_message(welcome));
+  notify({claim ? RoomNotice::Kind::resumed : RoomNotice::Kind::joined, connection, hello.name});
+}
+
+/// What the room has for a token, be it held or with a connection whose loss has not been noticed yet.
+std::optional<SeatClaim> LiveRoom::take_over(const Digest& token_hash) {
+  const auto earlier = std::find_if(members_.begin(), members_.end(),
+                                    [&](const auto& member) { return member.second.claim().token_hash == token_hash; });
+  if (earlier == members_.end()) return seats_.reclaim(token_hash);
+  kick(earlier->first, {EndReason::replaced});
+  return seats_.reclaim(token_hash).value_or(SeatClaim{token_hash});
+}
+
+void LiveRoom::refuse(ConnectionId connection, const Hello& hello, EndReason reason) {
+  send_goodbye(sink_, connection, {reason});
+  notify({RoomNotice::Kind::refused, connection, hello.name, {reason}});
+}
+
+void LiveRoom::handle(const TransportEvent& event) {
+  const auto member = members_.find(event.connection);
+  if (member == members_.end()) return;
+  now_ = std::max(now_, event.time);
+  if (event.kind == TransportEvent::Kind::disconnected) {
+    remove(member, ending_for(event));
+  } else if (event.kind == TransportEvent::Kind::message) {
+    if (const auto ending = member->second.receive(event)) kick(event.connection, *ending);
+  }
+}
+
+void LiveRoom::remove(Members::iterator member, const Ending& ending) {
+  const RoomNotice notice{RoomNotice::Kind::ended, member->first, member->second.name(), ending};
+  if (closed_ || keeps_seats(ending.reason)) {
+    seats_.hold(member->second.claim(), member->second.playing());
+  } else {
+    for (const SeatId seat : member->second.claim().seats) seats_.leave(seat);
+  }
+  members_.erase(member);
+  notify(notice);
+}
+
+void LiveRoom::notify(const RoomNotice& notice) const {
+  if (listener_) listener_(notice);
+}
+
+void LiveRoom::gather_input() {
+  input_.inputs.clear();
+  std::uint32_t spectators = 0;
+  for (auto& [connection, member] : members_) {
+    member.contribute(now_, input_.inputs);
+    if (member.playing() && !member.seated()) ++spectators;
+  }
+  seats_.expire();
+  input_.events.clear();
+  input_.events.swap(seats_.events());
+  if (spectators != known_spectators()) {
+    input_.events.push_back({.kind = OutsideEvent::Kind::spectators, .count = spectators});
+  }
+}
+
+Status LiveRoom::step(Instant due) {
+  if (closed_) return Error{"the room is closed"};
+  now_ = std::max(now_, due);
+  gather_input();
+  for (const auto& observer : observers_) observer->before_step(*this, input_);
+  try {
+    simulation_->step(input_);
+    replicator_.publish(frame());
+  } catch (const std::exception& failure) {
+    return fail(failure.what());
+  } catch (...) {
+    return fail("the game threw something that is not a std::exception");
+  }
+
+  const auto snapshots_by = [&](std::int64_t tick) { return tick * snapshot_rate() / tick_rate(); };
+  const std::int64_t tick = simulation_->tick().value;
+  const bool snapshot = snapshots_by(tick) != snapshots_by(tick - 1);
+  for (auto& [connection, member] : members_) member.send(due, now_, snapshot);
+  for (const auto& observer : observers_) observer->after_step(*this, input_);
+  return {};
+}
+
+Frame LiveRoom::frame() {
+  if (!frame_ || frame_.tick() != simulation_->tick()) frame_ = capture_.capture(simulation_->tick());
+  return frame_;
+}
+
+Status LiveRoom::fail(const std::string& cause) {
+  close(EndReason::game_failed);
+  for (const auto& observer : observers_) observer->on_failure(*this, input_, cause);
+  return Error{cause};
+}
+
+void LiveRoom::close(EndReason reason) {
+  closed_ = reason;
+  while (!members_.empty()) kick(members_.begin()->first, {reason});
+}
+
+void LiveRoom::shut_down(EndReason reason) {
+  if (closed_) return;
+  close(reason);
+  for (const auto& observer : observers_) observer->on_shut_down(*this);
+}
+
+bool LiveRoom::kick(ConnectionId connection, const Ending& ending) {
+  const auto member = members_.find(connection);
+  if (member == members_.end()) return false;
+  send_goodbye(sink_, connection, ending);
+  remove(member, ending);
+  return true;
+}
+
+bool LiveRoom::kick(SeatId seat, const Ending& ending) {
+  return seat != SeatId::none && (kick(connection_of(seat), ending) || seats_.evict(seat));
+}
+
+Status LiveRoom::announce(std::string_view text) {
+  if (trim(text).empty() || text.size() > max_announcement_size || !is_printable(text)) {
+    return Error{"an announcement is one line of 1 to " + std::to_string(max_announcement_size) + " bytes of UTF-8"};
+  }
+  seats_.events().push_back({.kind = OutsideEvent::Kind::announce, .text = std::string(text)});
+  return {};
+}
+
+ConnectionId LiveRoom::connection_of(SeatId seat) const {
+  for (const auto& [connection, member] : members_) {
+    if (std::ranges::count(member.claim().seats, seat) > 0) return connection;
+  }
+  return ConnectionId::none;
+}
+
+RoomStatus LiveRoom::status() const {
+  const World& world = simulation_->world();
+  RoomStatus status{settings_.name, std::string(simulation_->definition().name), world.tick(), world.size()};
+  std::map<SeatId, ConnectionId> holders;
+  for (const auto& [connection, member] : members_) {
+    status.clients.push_back({connection, member.name(), !member.seated(), !member.playing()});
+    for (const SeatId seat : member.claim().seats) holders[seat] = connection;
+  }
+  world.each<const Seat, const Player>([&](Entity avatar, const Seat& seat, const Player& player) {
+    const SeatId id{seat.id};
+    status.players.push_back({id, avatar, std::string(std::string_view(player.name)), player.score, holders[id]});
+  });
+  std::sort(status.players.begin(), status.players.end(),
+            [](const PlayerStatus& a, const PlayerStatus& b) { return a.seat < b.seat; });
+  for (const SystemInfo& system : world.systems()) {
+    status.systems.push_back({system.name, system.last_time, system.total_time});
+  }
+  return status;
+}
+
+std::vector<SeatClaim> LiveRoom::claims() const {
+  std::vector<SeatClaim> claims = seats_.claims();
+  for (const auto& [connection, member] : members_) {
+    if (member.seated()) claims.push_back(member.claim());
+  }
+  return claims;
+}
+
+}  // namespace
+
+void send_goodbye(MessageSink& sink, ConnectionId connection, const Ending& ending) {
+  sink.send(connection, Channel::reliable, encode_server_message(ending));
+  sink.disconnect(connection, name_of(ending.reason));
+}
+
+Result<std::unique_ptr<Room>> Room::create(std::unique_ptr<Simulation> simulation, RoomSettings settings,
+                                           MessageSink& sink, std::span<const SeatClaim> claims) {
+  if (const Status checked = check_settings(settings); !checked) return checked.error();
+  try {
+    auto room = std::make_unique<LiveRoom>(std::move(simulation), std::move(settings), sink, claims);
+    if (const Status prepared = room->prepare_content(); !prepared) return prepared.error();
+    return std::unique_ptr<Room>(std::move(room));
+  } catch (const UsageError& mistake) {
+    return Error{mistake.what()};
+  }
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,59 @@
+// Gives out seats, holds those of absent players, and turns both into the simulation's events.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/tick_input.hpp"
+#include "room/settings.hpp"
+
+namespace tickhall::detail {
+
+class Simulation;
+
+class SeatBook {
+ public:
+  /// Every seat that the simulation already has becomes absent. `claims` say who may come back to which.
+  SeatBook(const Simulation& simulation, std::chrono::seconds grace, std::span<const SeatClaim> claims);
+
+  SeatId join(std::string name);
+  /// Like resume(), it does nothing for SeatId::none.
+  void leave(SeatId seat);
+  void resume(SeatId seat);
+
+  /// Keeps the claim's seats for the grace period.
+  void hold(const SeatClaim& claim, bool were_present);
+  /// Takes back what is held for this token. The seats stay absent until resume().
+  std::optional<SeatClaim> reclaim(const Digest& token_hash);
+  /// Ends the hold that includes `seat`. False if there is none.
+  bool evict(SeatId seat);
+  /// Ends the holds whose time is up.
+  void expire();
+
+  std::size_t holds() const { return holds_.size(); }
+  std::vector<SeatClaim> claims() const;
+
+  /// For the next tick.
+  std::vector<OutsideEvent>& events() { return events_; }
+  bool idle() const { return holds_.empty() && events_.empty(); }
+
+ private:
+  struct Hold {
+    SeatClaim claim;
+    Tick until;
+  };
+
+  void note(OutsideEvent::Kind kind, SeatId seat);
+  template <class Condition>
+  bool end_holds(Condition condition);
+
+  const Simulation& simulation_;
+  std::int64_t grace_ticks_;
+  SeatId last_seat_;
+  std::vector<Hold> holds_;  ///< In order of time, since an order by hash would differ from run to run.
+  std::vector<OutsideEvent> events_;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,66 @@
+// The server side of a TestMatch: one room on the simulated network.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <span>
+#include <vector>
+
+#include <tickhall/testkit.hpp>
+
+#include "game/simulation.hpp"
+#include "net/simulated_network.hpp"
+#include "room/room.hpp"
+
+namespace tickhall::detail {
+
+/// Throws UsageError with the cause where a result or a status has failed.
+template <class T>
+T value_or_throw(Result<T> result) {
+  if (!result) throw UsageError(result.error().message);
+  return std::move(*result);
+}
+
+inline void succeed_or_throw(const Status& status) {
+  if (!status) throw UsageError(status.error().message);
+}
+
+class TestServer {
+ public:
+  TestServer(const GameDefinition& game, const MatchOptions& options);
+
+  SimulatedNetwork& network() { return network_; }
+  /// While the server is stopped, this is the room as it ended.
+  Room& room() { return *room_; }
+  bool running() const { return running_; }
+
+  /// Calls `hook` for the present room and for each later one, for instance to add an observer.
+  void on_start(std::function<void(Room&)> hook);
+
+  /// The game as set up, before any step.
+  std::unique_ptr<Simulation> new_simulation() const;
+  /// Shuts the room down as SIGTERM does.
+  void stop();
+  /// Ends it as `kill -9` does: nobody is told.
+  void crash();
+  /// Replaces the room, stopping it first if need be.
+  void start(std::unique_ptr<Simulation> simulation, std::span<const SeatClaim> claims = {});
+
+  /// Lets one tick's time pass, and runs the tick if the server is up.
+  void step();
+
+ private:
+  void receive();
+
+  GameDefinition game_;
+  MatchSettings match_settings_;
+  RoomSettings room_settings_;
+  SimulatedNetwork network_;
+  std::unique_ptr<Room> room_;
+  bool running_ = false;
+  std::set<ConnectionId> newcomers_;  ///< Connected, and yet to say hello.
+  std::vector<std::function<void(Room&)>> hooks_;
+};
+
+}  // namespace tickhall::detail
