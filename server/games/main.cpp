@@ -1,0 +1,15 @@
+// tickhall-server: the engine's server with the games that ship. The first is the default.
+#include <array>
+
+#include <tickhall/server.hpp>
+
+#include "games/balls/balls.hpp"
+#include "games/swarm/swarm.hpp"
+
+int main(int argc, char** argv) {
+  constexpr std::array games{
+      tickhall::balls::definition,
+      tickhall::swarm::definition,
+  };
+  return tickhall::run_server(argc, argv, games);
+}

@@ -1,0 +1,103 @@
+// Chooses the subcommand, and reads the settings of the server itself.
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include <tickhall/server.hpp>
+
+#include "base/text.hpp"
+#include "host/command_line.hpp"
+#include "host/commands.hpp"
+#include "host/serve.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(const Invocation&);
+};
+
+constexpr auto subcommands = std::to_array<Subcommand>({
+    {"health", "Ask a running server whether it is well", run_health},
+    {"admin", "Manage a running server's rooms and players", run_admin},
+});
+
+constexpr std::string_view server_examples = R"(
+Each flag is also a variable, as TICKHALL_TICK_RATE, and a key of the config file, as tick_rate. A flag beats a
+variable, and a variable beats the file. Turn a switch off as in --discovery=false.
+
+Examples:
+  {0} --game {1} --password secret
+  {0} --record recordings --state state --http 127.0.0.1:8080
+  {0} --config server.toml
+  {0} --port 0 --keep-awake --duration 10 --report report.json)";
+
+CommandSyntax server_syntax(const Invocation& invocation) {
+  CommandSyntax syntax{.program = invocation.program, .summary = "A dedicated server for Tickhall games."};
+  for (const Setting& setting : all_settings()) syntax.settings.push_back(&setting);
+  syntax.footer = "Games, of which the first is the default:\n";
+  for (const GameDefinition& game : invocation.games)
+    syntax.footer += fmt::format("  {:<10}{}\n", game.name, game.summary);
+  syntax.footer += "\nCommands, each with its own --help:\n";
+  for (const Subcommand& command : subcommands)
+    syntax.footer += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  syntax.footer += fmt::format(server_examples, invocation.program, invocation.game_names.back());
+  return syntax;
+}
+
+Error unknown_command(const std::string& word, const Invocation& invocation) {
+  std::vector<std::string> names = invocation.game_names;
+  if (std::ranges::count(names, word) > 0) return {fmt::format("to play that game, write --game {}", word)};
+  names.clear();
+  for (const Subcommand& command : subcommands) names.emplace_back(command.name);
+  if (word == invocation.arguments.front())
+    return {fmt::format("unknown command {}{}", quote(word), suggest(word, names))};
+  return {fmt::format("unexpected argument {}; see --help", quote(word))};
+}
+
+int run_serve(const Invocation& invocation) {
+  const Result<ParsedCommand> parsed = parse_command(server_syntax(invocation), invocation.arguments);
+  if (!parsed) return complain(invocation.program, parsed.error(), exit_bad_usage);
+  if (!parsed->answer.empty()) return show_answer(*parsed);
+  if (!parsed->words.empty()) {
+    return complain(invocation.program, unknown_command(parsed->words.front(), invocation), exit_bad_usage);
+  }
+  const Environment environment = process_environment();
+  const Result<Settings> settings =
+      load_settings({invocation.game_names, parsed->config_path, environment, parsed->settings});
+  if (!settings) return complain(invocation.program, settings.error(), exit_bad_usage);
+
+  // A reader of the log that goes away must not take the server with it, nor may a limit on file size.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const std::optional<ServeFailure> failure = serve(*settings, environment, invocation.games);
+  return failure ? complain(invocation.program, failure->error, failure->exit_status) : 0;
+}
+
+}  // namespace
+}  // namespace tickhall::detail
+
+namespace tickhall {
+
+int run_server(int argc, const char* const* argv, std::span<const GameDefinition> games) {
+  if (games.empty()) throw UsageError("run_server needs at least one game");
+  detail::Invocation invocation{.program = "tickhall-server", .games = games};
+  if (argc > 0) {
+    invocation.program = std::filesystem::path(argv[0]).filename();
+    invocation.arguments.assign(argv + 1, argv + argc);
+  }
+  for (const GameDefinition& game : games) invocation.game_names.emplace_back(game.name);
+
+  for (const detail::Subcommand& command : detail::subcommands) {
+    if (invocation.arguments.empty() || invocation.arguments.front() != command.name) continue;
+    invocation.arguments.erase(invocation.arguments.begin());
+    return command.run(invocation);
+  }
+  return detail::run_serve(invocation);
+}
+
+}  // namespace tickhall

@@ -1,0 +1,47 @@
+// The threads that run rooms. A room is tied to none of them, so a slow one takes one thread and the rest carry on.
+#pragma once
+
+#include <memory>
+
+#include "base/clock.hpp"
+
+namespace tickhall::detail {
+
+class Job {
+ public:
+  virtual ~Job() = default;
+  virtual void run() = 0;
+};
+
+class Workers {
+ public:
+  /// 0 means one for each core, and at least two.
+  explicit Workers(int threads);
+  /// Alarms must go first, except those that belong to a job which is still waiting.
+  ~Workers();
+
+  /// Waits for the jobs that are running. No other job runs after that.
+  void join();
+
+ private:
+  friend class Alarm;
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+/// Runs a job on a worker. Set it again only once that job has begun. When warm, that allocates nothing.
+class Alarm {
+ public:
+  explicit Alarm(Workers& workers);
+  ~Alarm();
+
+  void set(Instant when, std::shared_ptr<Job> job);
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tickhall::detail

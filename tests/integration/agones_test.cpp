@@ -1,0 +1,78 @@
+// The server against a stand-in for the Agones sidecar's REST API.
+#include <atomic>
+#include <mutex>
+
+#include <gtest/gtest.h>
+
+#include "integration/hosting.hpp"
+
+namespace tickhall::test {
+namespace {
+
+class SidecarStandIn {
+ public:
+  std::string variable() const { return "AGONES_SDK_HTTP_PORT=" + std::to_string(server_->port()); }
+
+  int calls(const std::string& line) {
+    const std::scoped_lock lock(mutex_);
+    return calls_[line];
+  }
+
+  std::atomic<bool> started = true;
+  std::atomic<bool> allocated = false;
+
+ private:
+  detail::HttpResponse answer(const detail::HttpRequest& request) {
+    const std::scoped_lock lock(mutex_);
+    ++calls_[request.method + " " + request.path + " " + request.body];
+    if (!started) return {503};
+    if (request.path != "/gameserver") return {200, "{}"};
+    return {200, allocated ? R"({"status": {"state": "Allocated"}})" : R"({"status": {"state": "Ready"}})"};
+  }
+
+  std::mutex mutex_;
+  std::map<std::string, int> calls_;
+  std::unique_ptr<detail::HttpServer> server_ = *detail::HttpServer::start(
+      {"127.0.0.1", 0}, [this](const detail::HttpRequest& request) { return answer(request); });
+};
+
+const std::string ready_call = "POST /ready {}";
+const std::string health_call = "POST /health {}";
+const std::string shutdown_call = "POST /shutdown {}";
+
+std::string count_call(int players) {
+  return R"(PATCH /v1beta1/counters/players {"count":")" + std::to_string(players) + "\"}";
+}
+
+TEST(Agones, RetriesUntilTheSidecarIsUpAndEndsOnceAnAllocatedServerEmpties) {
+  SidecarStandIn sidecar;
+  sidecar.started = false;
+  Hosted server({"--agones"}, {sidecar.variable()});
+  ASSERT_TRUE(server.until([&] { return sidecar.calls(ready_call) > 0; }));
+  EXPECT_EQ(sidecar.calls(health_call), 0);
+  sidecar.started = sidecar.allocated = true;
+  ASSERT_TRUE(server.until([&] { return sidecar.calls(count_call(0)) == 1; }));
+
+  Client& ann = server.join("ann");
+  ASSERT_TRUE(server.until([&] { return sidecar.calls(count_call(1)) == 1; }));
+  EXPECT_EQ(sidecar.calls(shutdown_call), 0);
+  ann.leave();
+  ASSERT_TRUE(server.until([&] { return sidecar.calls(shutdown_call) == 1; }));
+  EXPECT_EQ(sidecar.calls(count_call(0)), 2);
+  EXPECT_GE(sidecar.calls(health_call), 3);
+  EXPECT_TRUE(server.process.running());
+  EXPECT_EQ(server.process.stop(), 0);
+}
+
+TEST(Agones, AnEmptyServerStaysUntilItIsAllocatedAndNobodyComes) {
+  SidecarStandIn sidecar;
+  Hosted server({"--agones", "--room-timeout", "0.1"}, {sidecar.variable()});
+  ASSERT_TRUE(server.until([&] { return sidecar.calls(health_call) >= 3; }));
+  EXPECT_EQ(sidecar.calls(shutdown_call), 0);
+  sidecar.allocated = true;
+  EXPECT_TRUE(server.until([&] { return sidecar.calls(shutdown_call) == 1; }));
+  EXPECT_EQ(sidecar.calls(ready_call), 1);
+}
+
+}  // namespace
+}  // namespace tickhall::test

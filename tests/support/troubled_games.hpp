@@ -1,0 +1,44 @@
+// Games that go wrong on purpose, and one that does not, for the tests of hosting.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <stdexcept>
+#include <thread>
+
+#include <tickhall/game.hpp>
+
+namespace tickhall::test {
+
+inline constexpr Tick troubled_tick{20};
+
+/// The game "stuck" sets the first, and then holds its thread for as long as the second is set.
+inline std::atomic<bool> game_is_stuck = false;
+inline std::atomic<bool> keep_game_stuck = true;
+
+inline void drift(Query<Position> things) {
+  things.each([](Position& position) { position.x = position.x > 10 ? 0 : position.x + 0.125F; });
+}
+
+inline void throw_on_cue(const Time& time) {
+  if (time.tick == troubled_tick) throw std::runtime_error("the dragon has no lair");
+}
+
+inline void stick_on_cue(const Time& time) {
+  if (time.tick != troubled_tick) return;
+  game_is_stuck = true;
+  while (keep_game_stuck) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+inline void set_up_calm(Game& game) {
+  for (int count = game.option("things", 10, 0, 1000); count > 0; --count) game.world().spawn(Position{});
+  game.add_system(Phase::movement, "drift", drift);
+}
+
+inline constexpr std::array<GameDefinition, 3> troubled_games{{
+    {"calm", set_up_calm},
+    {"throwing", [](Game& game) { game.add_system(Phase::scoring, "throw on cue", throw_on_cue); }},
+    {"stuck", [](Game& game) { game.add_system(Phase::scoring, "stick on cue", stick_on_cue); }},
+}};
+
+}  // namespace tickhall::test
