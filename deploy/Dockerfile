@@ -1,0 +1,31 @@
+# The server and the bots, without the client. Build it from the project's root:
+#   docker build -f deploy/Dockerfile -t tickhall .
+FROM debian:bookworm-slim AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+      cmake flatbuffers-compiler g++ ninja-build pkg-config \
+      libasio-dev libbullet-dev libcli11-dev libcpp-httplib-dev libenet-dev libflatbuffers-dev libfmt-dev libglm-dev \
+      libsodium-dev libspdlog-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
+WORKDIR /source
+COPY . .
+RUN cmake -S . -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
+      -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DTICKHALL_BUILD_CLIENT=OFF -DTICKHALL_BUILD_TESTS=OFF \
+    && cmake --build /build --parallel "$(nproc)" --target tickhall-server tickhall-bots \
+    && strip /build/bin/tickhall-server /build/bin/tickhall-bots
+
+FROM debian:bookworm-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+      libbullet3.24 libcpp-httplib0.11 libenet7 libfmt9 libsodium23 libspdlog1.10 libtomlplusplus3 libxxhash0 libzstd1 \
+    && apt-get clean && rm -rf /var/lib/apt/lists/* /var/cache/debconf/*-old /var/lib/dpkg/*-old \
+    && groupadd --gid 10001 tickhall \
+    && useradd --uid 10001 --gid 10001 --no-log-init --home-dir /data --shell /usr/sbin/nologin tickhall \
+    && install --directory --owner 10001 --group 10001 /data
+COPY --from=build /build/bin/tickhall-server /build/bin/tickhall-bots /usr/local/bin/
+# Fails the build if a library is missing.
+RUN tickhall-server --version && tickhall-bots --version
+
+USER 10001:10001
+WORKDIR /data
+ENV TICKHALL_HTTP=0.0.0.0:8080
+EXPOSE 7777/udp 8080/tcp
+HEALTHCHECK --interval=10s --timeout=8s --start-period=15s CMD ["tickhall-server", "health"]
+ENTRYPOINT ["tickhall-server"]
