@@ -5,7 +5,6 @@ namespace tickhall::detail::glsl {
 const std::string_view common = R"(
 uniform mat4 to_clip;
 uniform vec3 eye, right, up, forward;
-uniform bool perspective;
 uniform vec3 sky_top, sky_horizon;
 uniform vec2 fog;        // Where it starts, and 1 over its depth.
 uniform vec3 drop_area;  // The x and z of the drop shadow map's centre, and 1 over its radius.
@@ -13,12 +12,12 @@ uniform vec3 drop_area;  // The x and z of the drop shadow map's centre, and 1 o
 // Heights in the drop shadow map are raised by this, because it is cleared to 0 and keeps the greatest.
 const float drop_floor = 100.0;
 
-vec3 sky_at(float rise) { return mix(sky_horizon, sky_top, smoothstep(0.0, 0.6, rise)); }
+vec3 sky_at(float rise) { return mix(sky_horizon, sky_top, smoothstep(0.0, 0.5, rise)); }
 
 // 1 in clear air, and 0 where nothing but fog is left.
 float clarity(float metres) {
   float left = 1.0 - clamp((metres - fog.x) * fog.y, 0.0, 1.0);
-  return left * mix(left, 1.0, 0.4);
+  return foggy ? left * mix(left, 1.0, 0.4) : 1.0;
 }
 
 float hash(ivec3 cell) {
@@ -46,7 +45,6 @@ void main() {
 )";
 
 const std::string_view sky_fragment = R"(
-uniform bool stars;
 uniform vec2 pixel;  // A pixel's angle, and the view's height in pixels.
 in vec3 ray;
 in float height;
@@ -84,7 +82,6 @@ layout(location = 6) in vec4 colour;
 layout(location = 7) in vec4 flash;
 layout(location = 8) in vec3 traits;  // Finish, pattern, and whether it has a drop shadow.
 uniform vec2 rounding;
-uniform bool terrain;
 uniform mat4 to_shadow;
 uniform float shadow_texel;
 out vec3 place, normal, in_shadow_map;
@@ -132,7 +129,6 @@ const std::string_view depth_fragment = "void main() {}";
 
 const std::string_view shape_fragment = R"(
 uniform vec3 sun, sunlight, ambient;
-uniform bool terrain, sun_shadows, drop_shadows;
 uniform sampler2DShadow shadow_map;
 uniform sampler2D drop_map;
 in vec3 place, normal, in_shadow_map;
@@ -170,16 +166,14 @@ vec3 patterned(vec3 colour) {
 
 float sunshine() {
   vec3 at = in_shadow_map * 0.5 + 0.5;
-#ifdef SOFT_SHADOWS
   vec2 reach = vec2(1.1, 0.4) / vec2(textureSize(shadow_map, 0));
-  float lit = 0.25 * (texture(shadow_map, at + vec3(reach, 0.0)) + texture(shadow_map, at - vec3(reach, 0.0)) +
-                      texture(shadow_map, at + vec3(-reach.y, reach.x, 0.0)) +
-                      texture(shadow_map, at + vec3(reach.y, -reach.x, 0.0)));
-#else
-  float lit = texture(shadow_map, at);
-#endif
+  float found = !soft_shadows ? texture(shadow_map, at)
+                              : 0.25 * (texture(shadow_map, at + vec3(reach, 0.0)) +
+                                        texture(shadow_map, at - vec3(reach, 0.0)) +
+                                        texture(shadow_map, at + vec3(-reach.y, reach.x, 0.0)) +
+                                        texture(shadow_map, at + vec3(reach.y, -reach.x, 0.0)));
   vec3 edge = abs(in_shadow_map);
-  return mix(lit, 1.0, smoothstep(0.85, 1.0, max(edge.x, max(edge.y, edge.z))));
+  return mix(found, 1.0, smoothstep(0.75, 1.0, max(edge.x, max(edge.y, edge.z))));
 }
 
 float drop_shadow(vec3 facing) {
@@ -191,15 +185,15 @@ float drop_shadow(vec3 facing) {
 
 // Light is added in linear terms, for which a gamma of 2 is near enough.
 vec3 shaded(vec3 colour, vec3 facing, vec3 to_eye) {
-  float lit = sun_shadows ? sunshine() : 1.0;
+  float unshaded = sun_shadows ? sunshine() : 1.0;
   float head_on = max(dot(facing, to_eye), 0.0);
-  float sunny = max(dot(facing, sun), 0.0) * lit;
+  float sunny = max(dot(facing, sun), 0.0) * unshaded;
   vec3 light = ambient * (0.66 + 0.26 * facing.y + 0.2 * head_on) + sunlight * sunny;
   vec3 linear = colour * colour * light;
   float rim = (1.0 - head_on) * (1.0 - head_on);
-  if (style.x == 1.0) {
+  if (glossy && style.x == 1.0) {
     float gleam = pow(max(dot(facing, normalize(sun + to_eye)), 0.0), 60.0);
-    linear += sunlight * gleam * 0.8 * lit + ambient * rim * rim * 0.35;
+    linear += sunlight * gleam * 0.8 * unshaded + ambient * rim * rim * 0.35;
   }
   return style.x == 3.0 ? mix(colour, vec3(1.0), 0.3 * head_on * head_on) : sqrt(linear);
 }
@@ -208,10 +202,11 @@ void main() {
   float metres = length(place);
   vec3 to_eye = perspective ? -place / metres : -forward;
   vec3 facing = normalize(terrain ? cross(dFdx(place), dFdy(place)) : normal);
-  vec3 colour = patterned(paint.rgb);
-  if (style.x != 2.0) colour = shaded(colour, facing, to_eye);
+  vec3 colour = patterns ? patterned(paint.rgb) : paint.rgb;
+  if (lit && style.x != 2.0) colour = shaded(colour, facing, to_eye);
   if (drop_shadows) colour *= 1.0 - 0.5 * drop_shadow(facing);
-  colour = mix(sky_at(-to_eye.y), mix(min(colour, 1.0), cover.rgb, cover.a), clarity(metres));
+  colour = mix(min(colour, 1.0), cover.rgb, cover.a);
+  if (foggy) colour = mix(sky_at(-to_eye.y), colour, clarity(metres));
   result = vec4(colour, 1.0) * paint.a;
 }
 )";

@@ -5,7 +5,7 @@
 
 namespace tickhall::detail::glsl {
 
-/// Goes before each of the others.
+/// Goes before each of the others, and after the constants of ShaderFeatures.
 extern const std::string_view common;
 
 extern const std::string_view sky_vertex, sky_fragment;

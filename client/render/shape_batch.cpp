@@ -32,22 +32,14 @@ void ShapeBatch::set_detail(int segments) {
                   {offsetof(ShapeInstance, finish), 3, GL_UNSIGNED_BYTE}});
 }
 
-int ShapeBatch::draw(const GlProgram& program, const ShapeLists& lists) {
-  int calls = 0;
+void ShapeBatch::draw(const GlProgram& program, ShapeKind kind, std::span<const ShapeInstance> shapes) {
+  const Range& range = ranges_[static_cast<std::size_t>(kind)];
   glBindVertexArray(array_.name());
-  for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
-    if (lists[kind].empty()) continue;
-    const Range& range = ranges_[kind];
-    upload<ShapeInstance>(instances_, lists[kind]);
-    program.set("rounding", range.rounding);
-    program.set("terrain", static_cast<ShapeKind>(kind) == ShapeKind::terrain ? 1 : 0);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
-    const auto* first = reinterpret_cast<const GLvoid*>(range.first_index * sizeof(std::uint16_t));
-    glDrawElementsInstanced(GL_TRIANGLES, range.indices, GL_UNSIGNED_SHORT, first,
-                            static_cast<GLsizei>(lists[kind].size()));
-    ++calls;
-  }
-  return calls;
+  upload(instances_, shapes);
+  program.set("rounding", range.rounding);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
+  const auto* first = reinterpret_cast<const GLvoid*>(range.first_index * sizeof(std::uint16_t));
+  glDrawElementsInstanced(GL_TRIANGLES, range.indices, GL_UNSIGNED_SHORT, first, static_cast<GLsizei>(shapes.size()));
 }
 
 }  // namespace tickhall::detail

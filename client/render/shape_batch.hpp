@@ -1,4 +1,4 @@
-// Draws lists of shapes, with one instanced call for each kind.
+// Draws any number of shapes of one kind in one instanced call.
 #pragma once
 
 #include "render/gl.hpp"
@@ -13,8 +13,8 @@ class ShapeBatch {
   /// Builds the meshes with this many segments round a circle.
   void set_detail(int segments);
 
-  /// With `program` in use. Returns the number of draw calls.
-  int draw(const GlProgram& program, const ShapeLists& lists);
+  /// With `program` in use.
+  void draw(const GlProgram& program, ShapeKind kind, std::span<const ShapeInstance> shapes);
 
  private:
   struct Range {

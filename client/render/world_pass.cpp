@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "render/colours.hpp"
-#include "render/shaders.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -52,6 +50,23 @@ void attach_storage(const GlObject& buffer, GLenum attachment, GLenum format, in
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.name());
 }
 
+/// Puts a shader in use with the uniforms that all share.
+const GlProgram& use_shader(ShaderFamily& family, const Scene& scene, const Lens& lens, ShaderFeatures features = {}) {
+  const Sky& sky = scene.sky;
+  features.perspective = lens.perspective;
+  features.foggy = sky.fog_end > 0;
+  const GlProgram& program = family.use(features);
+  program.set("to_clip", lens.to_clip);
+  program.set("eye", lens.view.eye.position);
+  program.set("right", lens.right);
+  program.set("up", lens.up);
+  program.set("forward", lens.forward);
+  program.set("sky_top", Vec3(to_floats(sky.top)));
+  program.set("sky_horizon", Vec3(to_floats(sky.horizon)));
+  program.set("fog", Vec2{sky.fog_start, 1 / std::max(sky.fog_end - sky.fog_start, 0.01F)});
+  return program;
+}
+
 void copy_pixels(GLuint from, GLuint to, PixelSize size) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
@@ -62,7 +77,10 @@ void copy_pixels(GLuint from, GLuint to, PixelSize size) {
 
 Result<std::unique_ptr<WorldPass>> WorldPass::create(bool fine) {
   std::unique_ptr<WorldPass> pass(new WorldPass(fine));
-  if (const Status built = pass->build_programs(); !built) return built.error();
+  for (ShaderFamily* family : {&pass->sky_shader_, &pass->shape_shader_, &pass->depth_shader_, &pass->sprite_shader_,
+                               &pass->blob_shader_, &pass->drop_shader_}) {
+    if (const Status built = family->check(); !built) return built.error();
+  }
   return pass;
 }
 
@@ -93,19 +111,6 @@ WorldPass::WorldPass(bool fine) : fine_(fine), map_side_(fine ? 2048 : 1024) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-Status WorldPass::build_programs() {
-  const std::string common = std::string(fine_ ? "#define SOFT_SHADOWS\n" : "").append(glsl::common);
-  for (const Status& status : {sky_program_.build(common, glsl::sky_vertex, glsl::sky_fragment),
-                               shape_program_.build(common, glsl::shape_vertex, glsl::shape_fragment),
-                               depth_program_.build(common, glsl::shape_vertex, glsl::depth_fragment),
-                               sprite_program_.build(common, glsl::sprite_vertex, glsl::sprite_fragment),
-                               blob_program_.build(common, glsl::blob_vertex, glsl::blob_fragment),
-                               drop_program_.build(common, glsl::drop_vertex, glsl::drop_fragment)}) {
-    if (!status) return status;
-  }
-  return {};
-}
-
 void WorldPass::resize(PixelSize window) {
   size_ = window;
   const int samples = fine_ ? 4 : 0;  // Every OpenGL 3.3 driver has 4.
@@ -130,20 +135,6 @@ void WorldPass::prepare(const Scene& scene) {
   bind_texture(sheet_unit, sheet_texture_.name());
   bind_texture(sun_unit, sun_map_.name());
   bind_texture(drop_unit, drop_map_.name());
-}
-
-void WorldPass::use(const GlProgram& program, const Scene& scene, const Lens& lens) const {
-  const Sky& sky = scene.sky;
-  program.use();
-  program.set("to_clip", lens.to_clip);
-  program.set("eye", lens.view.eye.position);
-  program.set("right", lens.right);
-  program.set("up", lens.up);
-  program.set("forward", lens.forward);
-  program.set("perspective", lens.perspective ? 1 : 0);
-  program.set("sky_top", Vec3(to_floats(sky.top)));
-  program.set("sky_horizon", Vec3(to_floats(sky.horizon)));
-  program.set("fog", Vec2{sky.fog_start, sky.fog_end > 0 ? 1 / std::max(sky.fog_end - sky.fog_start, 0.01F) : 0});
 }
 
 void WorldPass::draw_quads(const GlObject& array, std::size_t count) {
@@ -183,9 +174,13 @@ void WorldPass::cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& 
   glClear(GL_DEPTH_BUFFER_BIT);
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 4);
-  use(depth_program_, scene, lens);
-  depth_program_.set("to_clip", shadows.to_map);
-  draw_calls_ += shapes_.draw(depth_program_, solid_);
+  const GlProgram& program = use_shader(depth_shader_, scene, lens);
+  program.set("to_clip", shadows.to_map);
+  for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
+    if (solid_[kind].empty()) continue;
+    shapes_.draw(program, static_cast<ShapeKind>(kind), solid_[kind]);
+    ++draw_calls_;
+  }
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -203,9 +198,9 @@ void WorldPass::cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows&
   glClear(GL_COLOR_BUFFER_BIT);
   glEnable(GL_BLEND);
   glBlendEquation(GL_MAX);
-  use(drop_program_, scene, lens);
-  drop_program_.set("drop_area", shadows.drop_area);
-  drop_program_.set("margin", 1.5F * texel);
+  const GlProgram& program = use_shader(drop_shader_, scene, lens);
+  program.set("drop_area", shadows.drop_area);
+  program.set("margin", 1.5F * texel);
   draw_quads(drop_array_, scene.drop_shadows.size());
   glBlendEquation(GL_FUNC_ADD);
   glDisable(GL_BLEND);
@@ -224,30 +219,48 @@ void WorldPass::sort_visible(const Scene& scene, const Lens& lens) {
       if (shape.colour.a == 0 || fogged || !frustum.touches(shape.position - eye, radius)) continue;
       (shape.colour.a == 255 ? solid_ : see_through_)[kind].push_back(shape);
     }
-    std::ranges::sort(see_through_[kind], std::greater{}, depth);
+    // Nearest first, so that what they hide is never shaded. Ties keep their order, and so do not flicker.
+    std::ranges::stable_sort(solid_[kind], {}, depth);
+    std::ranges::stable_sort(see_through_[kind], std::greater{}, depth);
   }
 }
 
-void WorldPass::use_for_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows) const {
-  use(shape_program_, scene, lens);
-  shape_program_.set("sun", way_to_sun(scene.sky));
-  shape_program_.set("sunlight", linear_light(scene.sky.sunlight));
-  shape_program_.set("ambient", linear_light(scene.sky.ambient));
-  shape_program_.set("sun_shadows", shadows.from_sun ? 1 : 0);
-  shape_program_.set("to_shadow", shadows.to_map);
-  shape_program_.set("shadow_texel", shadows.texel);
-  shape_program_.set("shadow_map", sun_unit);
-  shape_program_.set("drop_shadows", scene.drop_shadows.empty() ? 0 : 1);
-  shape_program_.set("drop_area", shadows.drop_area);
-  shape_program_.set("drop_map", drop_unit);
+void WorldPass::draw_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows, const ShapeLists& lists) {
+  for (std::size_t index = 0; index < shape_kinds; ++index) {
+    if (lists[index].empty()) continue;
+    const auto kind = static_cast<ShapeKind>(index);
+    ShaderFeatures features{.terrain = kind == ShapeKind::terrain};
+    for (const ShapeInstance& shape : lists[index]) {
+      features.patterns |= shape.pattern != Pattern::plain;
+      features.lit |= shape.finish != Finish::flat;
+      features.glossy |= shape.finish == Finish::glossy;
+      features.drop_shadows |= !shape.has_drop_shadow && !scene.drop_shadows.empty();
+    }
+    // Terrain is scenery, and covers too much of the screen to be given shadows at the lower quality.
+    const bool shadowed = fine_ || !features.terrain;
+    features.drop_shadows &= shadowed;
+    features.sun_shadows = shadowed && features.lit && shadows.from_sun;
+    features.soft_shadows = features.sun_shadows && fine_;
+
+    const GlProgram& program = use_shader(shape_shader_, scene, lens, features);
+    program.set("sun", way_to_sun(scene.sky));
+    program.set("sunlight", linear_light(scene.sky.sunlight));
+    program.set("ambient", linear_light(scene.sky.ambient));
+    program.set("to_shadow", shadows.to_map);
+    program.set("shadow_texel", shadows.texel);
+    program.set("shadow_map", sun_unit);
+    program.set("drop_area", shadows.drop_area);
+    program.set("drop_map", drop_unit);
+    shapes_.draw(program, kind, lists[index]);
+    ++draw_calls_;
+  }
 }
 
 void WorldPass::draw_sky(const Scene& scene, const Lens& lens) {
   const float height = lens.view.pixels.height;
-  use(sky_program_, scene, lens);
-  sky_program_.set("half_span", lens.half_span);
-  sky_program_.set("stars", scene.sky.stars ? 1 : 0);
-  sky_program_.set("pixel", Vec2{2 * lens.half_span.y / height, height});
+  const GlProgram& program = use_shader(sky_shader_, scene, lens, {.stars = scene.sky.stars});
+  program.set("half_span", lens.half_span);
+  program.set("pixel", Vec2{2 * lens.half_span.y / height, height});
   draw_quads(sky_array_, 1);
 }
 
@@ -261,21 +274,19 @@ void WorldPass::draw_view(const Scene& scene, const Lens& lens) {
   glBindFramebuffer(GL_FRAMEBUFFER, target_.name());
   glViewport(static_cast<int>(area.x), size_.height - static_cast<int>(area.y + area.height),
              static_cast<int>(area.width), static_cast<int>(area.height));
-  use_for_shapes(scene, lens, shadows);
-  draw_calls_ += shapes_.draw(shape_program_, solid_);
+  draw_shapes(scene, lens, shadows, solid_);
   // After the solids, so that it is shaded only where it shows.
   draw_sky(scene, lens);
 
   glEnable(GL_BLEND);
   glDisable(GL_CULL_FACE);
-  use(sprite_program_, scene, lens);
+  use_shader(sprite_shader_, scene, lens);
   draw_quads(sprite_array_, scene.sprites.size());
   glEnable(GL_CULL_FACE);
 
   glDepthMask(GL_FALSE);
-  shape_program_.use();
-  draw_calls_ += shapes_.draw(shape_program_, see_through_);
-  use(blob_program_, scene, lens);
+  draw_shapes(scene, lens, shadows, see_through_);
+  use_shader(blob_shader_, scene, lens);
   draw_quads(blob_array_, scene.blobs.size());
   glDepthMask(GL_TRUE);
   glDisable(GL_BLEND);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "render/lens.hpp"
+#include "render/shader_family.hpp"
+#include "render/shaders.hpp"
 #include "render/shape_batch.hpp"
 
 namespace tickhall::detail {
@@ -29,16 +31,14 @@ class WorldPass {
   };
 
   explicit WorldPass(bool fine);
-  Status build_programs();
   void prepare(const Scene& scene);
   void resize(PixelSize window);
-  void use(const GlProgram& program, const Scene& scene, const Lens& lens) const;
   void draw_quads(const GlObject& array, std::size_t count);
 
   void cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
   void cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
   void sort_visible(const Scene& scene, const Lens& lens);
-  void use_for_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows) const;
+  void draw_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows, const ShapeLists& lists);
   void draw_sky(const Scene& scene, const Lens& lens);
   void draw_view(const Scene& scene, const Lens& lens);
 
@@ -51,7 +51,12 @@ class WorldPass {
   ShapeLists see_through_;
   ShapeBatch shapes_;
 
-  GlProgram sky_program_, shape_program_, depth_program_, sprite_program_, blob_program_, drop_program_;
+  ShaderFamily sky_shader_{glsl::sky_vertex, glsl::sky_fragment};
+  ShaderFamily shape_shader_{glsl::shape_vertex, glsl::shape_fragment};
+  ShaderFamily depth_shader_{glsl::shape_vertex, glsl::depth_fragment};
+  ShaderFamily sprite_shader_{glsl::sprite_vertex, glsl::sprite_fragment};
+  ShaderFamily blob_shader_{glsl::blob_vertex, glsl::blob_fragment};
+  ShaderFamily drop_shader_{glsl::drop_vertex, glsl::drop_fragment};
   GlObject sky_array_{Kind::vertex_array};
   GlObject sprite_array_{Kind::vertex_array}, sprite_buffer_{Kind::buffer};
   GlObject blob_array_{Kind::vertex_array}, blob_buffer_{Kind::buffer};

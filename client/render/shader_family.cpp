@@ -1,0 +1,37 @@
+#include "render/shader_family.hpp"
+
+#include <string>
+
+#include "render/shaders.hpp"
+
+namespace tickhall::detail {
+
+Status ShaderFamily::build(const ShaderFeatures& features) {
+  std::string common;
+  const auto define = [&](const char* name, bool on) {
+    common.append("const bool ").append(name).append(on ? " = true;\n" : " = false;\n");
+  };
+  define("perspective", features.perspective);
+  define("foggy", features.foggy);
+  define("stars", features.stars);
+  define("terrain", features.terrain);
+  define("patterns", features.patterns);
+  define("lit", features.lit);
+  define("glossy", features.glossy);
+  define("sun_shadows", features.sun_shadows);
+  define("soft_shadows", features.soft_shadows);
+  define("drop_shadows", features.drop_shadows);
+  return members_[features].build(common.append(glsl::common), vertex_, fragment_);
+}
+
+Status ShaderFamily::check() { return build({}); }
+
+const GlProgram& ShaderFamily::use(const ShaderFeatures& features) {
+  const bool works = members_.contains(features) || build(features);
+  invariant(works, "the graphics driver refused a shader that it had taken");
+  const GlProgram& program = members_.at(features);
+  program.use();
+  return program;
+}
+
+}  // namespace tickhall::detail
