@@ -1,0 +1,68 @@
+#include "physics/contacts.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace tickhall::detail {
+namespace {
+
+btVector3 velocity_before_step(const PhysicsObject& object, const btVector3& point) {
+  if (!object.rigid.isActive()) return {0, 0, 0};
+  return object.start_velocity + object.start_spin.cross(point - object.start);
+}
+
+}  // namespace
+
+void PhysicsWorld::note_touch(const PhysicsObject& a, const PhysicsObject& b, const btVector3& point,
+                              const btVector3& normal) {
+  const float speed = std::max((velocity_before_step(b, point) - velocity_before_step(a, point)).dot(normal), 0.0F);
+  touches_.push_back({a.entity, b.entity, from_bullet(point), from_bullet(normal), speed});
+  touches_.push_back({b.entity, a.entity, from_bullet(point), -from_bullet(normal), speed});
+}
+
+std::span<const Contact> PhysicsWorld::touches() {
+  for (int index = 0; index < dispatcher_.getNumManifolds(); ++index) {
+    const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(index);
+    if (manifold.getNumContacts() == 0) continue;
+    const btManifoldPoint* deepest = &manifold.getContactPoint(0);
+    for (int point = 1; point < manifold.getNumContacts(); ++point) {
+      if (manifold.getContactPoint(point).getDistance() < deepest->getDistance())
+        deepest = &manifold.getContactPoint(point);
+    }
+    // Between large bodies, Bullet keeps points that are still far apart. Those count only if they pushed.
+    constexpr float touching_distance = 0.02F;
+    if (deepest->getDistance() > touching_distance && deepest->getAppliedImpulse() == 0) continue;
+    const PhysicsObject& a = PhysicsObject::of(*manifold.getBody0());
+    const PhysicsObject& b = PhysicsObject::of(*manifold.getBody1());
+    if (a.rigid.isActive() || b.rigid.isActive())
+      note_touch(a, b, deepest->getPositionWorldOnB(), deepest->m_normalWorldOnB);
+  }
+  std::ranges::sort(touches_, {},
+                    [](const Contact& touch) { return std::tuple(touch.entity, touch.other, -touch.speed); });
+  return touches_;
+}
+
+void report_contacts(Query<Touching, const BodyHandle> askers, Query<const BodyHandle, With<Body>> bodies,
+                     Physics& physics, Emit<Contact> begin, Emit<ContactEnded> end) {
+  if (askers.empty()) return;
+  const std::span<const Contact> all = physics.world().touches();
+  askers.each([&](Entity entity, Touching& touching, const BodyHandle& own) {
+    const auto now = std::ranges::equal_range(all, entity, {}, &Contact::entity);
+    for (std::size_t index = touching.others.size(); index-- > 0;) {
+      const Entity other = touching.others[index];
+      if (std::ranges::count(now, other, &Contact::other) != 0) continue;
+      // Bullet does not look at a pair of resting bodies, and nothing has changed between them.
+      const BodyHandle* theirs = bodies.get<BodyHandle>(other);
+      if (theirs != nullptr && !theirs->object->rigid.isActive() && !own.object->rigid.isActive()) continue;
+      touching.others.erase(index);
+      end({entity, other});
+    }
+    for (const Contact& touch : now) {
+      if (touching.others.full() || std::ranges::count(touching.others, touch.other) != 0) continue;
+      touching.others.push_back(touch.other);
+      begin(touch);
+    }
+  });
+}
+
+}  // namespace tickhall::detail
