@@ -20,6 +20,8 @@ struct RecorderSettings {
   std::uint64_t file_bytes = std::uint64_t{1} << 30;
   /// For all of the server's recordings in the folder together, which go oldest first. 0 keeps them all.
   std::uint64_t folder_bytes = 0;
+  /// For a match on simulated time, which outruns any disk: the tick waits, where a live one would leave a gap.
+  bool wait_for_disk = false;
 };
 
 /// Readable from any thread.

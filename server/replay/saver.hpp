@@ -1,6 +1,7 @@
 // Saves a room every few seconds and when it shuts down, and brings it back at the next start.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <filesystem>
 #include <memory>
@@ -34,9 +35,17 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
 /// Deletes a room's saves, but none that was set aside: for a room that is closed for good. Post it to the worker.
 void remove_saves(const SaveSettings& settings);
 
+/// Readable from any thread.
+struct SaverStatus {
+  std::atomic<std::uint64_t> saves = 0;
+  std::atomic<std::uint64_t> failures = 0;
+};
+
 class Saver : public RoomObserver {
  public:
   static std::shared_ptr<Saver> create(SaveSettings settings, std::shared_ptr<DiskWorker> worker);
+
+  virtual const SaverStatus& status() const = 0;
 
   /// Between steps, on the room's thread: for the admin API, and for a room that is going to sleep.
   /// `done`, if given, is called on the worker's thread.

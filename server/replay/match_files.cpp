@@ -1,0 +1,70 @@
+#include "replay/match_files.hpp"
+
+#include <array>
+#include <ctime>
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <tickhall/version.hpp>
+
+#include "base/files.hpp"
+#include "base/platform.hpp"
+#include "base/text.hpp"
+
+namespace tickhall::detail {
+
+Status prepare_folder(const std::filesystem::path& folder) {
+  std::error_code code;
+  std::filesystem::create_directories(folder, code);
+  if (!code && access(folder.c_str(), W_OK | X_OK) != 0) code = {errno, std::generic_category()};
+  if (!code) return {};
+  return Error{fmt::format("cannot write to {} as user id {}: {}", quote(folder.string()), getuid(), code.message())};
+}
+
+std::string file_name_part(std::string_view text) {
+  std::string part;
+  for (const unsigned char byte : text) {
+    const bool plain = (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '-' || byte == '_';
+    part += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return part;
+}
+
+std::string time_for_file_name(std::int64_t seconds) {
+  const std::time_t time = seconds;
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          gmtime_r(&time, &parts) != nullptr ? std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &parts) : 0};
+}
+
+std::int64_t seconds_since_1970() { return std::time(nullptr); }
+
+const std::string& this_build() {
+  static const std::string build = [] {
+    const Result<Bytes> program = read_file(program_path(), std::size_t{1} << 30);
+    return fmt::format("{}+{:016x}", version(), program ? XXH3_64bits(program->data(), program->size()) : 0);
+  }();
+  return build;
+}
+
+RecordingHeader describe_match(const Simulation& simulation, std::string room) {
+  const MatchSettings& settings = simulation.settings();
+  return {.game = std::string(simulation.definition().name),
+          .room = std::move(room),
+          .started = seconds_since_1970(),
+          .tick_rate = settings.tick_rate,
+          .seed = settings.seed,
+          .options = settings.options,
+          .level = settings.level ? std::optional(settings.level->text) : std::nullopt,
+          .level_name = settings.level ? settings.level->name : ""};
+}
+
+MatchSettings settings_of(const RecordingHeader& header) {
+  return {header.options, header.level ? std::optional(LevelFile{header.level_name, *header.level}) : std::nullopt,
+          header.seed, header.tick_rate};
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,33 @@
+// A room's save as bytes: which match it is, who may come back, and the world.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <tickhall/error.hpp>
+
+#include "recording/contents.hpp"
+
+namespace tickhall::detail {
+
+struct SaveFile {
+  struct Claim {
+    Bytes token_hash;
+    std::vector<std::uint32_t> seats;
+  };
+
+  RecordingHeader match;
+  Tick tick;
+  std::vector<Claim> claims;
+  Bytes checkpoint;
+};
+
+Result<Bytes> encode_save(const SaveFile& save);
+
+/// Safe on any file. All of it must be intact.
+Result<SaveFile> read_save(const std::filesystem::path& path);
+
+/// Whether a later release wrote the file, which is then not damaged, however unreadable.
+bool has_later_format(const std::filesystem::path& path);
+
+}  // namespace tickhall::detail

@@ -1,0 +1,57 @@
+#include "recording/writer.hpp"
+
+#include <cerrno>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace tickhall::detail {
+
+Result<RecordingWriter> RecordingWriter::create(const std::filesystem::path& path, const RecordingHeader& header,
+                                                Tick tick, ByteView checkpoint) {
+  // A seek decodes up to this much; a keyframe costs about as much as ten ordinary frames.
+  constexpr int seconds_between_keyframes = 5;
+  RecordingWriter writer;
+  writer.path_ = path;
+  writer.ticks_between_keyframes_ = seconds_between_keyframes * header.tick_rate;
+  writer.first_ = writer.last_ = writer.next_keyframe_ = tick;
+  writer.file_.open(path, std::ios::binary);
+  Status written = writer.write(ChunkKind::match, tick, tick, encode_match(header));
+  if (written) written = writer.write(ChunkKind::checkpoint, tick, tick, checkpoint);
+  if (!written) return written.error();
+  return writer;
+}
+
+Status RecordingWriter::write(ChunkKind kind, Tick first, Tick last, ByteView payload) {
+  Bytes bytes;
+  if (Status packed = packer_.pack(kind, first, last, payload, bytes); !packed) return packed;
+  if (file_.write(text_of(bytes).data(), std::ssize(bytes)).flush()) return {};
+  return Error{fmt::format("cannot write {}: {}", quote(path_.string()), std::generic_category().message(errno))};
+}
+
+Status RecordingWriter::append(TickRun run, std::span<const Frame> frames) {
+  invariant(!frames.empty() && frames.size() == run.entries.size(), "each recorded tick has a frame");
+  const bool key = run.first >= next_keyframe_;
+  if (key) {
+    index_.add(run.first, packer_.offset());
+    next_keyframe_ = run.first + ticks_between_keyframes_;
+  }
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const ByteView encoded = encoder_.encode(frames[index], key && index == 0);
+    run.frames.insert(run.frames.end(), encoded.begin(), encoded.end());
+    run.entries[index].frame_end = static_cast<std::uint32_t>(run.frames.size());
+  }
+  last_ = run.last();
+  return write(key ? ChunkKind::key_ticks : ChunkKind::ticks, run.first, last_, encode_ticks(run));
+}
+
+Status RecordingWriter::close(std::string failure, TickRun failed_tick) {
+  Status written =
+      write(ChunkKind::index, first_, last_, encode_end({index_, std::move(failure), std::move(failed_tick)}));
+  if (written) written = write(ChunkKind::end, first_, last_, {});
+  file_.close();
+  return written;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,43 @@
+// Writes one recording, a whole chunk at a time, so that the file can be played at any moment.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <span>
+
+#include "recording/payloads.hpp"
+#include "snapshot/stream.hpp"
+
+namespace tickhall::detail {
+
+class RecordingWriter {
+ public:
+  /// `checkpoint` is the world at `tick`, with which the first run must begin.
+  static Result<RecordingWriter> create(const std::filesystem::path& path, const RecordingHeader& header, Tick tick,
+                                        ByteView checkpoint);
+
+  /// `frames` are those of the run's ticks, which follow the last run's.
+  Status append(TickRun run, std::span<const Frame> frames);
+
+  /// If the game failed, `failed_tick` holds the tick in which it did.
+  Status close(std::string failure = {}, TickRun failed_tick = {});
+
+  const std::filesystem::path& path() const { return path_; }
+  std::uint64_t size() const { return packer_.offset(); }
+
+ private:
+  RecordingWriter() = default;
+  Status write(ChunkKind kind, Tick first, Tick last, ByteView payload);
+
+  std::filesystem::path path_;
+  std::ofstream file_;
+  ChunkPacker packer_;
+  StreamEncoder encoder_;
+  KeyframeIndex index_;
+  int ticks_between_keyframes_ = 0;
+  Tick first_;
+  Tick last_;
+  Tick next_keyframe_;
+};
+
+}  // namespace tickhall::detail
