@@ -4,10 +4,14 @@
 #include <tickhall/server.hpp>
 
 #include "games/balls/balls.hpp"
+#include "games/cubes/cubes.hpp"
+#include "games/runway/runway.hpp"
 #include "games/swarm/swarm.hpp"
 
 int main(int argc, char** argv) {
   constexpr std::array games{
+      tickhall::runway::definition,
+      tickhall::cubes::definition,
       tickhall::balls::definition,
       tickhall::swarm::definition,
   };

@@ -37,7 +37,7 @@ btRigidBody::btRigidBodyConstructionInfo construction(const Body& body, btConvex
   info.m_linearDamping = body.damping;
   info.m_angularDamping = body.spin_damping;
   info.m_linearSleepingThreshold = still_speed;
-  info.m_angularSleepingThreshold = still_spin;
+  info.m_angularSleepingThreshold = std::min(still_spin, still_speed / shape.getAngularMotionDisc());
   return info;
 }
 
@@ -85,6 +85,8 @@ void PhysicsObject::set_pose(const Pose& pose) {
 void PhysicsObject::pin(const Pivot& to, btRigidBody& ground) {
   pivot = to;
   pivot->rest = glm::normalize(to.rest);
+  // A slow swing must not fall asleep where it turns back.
+  rigid.setSleepingThresholds(still_speed, 0.005F);
   if (glm::length(to.axis) < 1e-6F) {
     joint = std::make_unique<btPoint2PointConstraint>(rigid, ground, to_bullet(to.offset), to_bullet(to.anchor));
   } else {

@@ -1,0 +1,25 @@
+#include "runway.hpp"
+
+#include "parts.hpp"
+
+namespace tickhall::runway {
+
+void set_up(Game& game) {
+  const int rivals = game.option("cpu_players", 3, 0, max_ships);
+  const bool autostart = game.flag("autostart");
+
+  game.use<RunwayComponentsSchema>();
+  add_assets(game.assets());
+  add_physics(game, {0, -gravity, 0});
+  add_screens(game, {.autostart = autostart, .playing = 5 * 60, .results = autostart ? 5.0F : 20.0F});
+  add_field(game);
+  add_track(game);
+  add_rivals(game, rivals);
+  add_ships(game);
+  add_cameras(game);
+  add_effects(game);
+  add_menus(game);
+  add_hud(game);
+}
+
+}  // namespace tickhall::runway
