@@ -68,6 +68,10 @@ bool load_face(FontFace& face) {
   return face.font != nullptr;
 }
 
+bool draws(FontFace& face, char32_t character, bool bold) {
+  return face.bold == bold && FcCharSetHasChar(face.characters.get(), character) != FcFalse && load_face(face);
+}
+
 TTF_Font* set_up_for(FontFace& face, const TextRun& run) {
   TTF_Font* font = face.font.get();
   if (face.pixels != run.pixels) TTF_SetFontSize(font, run.pixels);
@@ -109,7 +113,7 @@ Result<std::unique_ptr<Fonts>> Fonts::open() {
   auto state = std::make_unique<State>();
   for (const bool bold : {false, true}) {
     if (state->config) list_faces(state->config.get(), bold, state->faces);
-    if (std::ranges::none_of(state->faces, [&](FontFace& face) { return face.bold == bold && load_face(face); })) {
+    if (std::ranges::none_of(state->faces, [&](FontFace& face) { return draws(face, '?', bold); })) {
       return Error{"no font is installed; install fonts-play and fonts-dejavu-core"};
     }
   }
@@ -119,14 +123,10 @@ Result<std::unique_ptr<Fonts>> Fonts::open() {
 Fonts::Fonts(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Fonts::~Fonts() = default;
 
-int Fonts::face_for(char32_t character, bool bold) {
+std::optional<int> Fonts::face_for(char32_t character, bool bold) {
   std::vector<FontFace>& faces = state_->faces;
-  auto found = std::ranges::find_if(faces, [&](FontFace& face) {
-    return face.bold == bold && FcCharSetHasChar(face.characters.get(), character) != FcFalse && load_face(face);
-  });
-  if (found == faces.end()) {
-    found = std::ranges::find_if(faces, [&](const FontFace& face) { return face.bold == bold && face.font; });
-  }
+  const auto found = std::ranges::find_if(faces, [&](FontFace& face) { return draws(face, character, bold); });
+  if (found == faces.end()) return {};
   return static_cast<int>(found - faces.begin());
 }
 

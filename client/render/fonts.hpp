@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <tickhall/bytes.hpp>
@@ -36,11 +37,12 @@ bool is_right_to_left(char32_t character);
 
 class Fonts {
  public:
+  /// Fails unless a regular and a bold face have at least a question mark.
   static Result<std::unique_ptr<Fonts>> open();
   ~Fonts();
 
-  /// The best installed face that has the character, or else the main one, which draws a box for it.
-  int face_for(char32_t character, bool bold);
+  /// The best installed face that has the character, if any has.
+  std::optional<int> face_for(char32_t character, bool bold);
 
   int width(const TextRun& run);
   RunImage render(const TextRun& run);

@@ -59,11 +59,12 @@ std::vector<TextRun> Lettering::split_runs(std::string_view line, int pixels, bo
     std::string_view bytes = length == 0 ? "\uFFFD" : line.substr(0, length);
     line.remove_prefix(std::max<std::size_t>(length, 1));
     if (first_character(bytes) < ' ') bytes = " ";
+    if (!fonts_->face_for(first_character(bytes), bold)) bytes = fonts_->face_for(U'\uFFFD', bold) ? "\uFFFD" : "?";
     const char32_t character = first_character(bytes);
 
     // Right-to-left words stay in one run with their spaces, which puts them in order.
     const bool bridges = open && backwards && character == ' ' && is_right_to_left(first_character(line));
-    const int face = fonts_->face_for(character, bold);
+    const int face = *fonts_->face_for(character, bold);
     const bool continues = open && !stands_alone(character) && face == runs.back().face &&
                            is_right_to_left(character) == backwards && runs.back().text.size() < longest;
     if (bridges || continues) {
