@@ -26,9 +26,9 @@ inline constexpr std::uint32_t min_budget_kbit = 16;
 
 struct ReplicatorSettings {
   /// The largest datagram that `send` may return. At least 400.
-  std::size_t max_payload = 1150;
+  std::size_t max_payload = 1152;
   /// What each datagram grows by on its way to the wire: transport, encryption, UDP and IP. Budgets count it.
-  std::size_t overhead = 78;
+  std::size_t overhead = 58;
 };
 
 struct ReplicationStats {

@@ -34,8 +34,9 @@ class FrameSchema {
 
   const Descriptor& operator[](TypeIndex type) const { return *types_[type]; }
 
-  /// Searches by name, so keep the answer.
+  /// Both search by name, so keep the answer.
   std::optional<TypeIndex> find(std::string_view name) const;
+  std::optional<TypeIndex> find_local(std::string_view name) const;
 
  private:
   std::vector<Descriptor> owned_;

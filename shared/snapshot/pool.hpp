@@ -45,7 +45,9 @@ class Ref {
   explicit operator bool() const { return object_ != nullptr; }
   friend bool operator==(const Ref&, const Ref&) = default;
 
-  /// For filling in a new object, before it is shared.
+  bool unique() const { return object_->references.load(std::memory_order_acquire) == 1; }
+
+  /// Only while `unique`.
   T& edit() { return *object_; }
 
  private:

@@ -1,0 +1,161 @@
+#include "replication/block_channel.hpp"
+
+#include <algorithm>
+
+namespace tickhall::detail::codec {
+namespace {
+
+/// A join goes out at this many bits a snapshot, so that it does not overflow socket buffers.
+constexpr std::size_t join_bits_per_snapshot = std::size_t{32} * 1024 * 8;
+
+/// Smaller blocks without a baseline are repeated in every snapshot, so that new entities move from the start.
+constexpr std::size_t repeated_bits = std::size_t{400} * 8;
+
+/// The kind, the block's number, the node and the flag, at their longest.
+constexpr std::size_t block_header_bits = item_bits + 22 + 15 + 1;
+
+/// The ticks between baselines. A coarser grid costs bytes, but more clients share each encoding and both sides keep
+/// fewer versions.
+std::uint32_t baseline_grid(const FrameData& frame) {
+  return frame.changing_rows <= 16'384 ? 1 : frame.changing_rows <= 262'144 ? 4 : 16;
+}
+
+/// Baselines too close together magnify rounding noise, and ones too far apart miss changes of course.
+std::int64_t wanted_spacing(std::int64_t age) { return std::clamp<std::int64_t>(age, 3, 16); }
+
+}  // namespace
+
+struct BlockChannel::Pass {
+  const FrameData& frame;
+  SectionCache& cache;
+  Outgoing& out;
+  std::uint32_t grid = 1;
+  std::size_t join_bits = 0;
+  std::size_t block_bits = 0;  ///< Of the current block, with baselines.
+};
+
+void BlockChannel::write(const FrameData& frame, SectionCache& cache, Outgoing& out) {
+  if (states_.empty()) blocks_to_join_ = frame.block_count;
+  states_.resize(frame.block_count);
+  Pass pass{frame, cache, out, baseline_grid(frame)};
+  const std::uint32_t first = std::exchange(first_block_, 0);
+  bool stopped = false;
+  demand_ = 0;
+  for (std::uint32_t step = 0; step < frame.block_count; ++step) {
+    const std::uint32_t index = first + step - (first + step >= frame.block_count ? frame.block_count : 0);
+    State& state = states_[index];
+    if (current_rows(state, *frame.blocks()[index]) == Mask::all()) continue;
+    if (!stopped) {
+      if (out.now() >= state.offer_expires) state.offered = {};
+      pass.block_bits = 0;
+      stopped = !write_node(pass, index, 1);
+      if (stopped) first_block_ = index;
+      state.usual_bits = stopped ? std::max(state.usual_bits, pass.block_bits) : pass.block_bits;
+    }
+    demand_ += state.usual_bits;
+  }
+}
+
+bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t node) {
+  State& state = states_[index];
+  const Tick tick = pass.frame.tick;
+  const Mask rows = rows_of_node(node);
+  if (current_rows(state, *pass.frame.blocks()[index]).covers(rows)) return true;
+  const auto write_halves = [&] { return write_node(pass, index, 2 * node) && write_node(pass, index, 2 * node + 1); };
+
+  const Version* newer = nullptr;
+  const Version* older = nullptr;
+  Mask under_way = state.offered;
+  for (auto version = state.versions.rbegin(); version != state.versions.rend(); ++version) {
+    if (version->tick >= tick) continue;
+    under_way |= version->rows;
+    if (!version->rows.covers(rows)) continue;
+    (newer == nullptr ? newer : older) = &*version;
+    if (older != nullptr && newer->tick - older->tick >= wanted_spacing(tick - newer->tick)) break;
+  }
+  SectionKey key{index, node};
+  if (newer != nullptr) key.age = static_cast<std::uint32_t>(tick - newer->tick);
+  if (older != nullptr) key.spacing = static_cast<std::uint32_t>(newer->tick - older->tick);
+  if (newer == nullptr && state.offered.covers(rows)) return true;
+  if (newer == nullptr && (under_way & rows).any()) return node >= block_rows || write_halves();
+  if (newer == nullptr && pass.join_bits >= join_bits_per_snapshot) return true;
+
+  const SectionCache::Section section = pass.cache.get(key, newer != nullptr ? newer->block.get() : nullptr,
+                                                       older != nullptr ? older->block.get() : nullptr);
+  const std::size_t bits = block_header_bits + section.bits;
+  if (bits > pass.out.full_room() && node < block_rows) return write_halves();
+  if (newer != nullptr) pass.block_bits += bits;
+  if (!pass.out.fit(bits)) return false;
+
+  const bool keep =
+      newer == nullptr || state.kept_at == tick || state.kept_at.value / pass.grid != tick.value / pass.grid;
+  BitWriter& body = pass.out.add(Item::block);
+  body.put_natural(index);
+  body.put_natural(node - 1);
+  body.put_flag(keep);
+  body.append(section.bytes, section.bits);
+  note_sent(pass, key, keep, bits);
+  return true;
+}
+
+void BlockChannel::note_sent(Pass& pass, const SectionKey& key, bool keep, std::size_t bits) {
+  State& state = states_[key.block];
+  const Ref<Block>& block = pass.frame.blocks()[key.block];
+  in_flight_.push_back({pass.out.sequence(), key.block, key.node, block->changed_at, keep ? block : Ref<Block>()});
+  if (keep) state.kept_at = pass.frame.tick;
+  const Mask rows = rows_of_node(key.node);
+  if (key.age == 0) {
+    pass.join_bits += bits;
+    if (bits <= repeated_bits && key.node == 1) return;
+    if (state.offered.none()) state.offer_expires = pass.out.now() + pass.out.patience();
+    state.offered |= rows;
+    return;
+  }
+  // On reading this, the client drops the versions before the oldest that it names.
+  const Tick oldest = pass.frame.tick - key.age - key.spacing;
+  state.floor = std::max(state.floor, oldest);
+  if (state.versions.front().tick >= oldest) return;
+  for (Version& version : state.versions) {
+    if (version.tick < oldest) version.rows -= rows;
+  }
+  std::erase_if(state.versions, [](const Version& version) { return version.rows.none(); });
+}
+
+void BlockChannel::write_unchanged(const FrameData& frame, Outgoing& out) const {
+  const auto unchanged = [&](std::uint32_t index) {
+    return index < states_.size() && current_rows(states_[index], *frame.blocks()[index]) == Mask::all();
+  };
+  for (std::uint32_t first = 0; first < states_.size(); ++first) {
+    std::uint32_t end = first;
+    while (unchanged(end)) ++end;
+    if (end != first) out.add_unchanged(Item::unchanged_blocks, first, end - first);
+    first = end;
+  }
+}
+
+void BlockChannel::acknowledge(Sequence sequence, Tick tick) {
+  in_flight_.each_in(sequence, [&](Sent& sent) {
+    State& state = states_[sent.block];
+    const Mask rows = rows_of_node(sent.node);
+    if (sent.changed_at > state.current_as_of) state.current = {};
+    state.current_as_of = std::max(state.current_as_of, sent.changed_at);
+    if (sent.changed_at == state.current_as_of) state.current |= rows;
+
+    state.offered -= rows;
+    const bool was_joined = state.joined == Mask::all();
+    state.joined |= rows;
+    if (!was_joined && state.joined == Mask::all() && sent.block < blocks_to_join_) ++joined_blocks_;
+
+    if (!sent.kept || tick < state.floor) return;
+    const auto at = std::ranges::lower_bound(state.versions, tick, {}, &Version::tick);
+    if (at != state.versions.end() && at->tick == tick) {
+      at->rows |= rows;
+    } else {
+      state.versions.insert(at, {tick, rows, std::move(sent.kept)});
+    }
+  });
+}
+
+void BlockChannel::reset() { *this = {}; }
+
+}  // namespace tickhall::detail::codec

@@ -1,0 +1,93 @@
+// Who may see what, by the components of schemas/replication.fbs.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "replication/neighbourhood.hpp"
+
+namespace tickhall::detail::codec {
+
+/// Where a client stands in the current frame.
+struct Viewpoint {
+  std::vector<Entity> avatars;
+  std::vector<Lane> teams;
+  std::vector<Sphere> spheres;  ///< One for each avatar, or the spectators' one.
+  bool limited = false;         ///< Whether it is sent only what is in the spheres.
+};
+
+/// How much of an entity a client may see. Each level includes those before it.
+enum class Access : std::uint8_t { none, everyone, team, owner };
+
+constexpr bool admits(Access access, Audience audience) {
+  return access >= (audience == Audience::owner  ? Access::owner
+                    : audience == Audience::team ? Access::team
+                                                 : Access::everyone);
+}
+
+struct Wanted {
+  std::uint32_t slot = 0;
+  Access access = Access::none;
+};
+
+class Interest {
+ public:
+  explicit Interest(const FrameSchema& schema);
+
+  /// The frame must last until the next call.
+  void start(const FrameData& frame);
+
+  /// Fills in all but the avatars.
+  void locate(Viewpoint& viewpoint) const;
+
+  /// Must come before `list_visible` for a limited viewpoint, with its spheres among these.
+  void gather_near(std::span<const Sphere> spheres) { neighbourhood_.gather(*frame_, position_, spheres); }
+
+  /// Everything that the client may see; and only the entities of which it sees more than the shared blocks hold.
+  /// Both are in order of slot, and valid until the next call.
+  std::span<const Wanted> list_visible(const Viewpoint& viewpoint);
+  std::span<const Wanted> list_private(const Viewpoint& viewpoint);
+
+  /// An event goes by the entity that it names first. `previous`, which may be null, is asked about one that has gone.
+  bool may_hear(const Viewpoint& viewpoint, const Record& event, const FrameData* previous) const;
+
+  /// How fast an entity's priority grows while it waits.
+  float weight(const Viewpoint& viewpoint, std::uint32_t slot) const;
+
+ private:
+  /// That an avatar, or a team, has a right to an entity.
+  struct Claim {
+    std::uint64_t holder = 0;
+    std::uint32_t slot = 0;
+
+    friend auto operator<=>(const Claim&, const Claim&) = default;
+  };
+
+  Entity owner_of(const FrameData& frame, std::uint32_t slot) const;
+  Lane team_of(const FrameData& frame, std::uint32_t slot) const;
+  Access access(const FrameData& frame, const Viewpoint& viewpoint, std::uint32_t slot) const;
+  bool within(const FrameData& frame, const Sphere& sphere, std::uint32_t slot) const;
+  void index_claims();
+  void add_owned(const Viewpoint& viewpoint);
+
+  const FrameSchema& schema_;
+  std::optional<TypeIndex> position_;
+  std::optional<TypeIndex> viewer_;
+  std::optional<TypeIndex> spectator_view_;
+  std::optional<TypeIndex> owner_;
+  std::optional<TypeIndex> team_;
+  std::optional<TypeIndex> priority_;
+  float steps_per_metre_ = 1;
+  std::vector<std::optional<std::uint32_t>> subject_lanes_;  ///< By type: an event's first Entity.
+
+  const FrameData* frame_ = nullptr;
+  std::optional<Tick> claims_as_of_;
+  std::vector<Claim> owner_claims_;
+  std::vector<Claim> team_claims_;
+  Neighbourhood neighbourhood_;
+  std::vector<std::uint32_t> slots_;
+  std::vector<Wanted> wanted_;
+};
+
+}  // namespace tickhall::detail::codec

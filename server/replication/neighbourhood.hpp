@@ -1,0 +1,48 @@
+// Finds the entities near any viewer in one pass over the world, so that each client need only sift those.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "snapshot/frame_data.hpp"
+
+namespace tickhall::detail::codec {
+
+/// In the steps to which Position replicates.
+struct Sphere {
+  std::array<float, 3> centre{};
+  float radius = 0;
+
+  bool holds(float x, float y, float z) const {
+    x -= centre[0];
+    y -= centre[1];
+    z -= centre[2];
+    return x * x + y * y + z * z <= radius * radius;
+  }
+};
+
+class Neighbourhood {
+ public:
+  void gather(const FrameData& frame, std::optional<TypeIndex> position, std::span<const Sphere> spheres);
+
+  /// Sets `slots` to those within any of these spheres, which were among the gathered ones, and those that are seen
+  /// at any distance, in rising order.
+  void sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots);
+
+ private:
+  /// Space is cut into cubes, and the grid repeats after this many on each axis.
+  static constexpr std::uint32_t grid_size = 64;
+
+  void mark_cells(std::span<const Sphere> spheres);
+  void gather_block(std::uint32_t first_slot, const Strip& positions, const Mask& anywhere);
+
+  std::uint32_t cell_shift_ = 0;
+  std::vector<std::uint32_t> cells_;  ///< A bit for each cube that a sphere touches.
+  std::vector<std::uint32_t> slots_;
+  std::array<std::vector<float>, 3> axes_;  ///< Beside `slots_`.
+  std::vector<std::uint32_t> everywhere_;
+  std::vector<std::uint8_t> inside_;
+};
+
+}  // namespace tickhall::detail::codec
