@@ -100,7 +100,7 @@ int Report::finish() const {
   return 0;
 }
 
-void check(bool holds, const std::string& what) {
+void check(bool holds, std::string_view what) {
   if (holds) return;
   fmt::print(stderr, "benchmark check failed: {}\n", what);
   std::exit(1);

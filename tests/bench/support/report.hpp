@@ -53,7 +53,7 @@ class Report {
 };
 
 /// Ends the program if a benchmark has computed a wrong result.
-void check(bool holds, const std::string& what);
+void check(bool holds, std::string_view what);
 
 template <class Work>
 double nanoseconds(Work work) {

@@ -1,0 +1,77 @@
+#include "game/simulation.hpp"
+
+#include <gtest/gtest.h>
+
+namespace tickhall::detail {
+namespace {
+
+using Event = OutsideEvent::Kind;
+
+void count_presses(Game& game) {
+  game.option("laps", 3, 1, 9);
+  game.flag("night");
+  game.add_system(Phase::scoring, "count", [](Query<Player, const Input> players) {
+    players.each([](Player& player, const Input& input) { player.score += pressed(input, Button::a) ? 1 : 0; });
+  });
+}
+
+std::unique_ptr<Simulation> presses() { return *Simulation::create({"presses", count_presses}, {}); }
+
+std::string refusal(void (*set_up)(Game&), MatchSettings settings = {}) {
+  return Simulation::create({"test", set_up}, std::move(settings)).error().message;
+}
+
+TEST(Simulation, SeatsAreWorldDataAndReuseTheLowestNumber) {
+  const auto simulation = presses();
+  simulation->step(
+      {{{Event::join, SeatId{1}, "ann"}, {Event::join, SeatId{2}, "bob"}, {Event::spectators, {}, "", 3}}});
+  const Entity ann = simulation->avatar(SeatId{1});
+  simulation->step({{{Event::leave, SeatId{1}}, {Event::absent, SeatId{2}}, {Event::join, SeatId{3}, "cat"}}});
+
+  const auto resumed = presses();
+  ASSERT_TRUE(resumed->load(simulation->save()));
+  const World& world = resumed->world();
+  EXPECT_FALSE(world.alive(ann));
+  EXPECT_EQ(*world.get<Seat>(resumed->avatar(SeatId{2})), (Seat{2, 1, Presence::absent, Tick{2}}));
+  EXPECT_EQ(*world.get<Seat>(resumed->avatar(SeatId{3})), (Seat{3, 0}));
+  EXPECT_EQ(world.singleton<Attendance>(), (Attendance{3, 3}));
+}
+
+TEST(Simulation, AHeldButtonIsPressedOnceAndAMissingInputIsNeutral) {
+  const auto simulation = presses();
+  const TickInput down{.inputs = {{SeatId{1}, {button_bit(Button::a)}}, {SeatId{9}, {}}}};
+  simulation->step({{{Event::join, SeatId{1}, "ann"}}});
+  for (const TickInput& input : {down, down, TickInput{}, down}) simulation->step(input);
+  EXPECT_EQ(simulation->world().get<Player>(simulation->avatar(SeatId{1}))->score, 2);
+}
+
+TEST(Simulation, ALifetimeEndsItsEntity) {
+  const auto simulation = presses();
+  const Entity spark = simulation->world().spawn(Lifetime{2});
+  simulation->step({});
+  EXPECT_TRUE(simulation->world().alive(spark));
+  simulation->step({});
+  EXPECT_FALSE(simulation->world().alive(spark));
+}
+
+TEST(Simulation, BadOptionsAreNamed) {
+  EXPECT_EQ(refusal(count_presses, {{{"laps", "ten"}}}),
+            R"(option laps must be a whole number from 1 to 9, not "ten")");
+  EXPECT_EQ(refusal(count_presses, {{{"lap", "2"}}}), R"(test has no option "lap"; did you mean "laps"?)");
+  EXPECT_EQ(refusal(count_presses, {{{" Laps", "+2 "}, {"night", "YES"}}}), "");
+  EXPECT_TRUE(refusal(count_presses, {.level = LevelFile{}}).starts_with("test takes no level"));
+}
+
+struct Unsaved {
+  int value = 0;
+};
+
+TEST(Simulation, AComponentOutsideAnySchemaIsRefusedWithTheFix) {
+  EXPECT_EQ(refusal([](Game& game) { game.world().spawn(Unsaved{}); }),
+            "Unsaved is a plain C++ type, so it cannot be saved or replayed: declare it in the game's schema");
+  const auto simulation = presses();
+  EXPECT_THROW(simulation->world().spawn(Unsaved{}), UsageError);
+}
+
+}  // namespace
+}  // namespace tickhall::detail
