@@ -65,7 +65,9 @@ ControlLevels Bindings::read(const ControlLevels& pad_levels) const {
 }
 
 bool is_bindable(Key key) {
-  return !key_name(key).empty() && key != SDL_SCANCODE_ESCAPE && (key < SDL_SCANCODE_F1 || key > SDL_SCANCODE_F12);
+  // A few keys share a name, and only the first of them could be found again in the settings file.
+  if (key_named(std::string(key_name(key))) != key) return false;
+  return key != SDL_SCANCODE_UNKNOWN && key != SDL_SCANCODE_ESCAPE && (key < SDL_SCANCODE_F1 || key > SDL_SCANCODE_F12);
 }
 
 std::string_view key_name(Key key) { return SDL_GetScancodeName(key); }

@@ -1,0 +1,281 @@
+#include "app/application.hpp"
+
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "net/identity.hpp"
+#include "snapshot/world_json.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+using enum ClientFailure::Status;
+
+constexpr Duration headless_frame = Duration(std::chrono::seconds(1)) / 60;
+
+}  // namespace
+
+Application::Application(ClientFlags flags) : flags_(std::move(flags)) {}
+
+ClientOutcome Application::run() {
+  if (const Status read = read_inputs(); !read) return ClientFailure{bad_input, read.error()};
+  if (const Status opened = open_devices(); !opened) return ClientFailure{job_failed, opened.error()};
+  if (!flags_.joins_at_once()) {
+    screens_->show(Screens::Screen::connect);
+  } else if (const Status connecting = replay_ ? Status{} : connect(); !connecting) {
+    return ClientFailure{bad_input, connecting.error()};
+  }
+
+  started_ = last_frame_ = Clock::now();
+  if (!flags_.joins_at_once()) joined_ = started_;
+  for (Instant due = started_; running_;) {
+    std::this_thread::sleep_until(due);
+    const Instant now = Clock::now();
+    run_frame(now);
+    // A window is paced by its swap. This limit, a little above the refresh rate, is for drivers that do not wait.
+    const Duration interval = flags_.headless ? headless_frame : display_->refresh_interval() * 9 / 10;
+    due = due + interval > now ? due + interval : now + interval;
+  }
+  finish();
+  return outcome_;
+}
+
+Status Application::read_inputs() {
+  if (Status read = read_settings(); !read) return read;
+  const ClientOptions& client = flags_.client;
+  JoinForm form{.name = client.name.empty() ? settings_.name : client.name,
+                .room = client.room,
+                .password = client.password,
+                .spectate = client.spectate};
+  if (!client.server.empty()) {
+    form.address = client.server;
+  } else if (!settings_.recent.empty()) {
+    form.address = settings_.recent.front().address;
+    if (form.room == JoinForm{}.room) form.room = settings_.recent.front().room;
+  }
+  screens_.emplace(settings_, std::move(form));
+  if (flags_.inspect) inspector_.emplace();
+
+  if (!flags_.pad_script.empty()) {
+    Result<std::vector<PadStep>> steps = read_pad_script(flags_.pad_script);
+    if (!steps) return steps.error();
+    pad_steps_ = std::move(*steps);
+  }
+  if (!flags_.replay.empty()) {
+    Result<std::unique_ptr<ReplayPlayer>> player = ReplayPlayer::open(flags_.replay, flags_.seek);
+    if (!player) return player.error();
+    replay_ = std::move(*player);
+  }
+  if (!flags_.trace.empty()) {
+    Result<Trace> trace = Trace::create(flags_.trace);
+    if (!trace) return trace.error();
+    trace_ = std::move(*trace);
+  }
+  return {};
+}
+
+Status Application::read_settings() {
+  // A headless run is the same for everyone: it neither depends on the user's own settings nor changes them.
+  const std::filesystem::path folder = default_known_servers_file().parent_path();
+  const bool own = flags_.settings.empty();
+  if (own && (flags_.headless || folder.empty())) return {};
+  const std::filesystem::path file = own ? folder / "client.json" : flags_.settings;
+  const Result<ClientSettings> loaded = load_client_settings(file);
+  if (loaded) {
+    settings_ = stored_settings_ = *loaded;
+    settings_file_ = file;
+  } else if (own) {
+    notices_.post("Using the defaults, and saving nothing, because of the " + loaded.error().message);
+  }
+  return loaded || own ? Status{} : loaded.error();
+}
+
+Status Application::open_devices() {
+  if (!flags_.headless || !flags_.screenshot.empty()) {
+    Result<std::unique_ptr<Display>> display = Display::open({flags_.width, flags_.height}, flags_.headless);
+    if (!display) return display.error();
+    display_ = std::move(*display);
+  }
+  if (!flags_.headless) {
+    if (Result<std::unique_ptr<Audio>> audio = Audio::open()) audio_ = std::move(*audio);
+  }
+  Result<std::unique_ptr<Devices>> devices =
+      Devices::open(flags_.headless ? Devices::Pads::virtual_only : Devices::Pads::all);
+  if (!devices) return devices.error();
+  devices_ = std::move(*devices);
+  script_.emplace(*devices_, std::move(pad_steps_));
+  return {};
+}
+
+void Application::run_frame(Instant now) {
+  const double seconds = Seconds(now - std::exchange(last_frame_, now)).count();
+  const double clock = joined_ ? Seconds(now - *joined_).count() : 0;
+  if (const Status played = joined_ ? script_->play_until(clock) : Status{}; !played) fail(job_failed, played.error());
+
+  UiInput input = read_input(static_cast<float>(seconds));
+  const bool was_in_menu = screens_->screen().has_value();
+  if (!was_in_menu) work_view(input);
+  if (!was_in_menu && live_) live_->admit(input.raw, settings_.bindings);
+  work_screens(input);
+  const bool in_menu = was_in_menu || screens_->screen();
+
+  if (live_) {
+    live_->update(input.raw, settings_.bindings, in_menu, input.seconds);
+    follow_connection();
+  }
+  // The last frame is cut to the duration, so that a run ends on the same tick however fast the machine is.
+  const double overrun = std::max(clock - flags_.duration.value_or(clock), 0.0);
+  if (replay_) play_replay(in_menu || !joined_ ? 0 : seconds - overrun, now);
+
+  notices_.advance(input.seconds);
+  if (const std::optional<ShownMatch> match = shown()) {
+    if (!joined_) joined_ = now;
+    if (display_) present(*match);
+    if (const Status traced = trace_ ? trace_->write(clock, *match) : Status{}; !traced)
+      fail(job_failed, traced.error());
+  }
+  if (!flags_.headless) apply_settings();
+  if (!flags_.headless && !display_->minimised()) {
+    draw();
+    display_->swap();
+  }
+  if (input.raw.quit || (joined_ && flags_.duration && clock >= *flags_.duration)) running_ = false;
+}
+
+void Application::play_replay(double seconds, Instant now) {
+  const Status played = replay_->update(seconds, now);
+  if (!played && flags_.headless) fail(bad_input, played.error());
+  if (!played) notices_.post(played.error().message);
+  if (replay_->playback().at_end() && !replay_->failure().empty()) {
+    notices_.post("The game failed here: " + replay_->failure());
+  }
+  if (flags_.headless && !flags_.duration && replay_->finished(now)) running_ = false;
+}
+
+void Application::work_screens(const UiInput& input) {
+  using enum Screens::Screen;
+  if (screens_->screen() != connect) {
+    search_.reset();
+  } else if (!search_) {
+    // Nobody is there to choose from the list of a headless client, so it asks only where it is told to.
+    search_.emplace(flags_.search.empty() && !flags_.headless ? lan_search_targets() : flags_.search);
+  }
+  ScreenFacts facts{.replay = replay_ != nullptr,
+                    .inspecting = inspector_.has_value(),
+                    .key_pinned = !flags_.client.server_key.empty()};
+  if (const std::optional<ShownMatch> match = shown()) facts.game = match->game;
+  if (live_) facts.seats = live_->seat_lines();
+  if (search_) facts.found = search_->poll();
+  if (const std::optional<ScreenRequest> request = screens_->update(input, std::move(facts))) carry_out(*request);
+
+  // Writing waits for the disk, so it is left until a slider can no longer be moving.
+  if (screens_->screen() != settings) store_settings();
+}
+
+void Application::carry_out(const ScreenRequest& request) {
+  Status status;
+  switch (request.kind) {
+    case ScreenRequest::Kind::forget_key_and_connect:
+      status = forget_server_key(default_known_servers_file(), *HostAndPort::parse(screens_->form().address));
+      [[fallthrough]];
+    case ScreenRequest::Kind::connect:
+      if (status) status = connect();
+      break;
+    case ScreenRequest::Kind::disconnect:
+      disconnect();
+      screens_->show(Screens::Screen::connect);
+      if (!joined_) joined_ = last_frame_;
+      break;
+    case ScreenRequest::Kind::leave_seat:
+      live_->leave_seat(request.slot);
+      break;
+    case ScreenRequest::Kind::toggle_inspector:
+      toggle_inspector();
+      break;
+    case ScreenRequest::Kind::quit:
+      running_ = false;
+      break;
+  }
+  if (!status) notices_.post(status.error().message);
+}
+
+Status Application::connect() {
+  const JoinForm& form = screens_->form();
+  ClientOptions options = flags_.client;
+  options.server = form.address;
+  options.name = form.name;
+  options.room = form.room;
+  options.password = form.password;
+  options.spectate = form.spectate;
+  options.prepare_world = [](World& world) { world.use<PresentationSchema>(); };
+  Result<Client> client = Client::connect(std::move(options));
+  if (!client) return client.error();
+  disconnect();
+  live_.emplace(std::move(*client), form.spectate, notices_);
+  screens_->show(Screens::Screen::connecting);
+  return {};
+}
+
+void Application::disconnect() {
+  presenter_.reset();
+  live_.reset();
+  last_state_ = ClientState::connecting;
+  viewpoint_ = {};
+  if (inspector_) inspector_.emplace();
+}
+
+void Application::follow_connection() {
+  const Client& client = live_->client();
+  if (std::exchange(last_state_, client.state()) == client.state()) return;
+  if (client.state() == ClientState::ended) {
+    screens_->show_ending(client.ending());
+    // Nobody is there to answer the message.
+    if (flags_.joins_at_once() && (flags_.headless || flags_.duration)) running_ = false;
+  } else if (client.joins() > 0 && screens_->screen() == Screens::Screen::connecting) {
+    screens_->close();
+    settings_.remember({screens_->form().address, screens_->form().room, client.match().game});
+  } else if (client.state() == ClientState::playing) {
+    notices_.post("Reconnected.");
+  }
+}
+
+void Application::store_settings() {
+  if (settings_file_.empty() || settings_ == stored_settings_) return;
+  stored_settings_ = settings_;
+  if (const Status saved = save_client_settings(settings_file_, settings_); !saved)
+    notices_.post(saved.error().message);
+}
+
+void Application::fail(ClientFailure::Status status, Error error) {
+  if (!outcome_) outcome_ = {status, std::move(error)};
+  running_ = false;
+}
+
+void Application::finish() {
+  store_settings();
+  const std::optional<ShownMatch> match = shown();
+  if (live_ && (last_state_ == ClientState::ended || last_state_ == ClientState::reconnecting)) {
+    fail(job_failed, {live_->client().ending().message()});
+  }
+  if (!flags_.dump.empty()) {
+    const auto json = [&] { return live_ ? live_->client().world_json() : world_json(*match->replica); };
+    const Status written =
+        match ? write_file(flags_.dump, bytes_of(json())) : Error{"there is no world for --dump: no match was joined"};
+    if (!written) fail(job_failed, written.error());
+  }
+  if (!flags_.screenshot.empty()) {
+    if (flags_.headless) display_->set_quality(Quality::best);
+    draw();
+    const Status saved = save_png(flags_.screenshot, display_->renderer().screenshot(pixels()));
+    if (!saved) fail(job_failed, saved.error());
+  }
+}
+
+std::optional<ShownMatch> Application::shown() const {
+  if (replay_) return replay_->shown();
+  return live_ ? live_->shown() : std::nullopt;
+}
+
+}  // namespace tickhall::detail

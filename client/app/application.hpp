@@ -1,0 +1,101 @@
+// The client as a whole: each frame it reads the devices, works the screens, moves the match on, and draws.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/display.hpp"
+#include "app/flags.hpp"
+#include "app/live_match.hpp"
+#include "app/presenter.hpp"
+#include "app/replay_player.hpp"
+#include "app/trace.hpp"
+#include "audio/audio.hpp"
+#include "input/virtual_pad.hpp"
+#include "ui/inspector.hpp"
+#include "ui/viewpoint.hpp"
+
+namespace tickhall::detail {
+
+struct UiPainter;
+
+struct ClientFailure {
+  enum class Status : std::uint8_t { job_failed = 1, bad_input = 2 };
+
+  Status status = Status::job_failed;
+  Error error;
+};
+
+/// Nothing means success.
+using ClientOutcome = std::optional<ClientFailure>;
+
+class Application {
+ public:
+  explicit Application(ClientFlags flags);
+
+  ClientOutcome run();
+
+ private:
+  // application.cpp: starting, the frame loop, connections and exit.
+  Status read_inputs();
+  Status read_settings();
+  Status open_devices();
+  void run_frame(Instant now);
+  void play_replay(double seconds, Instant now);
+  void work_screens(const UiInput& input);
+  void carry_out(const ScreenRequest& request);
+  Status connect();
+  void disconnect();
+  void follow_connection();
+  void store_settings();
+  void fail(ClientFailure::Status status, Error error);
+  void finish();
+  std::optional<ShownMatch> shown() const;
+
+  // application_view.cpp: what is looked at, and drawing it.
+  PixelSize pixels() const;
+  UiInput read_input(float seconds);
+  void work_view(UiInput& input);
+  void toggle_inspector();
+  bool watching() const { return replay_ || (live_ && live_->spectating()); }
+  InspectorLayout inspector_layout() const;
+  void present(const ShownMatch& match);
+  void apply_settings();
+  void draw();
+  void draw_match_overlays(const UiPainter& painter, const ShownMatch& match);
+
+  ClientFlags flags_;
+  ClientSettings settings_;
+  ClientSettings stored_settings_;
+  std::filesystem::path settings_file_;  ///< Empty if settings are not kept.
+  std::vector<PadStep> pad_steps_;
+  std::optional<Trace> trace_;
+
+  std::unique_ptr<Display> display_;
+  std::unique_ptr<Audio> audio_;
+  std::unique_ptr<Devices> devices_;
+  std::optional<ScriptedPads> script_;
+
+  UiInputReader input_reader_;
+  Vec2 pointer_{-1, -1};
+  Notices notices_;
+  std::optional<Screens> screens_;
+  std::optional<ServerSearch> search_;
+  ReplayControls replay_controls_;
+  Viewpoint viewpoint_;
+  std::optional<Inspector> inspector_;
+
+  std::optional<LiveMatch> live_;
+  ClientState last_state_ = ClientState::connecting;
+  std::unique_ptr<ReplayPlayer> replay_;
+  std::optional<Presenter> presenter_;
+
+  Instant started_;
+  Instant last_frame_;
+  /// Where the clock of the pad script, the trace and --duration starts.
+  std::optional<Instant> joined_;
+  bool running_ = true;
+  ClientOutcome outcome_;
+};
+
+}  // namespace tickhall::detail

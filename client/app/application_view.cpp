@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include "app/application.hpp"
+#include "ui/draw.hpp"
+#include "ui/theme.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// How long after the last touch the pointer and a viewer's controls get out of the way.
+constexpr float hide_after_seconds = 4;
+
+Quality quality_of(GraphicsSetting setting) {
+  if (setting == GraphicsSetting::automatic) return Quality::automatic;
+  return setting == GraphicsSetting::fast ? Quality::fast : Quality::best;
+}
+
+Vec2 points_of(PixelSize pixels) { return Vec2(pixels.width, pixels.height) / point_scale(pixels); }
+
+std::string camera_caption(const Viewpoint& viewpoint, const World& world) {
+  if (viewpoint.flying()) return "Flying freely";
+  const Player* player = world.get<Player>(viewpoint.followed(world));
+  return player != nullptr ? fmt::format("Following {}", player->name.view()) : "The game's camera";
+}
+
+}  // namespace
+
+PixelSize Application::pixels() const { return display_ ? display_->pixels() : PixelSize{flags_.width, flags_.height}; }
+
+UiInput Application::read_input(float seconds) {
+  InputFrame frame = devices_->next_frame();
+  const float to_points = (display_ ? display_->density() : 1) / point_scale(pixels());
+  for (float* length : {&frame.mouse.x, &frame.mouse.y, &frame.mouse.moved_x, &frame.mouse.moved_y})
+    *length *= to_points;
+  UiInput input = input_reader_.read(std::move(frame), points_of(pixels()), seconds);
+  pointer_ = input_reader_.uses_pad() ? Vec2(-1) : input.pointer();
+  if (input.key(SDL_SCANCODE_F3)) settings_.network_graph = !settings_.network_graph;
+  if (input.key(SDL_SCANCODE_F11)) settings_.full_screen = !settings_.full_screen;
+  return input;
+}
+
+void Application::work_view(UiInput& input) {
+  const std::optional<ShownMatch> match = shown();
+  if (!match) return;
+  if (inspector_) inspector_->operate(input, inspector_layout());
+  const ReplayControls::Wishes wishes =
+      replay_ ? replay_controls_.operate(replay_->playback(), input) : ReplayControls::Wishes{};
+  if (wishes.toggle_inspector || input.key(SDL_SCANCODE_F2)) toggle_inspector();
+  if (!presenter_) return;
+
+  const Stage& stage = presenter_->stage();
+  if (watching()) {
+    const Eye& eye = stage.views().front().eye;
+    if (wishes.follow_next) viewpoint_.follow_next(match->world, eye);
+    if (wishes.toggle_flight) viewpoint_.toggle_flight(eye);
+    if (!flags_.follow.empty() && viewpoint_.follow_named(match->world, flags_.follow, eye)) flags_.follow.clear();
+    viewpoint_.update(input, match->world, eye);
+  }
+  if (inspector_ && input.raw.mouse.clicked) {
+    const Entity clicked = stage.pick(match->world, input.pointer() * point_scale(pixels()));
+    if (clicked) inspector_->pick(clicked);
+  }
+}
+
+void Application::toggle_inspector() { inspector_ = inspector_ ? std::nullopt : std::optional(Inspector{}); }
+
+InspectorLayout Application::inspector_layout() const {
+  const Vec2 screen = points_of(pixels());
+  return {screen, replay_ ? screen.y - ReplayBarLayout(screen).panel.y - 4 : 0};
+}
+
+void Application::present(const ShownMatch& match) {
+  if (!presenter_) presenter_.emplace(audio_.get(), notices_);
+  const Entity followed = viewpoint_.followed(match.world);
+  const std::vector<Entity> avatars = followed ? std::vector{followed} : match.local_avatars;
+  const std::span<const Rumble> rumbles = presenter_->present(match, pixels(), avatars, viewpoint_.eye(match.world));
+  if (live_ && settings_.rumble && !screens_->screen()) live_->rumble(rumbles, *devices_);
+
+  if (!inspector_ || match.replica == nullptr) return;
+  if (!inspector_->picked() && inspector_->filter().empty() && !avatars.empty()) inspector_->pick(avatars.front());
+  inspector_->refresh(*match.replica, presenter_->assets(), inspector_layout());
+}
+
+void Application::apply_settings() {
+  const std::optional<ShownMatch> match = shown();
+  const std::string place = replay_ ? flags_.replay.filename().string() : screens_->form().address;
+  display_->set_title(match ? fmt::format("{} \u00B7 {} \u00B7 Tickhall", match->game, place) : "Tickhall");
+  display_->set_full_screen(settings_.full_screen);
+  display_->set_quality(quality_of(settings_.graphics));
+  Display::set_typing(screens_->entry().has_value());
+  Display::show_pointer(!input_reader_.uses_pad() && input_reader_.idle_seconds() < hide_after_seconds);
+  if (audio_) audio_->set_volume(static_cast<float>(settings_.volume) / 100);
+}
+
+void Application::draw() {
+  Renderer& renderer = display_->renderer();
+  const std::optional<ShownMatch> match = shown();
+  match ? renderer.draw(presenter_->stage(), match->world) : renderer.clear(pixels(), theme::night);
+
+  const UiPainter painter{renderer.canvas(), Seconds(last_frame_ - started_).count(), input_reader_.uses_pad(),
+                          pointer_};
+  painter.canvas.begin(pixels());
+  match ? draw_match_overlays(painter, *match) : draw_backdrop(painter);
+  draw_screens(painter, *screens_, match.has_value());
+  draw_notices(painter, notices_);
+  painter.canvas.end();
+}
+
+void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch& match) {
+  const InspectorLayout layout = inspector_layout();
+  if (inspector_) {
+    const Position* position = match.world.get<Position>(inspector_->picked().value_or(Entity{}));
+    const std::optional<Vec2> pixel = position != nullptr ? presenter_->stage().project(position->vec()) : std::nullopt;
+    draw_inspector(painter, *inspector_, layout, pixel ? std::optional(*pixel / painter.canvas.scale()) : std::nullopt);
+  }
+  if (live_ && settings_.network_graph) {
+    draw_network_graph(painter, live_->history(), inspector_ ? layout.detail_panel.width + 12 : 0);
+  }
+  if (screens_->screen()) return;
+
+  const bool attended = input_reader_.idle_seconds() < hide_after_seconds;
+  const std::string camera = camera_caption(viewpoint_, match.world);
+  if (replay_) {
+    const Playback& playback = replay_->playback();
+    if (!attended && !inspector_ && !playback.paused() && !playback.at_end()) return;
+    draw_replay_bar(painter, playback, {camera, viewpoint_.flying(), inspector_.has_value(), !replay_->complete()});
+  } else if (last_state_ != ClientState::playing) {
+    draw_reconnecting(painter, live_->client().ending().message());
+  } else if (live_->spectating()) {
+    if (attended) draw_spectator_hints(painter, camera);
+  } else if (!live_->seated()) {
+    draw_join_prompt(painter);
+  }
+}
+
+}  // namespace tickhall::detail

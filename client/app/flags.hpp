@@ -1,0 +1,44 @@
+// The command line of tickhall-client.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tickhall/client.hpp>
+
+#include "net/address.hpp"
+
+namespace tickhall::detail {
+
+struct ClientFlags {
+  /// Set by --help and --version: the text to print in place of running.
+  std::string answer;
+
+  /// An empty server opens the connect screen, and an empty name is the one in the settings.
+  ClientOptions client{.server = "", .name = ""};
+  std::vector<Address> search;
+
+  std::filesystem::path replay;
+  double seek = 0;
+  std::string follow;
+  bool inspect = false;
+
+  bool headless = false;
+  int width = 1280;
+  int height = 720;
+  std::optional<double> duration;
+  std::filesystem::path settings;
+  std::filesystem::path pad_script;
+  std::filesystem::path screenshot;
+  std::filesystem::path dump;
+  std::filesystem::path trace;
+
+  /// Whether the command line names what to join, in which case the pad script's clock waits for that.
+  bool joins_at_once() const { return !client.server.empty() || !replay.empty(); }
+};
+
+Result<ClientFlags> parse_client_flags(int argc, const char* const* argv);
+
+}  // namespace tickhall::detail

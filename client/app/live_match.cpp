@@ -1,0 +1,95 @@
+#include "app/live_match.hpp"
+
+#include <fmt/core.h>
+
+#include <tickhall/components.hpp>
+#include <tickhall/ecs.hpp>
+
+#include "connection/connection.hpp"
+
+namespace tickhall::detail {
+
+LiveMatch::LiveMatch(Client client, bool spectating, Notices& notices)
+    : client_(std::move(client)), spectating_(spectating), notices_(notices) {}
+
+void LiveMatch::admit(InputFrame& input, const Bindings& bindings) {
+  if (spectating_) return;
+  for (const int slot : seats_.admit(input, bindings)) {
+    invariant(client_.take_seat() == slot, "the devices and the connection both take the lowest free slot");
+  }
+}
+
+void LiveMatch::leave_seat(int slot) {
+  client_.leave_seat(slot);
+  seats_.leave(slot);
+}
+
+void LiveMatch::update(const InputFrame& input, const Bindings& bindings, bool in_menu, float seconds) {
+  const LocalSeats before = seats_;
+  in_menu ? seats_.rest(input, bindings) : seats_.read(input, bindings);
+  for (int slot = 0; slot < max_seats_per_connection; ++slot) {
+    if (seats_[slot]) client_.set_pad(slot, seats_[slot]->pad);
+  }
+  client_.update();
+  if (client_.joins() > 0) history_.record(client_.stats(), seconds);
+  seconds_ = seconds;
+  report_seats(before);
+}
+
+void LiveMatch::report_seats(const LocalSeats& before) {
+  bool waiting = false;
+  for (const LocalSeat& seat : client_.seats()) {
+    waiting = waiting || seat.id == SeatId::none;
+    if (before[seat.slot]->plugged && !seats_[seat.slot]->plugged) {
+      notices_.post(fmt::format("The pad of {} was unplugged. Its seat is kept.", seat_name(seat)));
+    }
+  }
+  constexpr float longest_usual_wait = 2;
+  seconds_unseated_ = waiting && client_.state() == ClientState::playing ? seconds_unseated_ + seconds_ : 0;
+  if (seconds_unseated_ > longest_usual_wait) notices_.post("Waiting for a seat to come free.");
+}
+
+void LiveMatch::rumble(std::span<const Rumble> rumbles, Devices& devices) const {
+  for (const Rumble& rumble : rumbles) {
+    for (const LocalSeat& seat : client_.seats()) {
+      if (rumble.avatar && rumble.avatar != seat.avatar) continue;
+      const std::chrono::milliseconds length(std::lround(std::clamp(rumble.seconds, 0.0F, 5.0F) * 1000));
+      devices.rumble(seats_[seat.slot]->device, rumble.strength, rumble.strength, length);
+    }
+  }
+}
+
+std::optional<ShownMatch> LiveMatch::shown() const {
+  if (client_.joins() == 0) return std::nullopt;
+  const bool playing = client_.state() == ClientState::playing;
+  ShownMatch match{.world = client_.world(),
+                   .replica = client_.connection().replica(),
+                   .game = client_.match().game,
+                   .assets = client_.assets(),
+                   .generation = client_.joins(),
+                   .tick = client_.shown_tick(),
+                   .tick_rate = static_cast<double>(client_.match().tick_rate),
+                   .seconds = playing ? seconds_ : 0,
+                   .audible = playing};
+  for (const LocalSeat& seat : client_.seats()) {
+    if (match.world.alive(seat.avatar)) match.local_avatars.push_back(seat.avatar);
+  }
+  return match;
+}
+
+std::vector<ScreenFacts::SeatLine> LiveMatch::seat_lines() const {
+  std::vector<ScreenFacts::SeatLine> lines;
+  for (const LocalSeat& seat : client_.seats()) {
+    const std::optional<LocalSeats::Seat>& held = seats_[seat.slot];
+    const std::string pad = fmt::format("pad {}{}", static_cast<int>(held->device), held->plugged ? "" : ", unplugged");
+    lines.push_back({seat.slot, seat_name(seat), held->device == DeviceId::keyboard ? "keyboard" : pad});
+  }
+  return lines;
+}
+
+std::string LiveMatch::seat_name(const LocalSeat& seat) const {
+  const Player* player = client_.world().get<Player>(seat.avatar);
+  return player != nullptr ? std::string(player->name.view()) : fmt::format("player {}", seat.slot + 1);
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,35 @@
+// One frame of a match, live or recorded, as the rest of the client sees it.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <tickhall/bytes.hpp>
+#include <tickhall/ecs/entity.hpp>
+
+namespace tickhall {
+class World;
+}
+
+namespace tickhall::detail {
+
+class Replica;
+
+/// It borrows from the LiveMatch or ReplayPlayer that gave it, until that is next updated.
+struct ShownMatch {
+  const World& world;
+  const Replica* replica = nullptr;  ///< Can be null while reconnecting.
+  std::string_view game;
+  ByteView assets;
+  /// Grows when the world is replaced, and with it perhaps the assets.
+  int generation = 0;
+
+  double tick = 0;
+  double tick_rate = 60;
+  float seconds = 0;    ///< Match time since the last frame.
+  bool jumped = false;  ///< Time did not flow here from the last frame.
+  bool audible = true;
+  std::vector<Entity> local_avatars;
+};
+
+}  // namespace tickhall::detail

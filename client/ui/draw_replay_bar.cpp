@@ -1,0 +1,124 @@
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ui/draw.hpp"
+#include "ui/playback.hpp"
+#include "ui/theme.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+std::string clock_text(double seconds, bool with_hundredths) {
+  const auto hundredths = std::llround(seconds * 100);
+  const auto whole = hundredths / 100;
+  const std::string text = whole >= 3600 ? fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60)
+                                         : fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return with_hundredths ? fmt::format("{}.{:02}", text, hundredths % 100) : text;
+}
+
+/// Draws a button's face, and returns the colour for what goes on it.
+Colour bar_button(const UiPainter& painter, const Rect& area, bool lit = false) {
+  const Colour plain = area.contains(painter.pointer) ? Colour{255, 255, 255, 48} : theme::raised;
+  painter.canvas.box(area, {.fill = lit ? theme::accent : plain, .radius = 7});
+  return lit ? theme::night : theme::ink;
+}
+
+void text_button(const UiPainter& painter, const Rect& area, std::string_view text, bool lit = false) {
+  const Colour colour = bar_button(painter, area, lit);
+  theme::label(painter.canvas, theme::inset(area, 6, 0), text,
+               {.size = 15, .colour = colour, .bold = true, .align = Align::centre});
+}
+
+void draw_transport(const UiPainter& painter, const ReplayBarLayout& bar, bool playing) {
+  Canvas& canvas = painter.canvas;
+  const auto stroke = [&](Vec2 at, float width, Colour colour) {
+    canvas.box({at.x - width / 2, at.y - 7, width, 14}, {.fill = colour, .radius = 1});
+  };
+  for (const int direction : {-1, 1}) {
+    const Vec2 along{static_cast<float>(direction), 0};
+    const Rect& step = direction < 0 ? bar.step_back : bar.step_on;
+    const Rect& end = direction < 0 ? bar.to_start : bar.to_end;
+    theme::arrow(canvas, theme::centre_of(step) + along * 3.0F, direction, 6, bar_button(painter, step));
+    stroke(theme::centre_of(step) - along * 6.0F, 2.5F, theme::ink);
+    theme::arrow(canvas, theme::centre_of(end) - along * 5.0F, direction, 5.5F, bar_button(painter, end));
+    theme::arrow(canvas, theme::centre_of(end) + along * 2.0F, direction, 5.5F, theme::ink);
+    stroke(theme::centre_of(end) + along * 8.0F, 2.5F, theme::ink);
+  }
+  const Colour colour = bar_button(painter, bar.play, true);
+  const Vec2 centre = theme::centre_of(bar.play);
+  if (playing) {
+    stroke(centre - Vec2(4, 0), 4.5F, colour);
+    stroke(centre + Vec2(4, 0), 4.5F, colour);
+  } else {
+    theme::arrow(canvas, centre + Vec2(1, 0), 1, 9, colour);
+  }
+}
+
+void draw_timeline(const UiPainter& painter, const Rect& track, const Playback& playback, double length) {
+  Canvas& canvas = painter.canvas;
+  const float middle = theme::centre_of(track).y;
+  constexpr std::array mark_intervals{1.0, 5.0, 15.0, 60.0, 300.0, 1800.0, 21600.0};
+  const auto* interval = std::ranges::find_if(mark_intervals, [&](double seconds) { return length / seconds <= 60; });
+  for (int mark = 1; interval != mark_intervals.end() && mark * *interval < length; ++mark) {
+    const float x = track.x + track.width * static_cast<float>(mark * *interval / length);
+    canvas.box({x, middle + 6, 1, 4}, {.fill = theme::faded(theme::muted, 0.6F)});
+  }
+  const float played = track.width * playback.progress();
+  canvas.box({track.x, middle - 3, track.width, 6}, {.fill{255, 255, 255, 36}, .radius = 3});
+  canvas.box({track.x, middle - 3, played, 6}, {.fill = theme::accent, .radius = 3});
+  canvas.circle({track.x + played, middle}, 12, theme::faded(theme::accent, 0.25F));
+  canvas.circle({track.x + played, middle}, 7, theme::ink);
+
+  if (!track.contains(painter.pointer)) return;
+  const Rect tip{painter.pointer.x - 34, track.y - 36, 68, 24};
+  canvas.box(tip, {.fill = theme::night, .radius = 6});
+  theme::label(canvas, tip, clock_text(length * (painter.pointer.x - track.x) / track.width, false),
+               {.size = 14, .colour = theme::ink, .align = Align::centre});
+}
+
+}  // namespace
+
+void draw_replay_bar(const UiPainter& painter, const Playback& playback, const ReplayBarFacts& facts) {
+  Canvas& canvas = painter.canvas;
+  const ReplayBarLayout bar(canvas.size());
+  const double length = static_cast<double>(playback.last() - playback.first()) / playback.tick_rate();
+  const double elapsed = (playback.position() - playback.first().value) / playback.tick_rate();
+  theme::panel(canvas, bar.panel, 10);
+  draw_timeline(painter, bar.track, playback, length);
+  draw_transport(painter, bar, !playback.paused() && !playback.at_end());
+
+  const float left = bar.to_end.x + bar.to_end.width + 16;
+  const float used = theme::label(canvas, {left, bar.play.y, 120, bar.play.height}, clock_text(elapsed, true),
+                                  {.size = 20, .colour = theme::ink, .bold = true});
+  // Rounded up, so that digits of differing widths do not shake what follows.
+  const float rest = left + std::max(std::ceil(used / 30) * 30, 90.0F);
+  theme::label(canvas, {rest, bar.play.y + 1, bar.slower.x - rest - 8, bar.play.height},
+               fmt::format("of {}{} \u00B7 tick {:.0f}", clock_text(length, false), facts.growing ? " so far" : "",
+                           std::ceil(playback.position())),
+               {.size = 15, .colour = theme::muted});
+
+  text_button(painter, bar.slower, "\u2212");
+  text_button(painter, bar.faster, "+");
+  theme::label(
+      canvas, {bar.slower.x, bar.slower.y, bar.faster.x + bar.faster.width - bar.slower.x, bar.slower.height},
+      fmt::format("{}\u00D7", playback.speed()),
+      {.size = 17, .colour = playback.speed() == 1 ? theme::ink : theme::amber, .bold = true, .align = Align::centre});
+  text_button(painter, bar.follow, facts.camera);
+  text_button(painter, bar.fly, "Fly", facts.flying);
+  text_button(painter, bar.inspect, "Inspect", facts.inspecting);
+
+  const std::array<theme::Hint, 7> row{{
+      {"[A]", "Space", playback.paused() ? "Play" : "Pause"},
+      {"[LB][RB]", ",  .", "Step"},
+      {"Left/Right", "Left/Right", facts.inspecting ? "Filter" : "Seek"},
+      {"Up/Down", "Up/Down", facts.inspecting ? "Entity" : "Speed"},
+      {"[X]", "Tab", "Follow"},
+      {"[Y]", "F", "Fly"},
+      {"[START]", "F2", "Inspect"},
+  }};
+  theme::hints(canvas, {theme::centre_of(bar.panel).x, bar.panel.y + bar.panel.height - 20}, row, painter.uses_pad, 13);
+}
+
+}  // namespace tickhall::detail
