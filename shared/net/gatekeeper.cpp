@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::uint32_t cookie_life_seconds = 20;
 constexpr std::chrono::seconds pending_life{10};
+constexpr Duration rate_reserve = std::chrono::milliseconds(500);
 
 struct CookieInput {
   BigEndian<std::uint32_t> issued;
@@ -70,7 +71,7 @@ void Gatekeeper::receive(const Route& route, const HelloPacket& hello) {
     port_.transmit(route, wire_bytes(pending->second.accept));
   } else if (const std::optional<RefusalCode> code = admission_(route.remote.ip)) {
     refuse(*code);
-  } else if (within_rates(route.remote.ip)) {
+  } else if (within_rates(route.remote.ip, hello.cookie)) {
     exchange_keys(route, hello.client_key);
   } else {
     // No answer: the client repeats its hello.
@@ -78,13 +79,14 @@ void Gatekeeper::receive(const Route& route, const HelloPacket& hello) {
   }
 }
 
-bool Gatekeeper::within_rates(const IpAddress& address) {
-  const Instant now = port_.now();
+bool Gatekeeper::within_rates(const IpAddress& address, const Cookie& cookie) {
+  // Part of each rate is kept for clients that have been retrying, so they get past a flood that does not wait.
+  const Duration reserve = cookie.issued.value() == seconds_running() ? rate_reserve : Duration::zero();
+  const auto take = [&](RateLimit& rate) { return rate.take(port_.now(), 1, reserve); };
   // An address over its own rate does not use up everyone's. A new one gets an entry only within the total rate.
   const auto known = address_rates_.find(address.subscriber());
-  if (known != address_rates_.end()) return known->second.take(now) && total_rate_.take(now);
-  return total_rate_.take(now) &&
-         address_rates_.emplace(address.subscriber(), RateLimit(per_address_rate_)).first->second.take(now);
+  if (known != address_rates_.end()) return take(known->second) && take(total_rate_);
+  return take(total_rate_) && take(address_rates_.emplace(address.subscriber(), per_address_rate_).first->second);
 }
 
 void Gatekeeper::exchange_keys(const Route& route, const ExchangeKey& client_key) {

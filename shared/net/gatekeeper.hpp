@@ -47,7 +47,7 @@ class Gatekeeper {
   std::uint32_t seconds_running() const;
   Cookie cookie_for(const Address& address, const ExchangeKey& client_key, std::uint32_t issued) const;
   bool has_valid_cookie(const Address& address, const HelloPacket& hello) const;
-  bool within_rates(const IpAddress& address);
+  bool within_rates(const IpAddress& address, const Cookie& cookie);
   void exchange_keys(const Route& route, const ExchangeKey& client_key);
   void expire_oldest();
 

@@ -204,13 +204,26 @@ TEST(Gate, UnfinishedHandshakesTakeNoPlaceAndExpire) {
 TEST(Gate, OneAddressCannotUseUpTheOthersShare) {
   BareServer server({.connections_per_address = 2, .handshakes_per_second_per_address = 2, .handshakes_per_second = 3});
   for (int port = 1; port <= 20; ++port) server.exchange_keys(stranger(port));
-  EXPECT_EQ(server.core.counters().refused_rate, 16U);
+  EXPECT_EQ(server.core.counters().refused_rate, 17U);
   EXPECT_TRUE(server.connect({IpAddress::v4(198, 51, 100, 2), 1}).cipher);
   server.time += 2s;
   EXPECT_TRUE(server.connect(stranger(21)).cipher);
   EXPECT_TRUE(server.connect(stranger(22)).cipher);
   EXPECT_FALSE(server.connect(stranger(23)).cipher);
   EXPECT_EQ(server.core.counters().refused_address_limit, 1U);
+}
+
+TEST(Gate, AClientThatRetriesGetsPastAFloodFromItsOwnAddress) {
+  BareServer server({.handshakes_per_second_per_address = 4});
+  const auto flood = [&] {
+    for (int port = 2; port < 20; ++port) server.exchange_keys(stranger(port));
+  };
+  flood();
+  HandShaker patient = server.exchange_keys(stranger(1));
+  ASSERT_FALSE(patient.cipher);
+  server.time += 1s;
+  flood();
+  EXPECT_TRUE(parse_packet<AcceptPacket>(server.ask(stranger(1), wire_bytes(patient.hello))));
 }
 
 TEST(Gate, ABanEndsConnectionsAndRefusesNewOnesUntilLifted) {

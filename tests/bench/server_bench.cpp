@@ -1,0 +1,189 @@
+// The real server with real bots over loopback UDP, encryption included. The bots share the machine with it.
+#include <algorithm>
+#include <list>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "bench/bare_sockets.hpp"
+#include "bench/support/report.hpp"
+#include "host/http.hpp"
+#include "support/process.hpp"
+
+namespace tickhall::bench {
+namespace {
+
+using namespace std::chrono_literals;
+using detail::Clock;
+using Arguments = std::vector<std::string>;
+
+constexpr auto window_length = 2s;
+constexpr auto settling_time = 1s;
+constexpr int most_clients = 4000;
+/// 60, less the one tick by which a window's edges can be off.
+constexpr double full_tick_rate = 59.5;
+
+const Arguments mixed_round_trips{"--latency", "20", "--max-latency", "200"};
+
+/// What the server did in one stretch of time.
+struct Window {
+  double ticks_per_second = 0;
+  double late_percent = 0;
+  double cpu_percent = 0;
+  DatagramLoad load;
+};
+
+class LoadedServer {
+ public:
+  explicit LoadedServer(const Arguments& options) : process_("tickhall-server", server_arguments(options)) {
+    const std::string line = process_.wait_for_line("status page at").value();
+    http_.port = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
+  }
+
+  /// Whether they all joined.
+  bool add_bots(int count, Arguments flags = {}) {
+    flags.insert(flags.end(), {process_.wait_for_address(), "--count", std::to_string(count), "--reconnect", "0"});
+    const std::optional<std::string> line = bots_.emplace_back("tickhall-bots", flags).wait_for_line("bots joined");
+    clients_ += count;
+    std::this_thread::sleep_for(settling_time);
+    return line && std::stoi(*line) == count;
+  }
+
+  Window measure() {
+    const Reading first = read();
+    std::this_thread::sleep_for(window_length);
+    const Reading last = read();
+    const double seconds = detail::Seconds(last.time - first.time).count();
+    const auto rate = [&](const char* metric) { return (last.total(metric) - first.total(metric)) / seconds; };
+    const double ticks = rate("tickhall_tick_duration_seconds_count");
+    return {ticks,
+            100 * rate("tickhall_late_ticks_total") / ticks,
+            100 * (last.cpu - first.cpu).count() / seconds,
+            {clients_, rate("tickhall_sent_datagrams_total"), rate("tickhall_sent_bytes_total"),
+             rate("tickhall_received_datagrams_total"), rate("tickhall_received_bytes_total")}};
+  }
+
+  /// Whether every bot stayed and decoded all that it got.
+  bool dismiss_bots() {
+    return std::ranges::all_of(bots_, [](test::Process& bots) { return bots.stop() == 0; });
+  }
+
+  double peak_megabytes() const { return static_cast<double>(process_.peak_memory()) / 1e6; }
+
+ private:
+  struct Reading {
+    double total(std::string_view metric) const {
+      for (const std::string_view line : detail::split(metrics, '\n')) {
+        if (line.substr(0, line.find_first_of(" {")) == metric)
+          return std::stod(std::string(line.substr(line.rfind(' '))));
+      }
+      throw std::runtime_error(fmt::format("the server has no metric {}", metric));
+    }
+
+    std::string metrics;
+    detail::Instant time;
+    detail::Seconds cpu;
+  };
+
+  static Arguments server_arguments(const Arguments& options) {
+    Arguments all{"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--http", "127.0.0.1:0"};
+    all.insert(all.end(), {"--max-clients", std::to_string(most_clients), "--joins-per-second", "0"});
+    for (const std::string& option : options) all.insert(all.end(), {"--set", option});
+    return all;
+  }
+
+  Reading read() const {
+    return {detail::http_call(http_, {.path = "/metrics"}, 10s)->body, Clock::now(), process_.cpu_time()};
+  }
+
+  test::Process process_;
+  detail::HostAndPort http_{"127.0.0.1"};
+  std::list<test::Process> bots_;
+  int clients_ = 0;
+};
+
+struct Workload {
+  std::string name;
+  Arguments options;
+  int bots = 0;
+  Arguments bot_flags;
+  bool beside_bare_sockets = false;
+  std::optional<double> megabyte_limit;
+};
+
+void measure_workload(Report& report, const Workload& workload) {
+  if (!report.wants(workload.name)) return;
+  Samples ticks, late, cpu, bare_cpu, memory, kilobits;
+  for (int run = 0; run < std::min(report.runs(), 3); ++run) {
+    Window window;
+    {
+      LoadedServer server(workload.options);
+      check(server.add_bots(workload.bots, workload.bot_flags), workload.name + ": every bot joins");
+      window = server.measure();
+      memory.values.push_back(server.peak_megabytes());
+      check(server.dismiss_bots(), workload.name + ": every bot stays, and decodes every snapshot");
+    }
+    ticks.values.push_back(window.ticks_per_second);
+    late.values.push_back(window.late_percent);
+    cpu.values.push_back(window.cpu_percent);
+    kilobits.values.push_back(window.load.sent_bytes * 8 / 1000 / workload.bots);
+    if (workload.beside_bare_sockets) bare_cpu.values.push_back(100 * bare_socket_cpu(window.load, window_length));
+  }
+  const auto add = [&](const char* what, const char* unit, const Samples& samples) {
+    return report.add(workload.name + ": " + what, "Tickhall", unit, samples);
+  };
+  const auto target = [&](const char* what, const char* unit, double value, Bound bound, double limit) {
+    report.target(workload.name + ": " + what, unit, value, bound, limit);
+  };
+  add("UDP payload to a bot", "kbit/s", kilobits);
+  target("holds the tick rate", "ticks/s", add("tick rate", "ticks/s", ticks), Bound::at_least, full_tick_rate);
+  target("keeps time", "% late", add("late ticks", "%", late), Bound::at_most, 1);
+  const double megabytes = add("peak memory", "MB", memory);
+  if (workload.megabyte_limit) target("fits", "MB", megabytes, Bound::at_most, *workload.megabyte_limit);
+  const double used = add("server CPU", "% of a core", cpu);
+  if (!workload.beside_bare_sockets) return;
+  const double floor = report.add(workload.name + ": server CPU", "bare sockets", "% of a core", bare_cpu);
+  target("CPU against bare sockets", "times", used / floor, Bound::at_most, 2.5);
+}
+
+/// Whether the server kept time and served every client each tick, and the bots kept up their part of the load.
+bool holds(const Window& window) {
+  const double each_tick = 0.95 * 60 * window.load.clients;
+  return window.ticks_per_second >= full_tick_rate && window.late_percent < 1 && window.load.sent >= each_tick &&
+         window.load.received >= each_tick;
+}
+
+void find_most_clients(Report& report) {
+  const std::string name = "most clients, 1,000 sprites";
+  if (!report.wants(name)) return;
+  constexpr int step = 250;
+  LoadedServer server({"entities=1000"});
+  Window best;
+  while (best.load.clients + step <= most_clients && server.add_bots(step, mixed_round_trips)) {
+    Window window = server.measure();
+    // One hiccup of the machine is not the limit.
+    if (!holds(window)) window = server.measure();
+    if (!holds(window)) break;
+    best = window;
+  }
+  report.add(name, "Tickhall", "clients", {{static_cast<double>(best.load.clients)}});
+  report.add(name + ": server CPU", "Tickhall", "% of a core", {{best.cpu_percent}});
+}
+
+}  // namespace
+}  // namespace tickhall::bench
+
+int main(int argc, char** argv) {
+  using namespace tickhall::bench;
+  Report report(argc, argv);
+  measure_workload(report, {"1 bot, 75,000 sprites", {"entities=75000"}, 1});
+  measure_workload(report, {"64 bots, 1,000 sprites", {"entities=1000"}, 64});
+  measure_workload(report, {"256 bots at 20-200 ms", {"entities=1000"}, 256, mixed_round_trips, true});
+  measure_workload(report, {.name = "16 bots, 1,000,000 sprites",
+                            .options = {"entities=1000000", "size=2048", "view=50"},
+                            .bots = 16,
+                            .megabyte_limit = 400});
+  find_most_clients(report);
+  return report.finish();
+}
