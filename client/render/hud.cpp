@@ -119,14 +119,24 @@ void draw_floating(const HudContext& context) {
   if (views.size() > 1) context.canvas.clip(std::nullopt);
 }
 
+/// Shrinks a stack that is larger than its room, down to half. An empty panel is a backdrop, and is left to spill over.
+WidgetStack fitted(const HudContext& context, const Widgets& widgets, float zoom, Align align, std::uint16_t frame,
+                   Vec2 room) {
+  WidgetStack stack(context, widgets, zoom, align, frame);
+  const float excess = std::max(stack.size().x / room.x, stack.size().y / room.y);
+  if (!(excess > 1) || stack.empty()) return stack;
+  return {context, widgets, zoom / std::min(excess, 2.0F), align, frame};
+}
+
 void draw_anchored(const HudContext& context, const Widgets& widgets, const OnScreen& place, const ClipPose& pose,
                    Rect area, float zoom) {
   const int column = static_cast<int>(place.anchor) % 3;
   const int row = static_cast<int>(place.anchor) / 3;
   const Align align = column == 0 ? Align::left : column == 1 ? Align::centre : Align::right;
-  const WidgetStack stack(context, widgets, zoom, align, pose.frame);
   const float margin = hud_margin * zoom;
-  const Vec2 spare = Vec2{area.width, area.height} - 2 * margin - stack.size();
+  const Vec2 room = Vec2{area.width, area.height} - 2 * margin;
+  const WidgetStack stack = fitted(context, widgets, zoom, align, pose.frame, room);
+  const Vec2 spare = room - stack.size();
   const Vec2 offset = place.offset + Vec2{pose.key.offset.x, -pose.key.offset.y};
   draw_posed(context.canvas, stack, Vec2{area.x, area.y} + margin + spare * Vec2(column, row) / 2.0F + offset * zoom,
              pose.key);

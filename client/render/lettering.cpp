@@ -81,7 +81,8 @@ std::vector<TextRun> Lettering::split_runs(std::string_view line, int pixels, bo
 int Lettering::width(const TextRun& run) {
   if (const auto found = widths_.find(run); found != widths_.end()) return found->second;
   if (widths_.size() == max_remembered_widths) widths_.clear();
-  return widths_[run] = fonts_->width(run);
+  // Words' widths are rounded down, which at small sizes can eat most of a narrow space.
+  return widths_[run] = run.text == " " ? (run.pixels * 27 + 70) / 100 : fonts_->width(run);
 }
 
 std::optional<glm::ivec2> Lettering::reserve(glm::ivec2 size) {

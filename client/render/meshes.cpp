@@ -91,8 +91,7 @@ void add_face(Mesh& mesh, const std::vector<Vec3>& corners) {
 }
 
 /// Corners are numbered by a bit for each axis, and each has a vertex for each of its three faces.
-void add_bevelled_box(Mesh& mesh) {
-  mesh.rounding = {0.12F, 0.05F};
+void add_box(Mesh& mesh) {
   const auto vertex = [](int corner, int axis) { return static_cast<std::size_t>(corner) * 3 + axis; };
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 base = Vec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0F - 1.0F;
@@ -148,11 +147,13 @@ void add_terrain(Mesh& mesh) {
 
 }  // namespace
 
-Mesh make_mesh(ShapeKind kind, int segments) {
+Mesh make_mesh(ShapeKind kind, bool fine) {
+  const int segments = fine ? 32 : 12;
   Mesh mesh;
   switch (kind) {
     case ShapeKind::box:
-      add_bevelled_box(mesh);
+      if (fine) mesh.rounding = {0.12F, 0.05F};
+      add_box(mesh);
       break;
     case ShapeKind::capsule:
       mesh.rounding = {1, 1e9F};
@@ -172,7 +173,7 @@ Mesh make_mesh(ShapeKind kind, int segments) {
       add_cap(mesh, -1, segments);
       break;
     case ShapeKind::disc:
-      add_disc(mesh, 2 * segments);
+      add_disc(mesh, 64);
       break;
     case ShapeKind::wedge:
       add_wedge(mesh);

@@ -23,7 +23,7 @@ struct Mesh {
   Vec2 rounding{0, 0};
 };
 
-/// `segments` is how many go round a circle, and a multiple of 4.
-Mesh make_mesh(ShapeKind kind, int segments);
+/// `fine` gives rounder circles, and bevels on a box.
+Mesh make_mesh(ShapeKind kind, bool fine);
 
 }  // namespace tickhall::detail

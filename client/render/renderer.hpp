@@ -16,7 +16,8 @@
 
 namespace tickhall::detail {
 
-/// `fast` has no multisampling and coarser shadows. `automatic` is `fast` on a software renderer and else `best`.
+/// `fast` has no multisampling, coarser shapes and shadows, and enlarges 3D views from about 960 by 540 pixels.
+/// `automatic` is `fast` on a software renderer and else `best`.
 enum class Quality : std::uint8_t { automatic, fast, best };
 
 /// Needs a current OpenGL 3.3 core context for all its life. The window needs no depth buffer or multisampling.

@@ -6,10 +6,10 @@
 
 namespace tickhall::detail {
 
-void ShapeBatch::set_detail(int segments) {
+ShapeBatch::ShapeBatch(bool fine) {
   Mesh all;
   for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
-    const Mesh mesh = make_mesh(static_cast<ShapeKind>(kind), segments);
+    const Mesh mesh = make_mesh(static_cast<ShapeKind>(kind), fine);
     ranges_[kind] = {all.indices.size(), static_cast<GLsizei>(mesh.indices.size()), mesh.rounding};
     for (const std::uint16_t index : mesh.indices) all.indices.push_back(index + all.vertices.size());
     all.vertices.insert(all.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());

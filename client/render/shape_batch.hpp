@@ -10,8 +10,8 @@ using ShapeLists = std::array<std::vector<ShapeInstance>, shape_kinds>;
 
 class ShapeBatch {
  public:
-  /// Builds the meshes with this many segments round a circle.
-  void set_detail(int segments);
+  /// `fine` is as for make_mesh.
+  explicit ShapeBatch(bool fine);
 
   /// With `program` in use.
   void draw(const GlProgram& program, ShapeKind kind, std::span<const ShapeInstance> shapes);

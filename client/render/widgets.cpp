@@ -10,6 +10,7 @@ namespace tickhall::detail {
 namespace {
 
 constexpr Colour backing{6, 12, 18, 190};
+constexpr Vec2 name_padding{6, 0.5F};
 constexpr float standing_height = 1.45F;
 
 /// The parts of a line before and after its tab.
@@ -74,7 +75,7 @@ void WidgetStack::add_rows() {
   if (panel && !panel->title.view().empty()) {
     rows_.push_back({line(panel->title.view(), title_style()) + Vec2{0, 6 * zoom_}, &WidgetStack::draw_title});
   }
-  if (name_tag) rows_.push_back({line(name, name_style()), &WidgetStack::draw_name});
+  if (name_tag) rows_.push_back({line(name, name_style()) + name_padding * 2.0F * zoom_, &WidgetStack::draw_name});
   if (ring) rows_.push_back({Vec2(2 * ring->radius * zoom_), &WidgetStack::draw_ring});
   if (icon || text) {
     const Vec2 words = measure_text();
@@ -93,7 +94,9 @@ TextStyle WidgetStack::style(float size, Colour colour, bool bold) const {
 }
 
 TextStyle WidgetStack::name_style() const {
-  TextStyle look = style(16, widgets_.name_tag->colour);
+  TextStyle look = style(14, blend(widgets_.name_tag->colour, rgb(0xffffff), 0.3F));
+  look.colour.a = widgets_.name_tag->colour.a;
+  look.outlined = false;
   look.max_width = 200;
   return look;
 }
@@ -181,7 +184,12 @@ void WidgetStack::draw_title(Rect area) const {
 }
 
 void WidgetStack::draw_name(Rect area) const {
-  canvas_.text({left_of(area, canvas_.measure(widgets_.name, name_style())), area.y}, widgets_.name, name_style());
+  const TextStyle look = name_style();
+  const Vec2 padding = name_padding * zoom_;
+  const float width = canvas_.measure(widgets_.name, look) + 2 * padding.x;
+  const float left = left_of(area, width);
+  canvas_.box({left, area.y, width, area.height}, {faded(backing, 0.85F * to_floats(look.colour).a), area.height});
+  canvas_.text(Vec2{left, area.y} + padding, widgets_.name, look);
 }
 
 void WidgetStack::draw_ring(Rect area) const {

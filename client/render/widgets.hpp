@@ -37,6 +37,8 @@ class WidgetStack {
   WidgetStack(const HudContext& context, const Widgets& widgets, float zoom, Align align, std::uint16_t frame = 0);
 
   Vec2 size() const { return size_; }
+  /// Whether it has nothing but perhaps a panel.
+  bool empty() const { return rows_.empty(); }
   void draw(Vec2 corner) const;
 
  private:

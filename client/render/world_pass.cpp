@@ -67,10 +67,20 @@ const GlProgram& use_shader(ShaderFamily& family, const Scene& scene, const Lens
   return program;
 }
 
-void copy_pixels(GLuint from, GLuint to, PixelSize size) {
+/// At the lower quality a 3D picture is drawn small and enlarged, because its cost is nearly all per pixel.
+PixelSize drawn_size(const Scene& scene, bool fine) {
+  if (fine || scene.views.front().eye.projection == Projection::orthographic) return scene.window;
+  constexpr float most_pixels = 960 * 540;
+  const Vec2 window(scene.window.width, scene.window.height);
+  const glm::ivec2 size = glm::ceil(window * std::min(1.0F, std::sqrt(most_pixels / (window.x * window.y))));
+  return {size.x, size.y};
+}
+
+void copy_pixels(GLuint from, PixelSize from_size, GLuint to, PixelSize to_size) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-  glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitFramebuffer(0, 0, from_size.width, from_size.height, 0, 0, to_size.width, to_size.height, GL_COLOR_BUFFER_BIT,
+                    from_size == to_size ? GL_NEAREST : GL_LINEAR);
 }
 
 }  // namespace
@@ -84,8 +94,7 @@ Result<std::unique_ptr<WorldPass>> WorldPass::create(bool fine) {
   return pass;
 }
 
-WorldPass::WorldPass(bool fine) : fine_(fine), map_side_(fine ? 2048 : 1024) {
-  shapes_.set_detail(fine ? 32 : 16);
+WorldPass::WorldPass(bool fine) : fine_(fine), map_side_(fine ? 2048 : 1024), shapes_(fine) {
   set_blob_attributes(blob_array_, blob_buffer_);
   set_blob_attributes(drop_array_, drop_buffer_);
   glBindVertexArray(sprite_array_.name());
@@ -111,19 +120,19 @@ WorldPass::WorldPass(bool fine) : fine_(fine), map_side_(fine ? 2048 : 1024) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-void WorldPass::resize(PixelSize window) {
-  size_ = window;
+void WorldPass::resize(PixelSize size) {
+  size_ = size;
   const int samples = fine_ ? 4 : 0;  // Every OpenGL 3.3 driver has 4.
   glBindFramebuffer(GL_FRAMEBUFFER, target_.name());
-  attach_storage(colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples, window);
-  attach_storage(depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, window);
+  attach_storage(colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples, size);
+  attach_storage(depth_, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, size);
   if (!fine_) return;
   glBindFramebuffer(GL_FRAMEBUFFER, resolved_target_.name());
-  attach_storage(resolved_colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, window);
+  attach_storage(resolved_colour_, GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, size);
 }
 
 void WorldPass::prepare(const Scene& scene) {
-  if (scene.window != size_) resize(scene.window);
+  if (const PixelSize size = drawn_size(scene, fine_); size != size_) resize(size);
   if (scene.sheet != sheet_) {
     sheet_ = scene.sheet;
     const Picture picture = sheet_->paint();
@@ -306,11 +315,18 @@ int WorldPass::draw(const Scene& scene) {
   glClearColor(unused_quarter.r, unused_quarter.g, unused_quarter.b, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
-  for (const View& view : scene.views) draw_view(scene, Lens(view));
+  const Vec2 shrunk = Vec2(size_.width, size_.height) / Vec2(scene.window.width, scene.window.height);
+  for (View view : scene.views) {
+    const Rect& area = view.pixels;
+    const Vec2 from = glm::round(Vec2{area.x, area.y} * shrunk);
+    const Vec2 to = glm::round(Vec2{area.x + area.width, area.y + area.height} * shrunk);
+    view.pixels = {from.x, from.y, to.x - from.x, to.y - from.y};
+    draw_view(scene, Lens(view));
+  }
 
   // Samples can be resolved only into the same format, which the window's need not be.
-  if (fine_) copy_pixels(target_.name(), resolved_target_.name(), size_);
-  copy_pixels((fine_ ? resolved_target_ : target_).name(), 0, size_);
+  if (fine_) copy_pixels(target_.name(), size_, resolved_target_.name(), size_);
+  copy_pixels((fine_ ? resolved_target_ : target_).name(), size_, 0, scene.window);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   return draw_calls_;
 }

@@ -10,7 +10,7 @@ namespace tickhall::detail {
 
 class WorldPass {
  public:
-  /// `fine` asks for multisampling, rounder shapes and finer shadows.
+  /// `fine` asks for full resolution, multisampling, rounder shapes and finer shadows.
   static Result<std::unique_ptr<WorldPass>> create(bool fine);
 
   /// Leaves the picture in the window's framebuffer, and returns the number of draw calls.
@@ -32,7 +32,7 @@ class WorldPass {
 
   explicit WorldPass(bool fine);
   void prepare(const Scene& scene);
-  void resize(PixelSize window);
+  void resize(PixelSize size);
   void draw_quads(const GlObject& array, std::size_t count);
 
   void cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);

@@ -127,6 +127,19 @@ TEST_F(RendererTest, TheBestQualitySmoothsEdges) {
   EXPECT_LT(count(black) + count(white), 480 * 360 - 300);
 }
 
+TEST(Renderer, ALargeFastPictureFillsTheWindowInProportion) {
+  const test::OffscreenContext context(1280, 720);
+  const auto renderer = *Renderer::create(Quality::fast);
+  World world;
+  world.spawn(Camera{});
+  world.spawn(Position{15, -8, 0}, Shape{.colour = red, .finish = Finish::flat});
+  Stage stage;
+  stage.advance(world, {});
+  renderer->draw(stage, world);
+  const glm::ivec2 place = *stage.project({15, -8, 0});
+  EXPECT_EQ(renderer->screenshot({1280, 720}).rgba.at((place.y * 1280 + place.x) * 4), 255);
+}
+
 TEST_F(RendererTest, TheSkyIsAGradientAndFogHidesWhatIsFar) {
   world.add(camera, Camera{.field_of_view = 90});
   world.add(sky, Sky{.top = blue, .horizon = green, .fog_start = 25, .fog_end = 65});
@@ -237,6 +250,12 @@ TEST_F(RendererTest, APanelGrowsAroundItsTextAndLayersCoverEachOther) {
   world.spawn(OnScreen{Anchor::bottom_right, {}, 1}, Panel{.colour = green, .size = {500, 400}});
   draw();
   EXPECT_EQ(count(red), 0);
+}
+
+TEST_F(RendererTest, AStackWiderThanTheWindowShrinksToFit) {
+  world.spawn(OnScreen{Anchor::centre}, Bar{1, red, {1500, 40}});
+  draw();
+  EXPECT_EQ(std::tuple(pixel(5, 180), pixel(15, 180), pixel(475, 180)), std::tuple(black, red, black));
 }
 
 TEST_F(RendererTest, TheScoreboardListsTheLeaderFirst) {

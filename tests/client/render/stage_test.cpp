@@ -188,7 +188,7 @@ TEST(Meshes, EachSolidIsClosedAndHasItsVolume) {
                                        {ShapeKind::wedge, 4.0F},
                                        {ShapeKind::pyramid, 8.0F / 3},
                                        {ShapeKind::gem, 4.0F / 3}}) {
-    const Mesh mesh = make_mesh(kind, 32);
+    const Mesh mesh = make_mesh(kind, true);
     // Measured from a point outside, so that a missing or reversed face shows.
     const auto corner = [&](std::size_t i) { return mesh.vertices[mesh.indices[i]].base + Vec3{3, 5, 7}; };
     float volume = 0;
