@@ -37,6 +37,8 @@ HttpResponse json_list(std::string_view name, const std::vector<std::string>& it
   return {200, fmt::format("{{\"{}\":[{}]}}\n", name, text)};
 }
 
+std::string count_of_rooms(std::size_t count) { return fmt::format("{} room{}", count, count == 1 ? "" : "s"); }
+
 /// Sorted by name. Links are left out, since they could lead anywhere.
 std::vector<fs::path> files_with_extension(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
@@ -131,14 +133,34 @@ struct AdminCall {
   }
 
   HttpResponse announce() const {
-    if (trim(fields.get("text")).empty()) return refusal(400, {"give the announcement as \"text\""});
-    return ask_rooms([text = fields.get("text")](OpenRoom& open) { return open.room().announce(text); },
-                     "announced in");
+    const Result<Hall::Rooms> rooms = chosen_rooms();
+    if (!rooms) return refusal(404, rooms.error());
+    std::vector<std::future<Status>> answers;
+    for (const auto& room : *rooms) {
+      answers.push_back(room->ask([text = fields.get("text")](OpenRoom& open) { return open.room().announce(text); }));
+    }
+    const Status status = await_all(answers);
+    return status ? success("announced in " + count_of_rooms(answers.size())) : refusal(400, status.error());
   }
 
   HttpResponse save() const {
     if (settings.state.empty()) return refusal(409, {"the server has no --state folder to save in"});
-    return ask_rooms([](OpenRoom& open) { return open.save(); }, "saving");
+    const Result<Hall::Rooms> rooms = chosen_rooms();
+    if (!rooms) return refusal(404, rooms.error());
+    std::vector<std::future<Status>> begun;
+    std::vector<std::future<Status>> written;
+    for (const auto& room : *rooms) {
+      if (!room->settings().saved && fields.get("room").empty()) continue;
+      const auto result = std::make_shared<std::promise<Status>>();
+      written.push_back(result->get_future());
+      begun.push_back(room->ask([result](OpenRoom& open) {
+        open.save([result](const Status& status) { result->set_value(status); });
+        return Status();
+      }));
+    }
+    Status status = await_all(begun);
+    if (status) status = await_all(written);
+    return status ? success("saved " + count_of_rooms(written.size())) : refusal(409, status.error());
   }
 
   HttpResponse drain() const { return set_draining(true); }
@@ -235,21 +257,21 @@ struct AdminCall {
   }
 
   /// The room that the request names, or else every room that is running.
-  HttpResponse ask_rooms(const HostedRoom::Task& task, std::string_view verb) const {
-    const auto rooms = control.on_loop([name = fields.get("room")](Hall& hall, UdpServer&) -> Result<Hall::Rooms> {
+  Result<Hall::Rooms> chosen_rooms() const {
+    return control.on_loop([name = fields.get("room")](Hall& hall, UdpServer&) -> Result<Hall::Rooms> {
       Hall::Rooms all = hall.rooms();
       std::erase_if(all, [](const auto& room) { return room->pulse().ended(); });
       if (name.empty()) return all;
       const auto one = hall.find_room(name);
       return one ? Result(Hall::Rooms{*one}) : Result<Hall::Rooms>(one.error());
     });
-    if (!rooms) return refusal(404, rooms.error());
-    std::vector<std::future<Status>> answers;
-    for (const auto& room : *rooms) answers.push_back(room->ask(task));
+  }
+
+  Status await_all(std::vector<std::future<Status>>& answers) const {
     for (std::future<Status>& answer : answers) {
-      if (const Status status = control.await(std::move(answer)); !status) return refusal(409, status.error());
+      if (Status status = control.await(std::move(answer)); !status) return status;
     }
-    return success(fmt::format("{} {} room{}", verb, rooms->size(), rooms->size() == 1 ? "" : "s"));
+    return {};
   }
 
   HttpResponse set_draining(bool draining) const {

@@ -61,7 +61,7 @@ httplib::Server::HandlerResponse screen_request(const HttpServer::Handler& handl
   request.headers.erase("Content-Type");
   if (in.has_header("Transfer-Encoding") || in.has_header("Content-Encoding")) {
     out.status = 411;
-  } else if (in.method == "POST" && in.has_header("Content-Length")) {
+  } else if ((in.method == "POST" || in.method == "PATCH") && in.has_header("Content-Length")) {
     return httplib::Server::HandlerResponse::Unhandled;
   } else {
     answer(handler, in, out);
@@ -86,7 +86,8 @@ void configure(httplib::Server& server, const HttpServer::Handler& handler) {
        "default-src 'none'; connect-src 'self'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'"},
   });
   server.set_pre_routing_handler([handler](const auto& in, auto& out) { return screen_request(handler, in, out); });
-  server.Post(".{1,256}", [handler](const httplib::Request& in, httplib::Response& out) { answer(handler, in, out); });
+  const auto with_body = [handler](const httplib::Request& in, httplib::Response& out) { answer(handler, in, out); };
+  server.Post(".{1,256}", with_body).Patch(".{1,256}", with_body);
 }
 
 std::string reachable_host(const std::string& host) {

@@ -5,6 +5,8 @@
 #include "base/files.hpp"
 #include "game/simulation.hpp"
 #include "protocol/secrets.hpp"
+#include "replay/recorder.hpp"
+#include "replay/saver.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -30,31 +32,103 @@ RoomSettings room_settings(const HostedRoomSettings& room) {
           .grace = std::chrono::seconds(room.grace_seconds)};
 }
 
+DiskWorker::Log disk_log(const Log& log) {
+  return [log](DiskWorker::Severity severity, const std::string& line) {
+    severity == DiskWorker::Severity::problem ? log.warning(line) : log.info(line);
+  };
+}
+
 }  // namespace
 
+OpenRoom::OpenRoom(std::unique_ptr<Room> room, std::shared_ptr<Recorder> recorder, std::shared_ptr<Saver> saver)
+    : room_(std::move(room)), recorder_(std::move(recorder)), saver_(std::move(saver)) {
+  if (recorder_) room_->add_observer(recorder_);
+  if (saver_) room_->add_observer(saver_);
+}
+
+StorageStatus OpenRoom::storage() const {
+  StorageStatus status;
+  if (recorder_) {
+    status.recording = recorder_->status().failed ? RecordingState::stopped : RecordingState::on;
+    status.recorded_bytes = recorder_->status().bytes;
+  }
+  if (saver_) {
+    status.saves = saver_->status().saves;
+    status.failed_saves = saver_->status().failures;
+  }
+  return status;
+}
+
+void OpenRoom::save(std::function<void(const Status&)> done) {
+  if (!saver_) return done(Error{"room " + room_->settings().name + " is not saved"});
+  saver_->save_now(*room_, std::move(done));
+}
+
+void OpenRoom::rest() {
+  if (recorder_) recorder_->flush();
+  if (saver_) saver_->save_now(*room_);
+}
+
 struct RoomFactory::State {
+  SaveSettings save_settings(const std::string& room) const {
+    return {settings.state / "saves", room, std::chrono::seconds(settings.save_seconds)};
+  }
+
+  Result<ResumedMatch> start_match(const HostedRoomSettings& room, bool saved) const {
+    const auto game = std::ranges::find(games, room.game, &GameDefinition::name);
+    invariant(game != games.end(), "settings name only known games");
+    const Result<MatchSettings> match = match_settings(room);
+    if (!match) return match.error();
+    if (saved) {
+      // An earlier room of this name may have left its last save, or its removal, in the queue.
+      saves->drain();
+      return resume_match(*game, *match, save_settings(room.name), log);
+    }
+    Result<std::unique_ptr<Simulation>> simulation = Simulation::create(*game, *match);
+    if (!simulation) return simulation.error();
+    return ResumedMatch{*std::move(simulation)};
+  }
+
+  Result<std::shared_ptr<Recorder>> make_recorder(const HostedRoomSettings& room) const {
+    if (!recordings || !room.recorded) return std::shared_ptr<Recorder>();
+    return Recorder::create({.folder = settings.record,
+                             .file_length = std::chrono::seconds(settings.record_seconds),
+                             .folder_bytes = static_cast<std::uint64_t>(settings.record_cap) * 1'000'000},
+                            recordings);
+  }
+
   const Settings& settings;
   std::span<const GameDefinition> games;
-  Log log;
+  DiskWorker::Log log;
+  std::shared_ptr<DiskWorker> recordings = settings.record.empty() ? nullptr : std::make_shared<DiskWorker>(log);
+  std::shared_ptr<DiskWorker> saves = settings.state.empty() ? nullptr : std::make_shared<DiskWorker>(log);
 };
 
-RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinition> games, Log log)
-    : state_(std::make_unique<State>(State{settings, games, std::move(log)})) {}
+RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinition> games, const Log& log)
+    : state_(std::make_unique<State>(State{settings, games, disk_log(log)})) {}
 
 RoomFactory::~RoomFactory() = default;
 
 Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, MessageSink& sink) const {
-  const auto game = std::ranges::find(state_->games, room.game, &GameDefinition::name);
-  invariant(game != state_->games.end(), "settings name only known games");
-  const Result<MatchSettings> match = match_settings(room);
+  const bool saved = state_->saves && room.saved;
+  Result<ResumedMatch> match = state_->start_match(room, saved);
   if (!match) return match.error();
-  Result<std::unique_ptr<Simulation>> simulation = Simulation::create(*game, *match);
-  if (!simulation) return simulation.error();
-  Result<std::unique_ptr<Room>> created = Room::create(*std::move(simulation), room_settings(room), sink);
+  Result<std::unique_ptr<Room>> created =
+      Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
   if (!created) return created.error();
-  return std::make_unique<OpenRoom>(*std::move(created));
+  Result<std::shared_ptr<Recorder>> recorder = state_->make_recorder(room);
+  if (!recorder) return recorder.error();
+  return std::make_unique<OpenRoom>(*std::move(created), *std::move(recorder),
+                                    saved ? Saver::create(state_->save_settings(room.name), state_->saves) : nullptr);
 }
 
-void RoomFactory::discard_save(const std::string&) const {}
+void RoomFactory::discard_save(const std::string& room) const {
+  if (state_->saves) state_->saves->post([settings = state_->save_settings(room)] { remove_saves(settings); });
+}
+
+void RoomFactory::finish_writing() const {
+  if (state_->saves) state_->saves->drain();
+  if (state_->recordings) state_->recordings->drain();
+}
 
 }  // namespace tickhall::detail

@@ -14,31 +14,40 @@ struct GameDefinition;
 
 namespace tickhall::detail {
 
-/// A Room and its files. Destroying it waits until they are written.
+class Recorder;
+class Saver;
+
+/// A Room with the observers that write its files.
 class OpenRoom {
  public:
-  explicit OpenRoom(std::unique_ptr<Room> room) : room_(std::move(room)) {}
+  /// Either observer may be absent.
+  OpenRoom(std::unique_ptr<Room> room, std::shared_ptr<Recorder> recorder, std::shared_ptr<Saver> saver);
 
   Room& room() { return *room_; }
-  StorageStatus storage() const { return {}; }
-  Status save() { return {}; }
+  StorageStatus storage() const;
+  /// Returns at once. `done` is called, on any thread, when the save is on the disk.
+  void save(std::function<void(const Status&)> done);
   /// Sends what is still in memory to the disk, for a room that is falling asleep.
-  void rest() {}
+  void rest();
 
  private:
   std::unique_ptr<Room> room_;
+  std::shared_ptr<Recorder> recorder_;
+  std::shared_ptr<Saver> saver_;
 };
 
 /// Any thread may call it.
 class RoomFactory {
  public:
   /// `settings` and `games` must outlive it.
-  RoomFactory(const Settings& settings, std::span<const GameDefinition> games, Log log);
+  RoomFactory(const Settings& settings, std::span<const GameDefinition> games, const Log& log);
   ~RoomFactory();
 
-  /// Resumes from the room's save, if there is one. A game's set-up may throw.
+  /// Resumes from the room's save, if there is one.
   Result<std::unique_ptr<OpenRoom>> open(const HostedRoomSettings& room, MessageSink& sink) const;
   void discard_save(const std::string& room) const;
+  /// Waits until what the rooms have handed over is on the disk.
+  void finish_writing() const;
 
  private:
   struct State;

@@ -11,6 +11,7 @@
 #include "host/command_line.hpp"
 #include "host/commands.hpp"
 #include "host/serve.hpp"
+#include "replay/replay_command.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -22,6 +23,8 @@ struct Subcommand {
 };
 
 constexpr auto subcommands = std::to_array<Subcommand>({
+    {"replay", "Inspect, verify and debug a recording",
+     [](const Invocation& invocation) { return run_replay(invocation.arguments, invocation.games); }},
     {"health", "Ask a running server whether it is well", run_health},
     {"admin", "Manage a running server's rooms and players", run_admin},
 });

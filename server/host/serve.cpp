@@ -19,6 +19,7 @@
 #include "host/routes.hpp"
 #include "host/status_json.hpp"
 #include "host/system.hpp"
+#include "replay/match_files.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -208,6 +209,7 @@ class RunningServer {
   Status finish() {
     hall_->send_mail();
     udp_->shut_down("the server is shutting down");
+    factory_->finish_writing();
     const ServerReport report = control_->report_here();
     log_.info("server stopped", {{"ticks", report.all_ticks().times.count()}, {"peak_clients", report.peak_clients}});
     if (!settings_.report.empty()) {

@@ -1,10 +1,8 @@
 #include "host/system.hpp"
 
 #include <cerrno>
-#include <cstdio>
 #include <ctime>
 #include <fstream>
-#include <system_error>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -36,24 +34,6 @@ Duration thread_cpu_time() { return read_cpu_clock(CLOCK_THREAD_CPUTIME_ID); }
 Duration process_cpu_time() { return read_cpu_clock(CLOCK_PROCESS_CPUTIME_ID); }
 std::size_t resident_bytes() { return read_memory_status("VmRSS:"); }
 std::size_t peak_resident_bytes() { return read_memory_status("VmHWM:"); }
-
-Status prepare_folder(const std::filesystem::path& folder) {
-  std::error_code problem;
-  std::filesystem::create_directories(folder, problem);
-  if (!problem) {
-    std::string trial = folder / ".trial-XXXXXX";
-    const int descriptor = mkstemp(trial.data());
-    if (descriptor >= 0) {
-      close(descriptor);
-      unlink(trial.c_str());
-      return {};
-    }
-    problem.assign(errno, std::generic_category());
-  }
-  const bool forbidden = problem == std::errc::permission_denied;
-  return Error{fmt::format("user id {} cannot write to {}: {}{}", geteuid(), quote(folder.string()), problem.message(),
-                           forbidden ? fmt::format("; give the folder to that user with chown {}", geteuid()) : "")};
-}
 
 FolderLock::~FolderLock() {
   if (descriptor_ >= 0) close(descriptor_);

@@ -15,9 +15,6 @@ Duration process_cpu_time();
 std::size_t resident_bytes();
 std::size_t peak_resident_bytes();
 
-/// Creates the folder if need be, and tries to write in it. The error names the path and the user id.
-Status prepare_folder(const std::filesystem::path& folder);
-
 /// Keeps other servers out of a folder for as long as it lives.
 class FolderLock {
  public:

@@ -1,4 +1,6 @@
 // The admin API and its command line, against the real server.
+#include <csignal>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -127,6 +129,35 @@ TEST(Admin, AnAnnouncementReachesThePlayers) {
   EXPECT_EQ(server.admin({"announce", "Last round"}).status, 0);
   EXPECT_TRUE(server.until([&] { return ann.world_json().find("Last round") != std::string::npos; }));
   EXPECT_NE(server.admin({"announce", "two\nlines"}).status, 0);
+}
+
+TEST(Admin, ASaveSurvivesAKill) {
+  const ScratchFolder folder;
+  const Arguments arguments{"--state", folder.path(), "--save-interval", "3600"};
+  {
+    Hosted server(arguments);
+    server.join("ann");
+    EXPECT_EQ(server.admin({"save"}).output, "saved 1 room\n");
+    server.process.signal(SIGKILL);
+  }
+  const nlohmann::json player = Hosted(arguments).status().at("rooms").at(0).at("players").at(0);
+  EXPECT_EQ(player.at("name"), "ann");
+  EXPECT_EQ(player.at("present"), false);
+}
+
+TEST(Admin, FetchesRecordingsAndNothingElse) {
+  const ScratchFolder folder;
+  Hosted server({"--record", folder / "recordings", "--state", folder / "state"});
+  server.join("ann").leave();
+  nlohmann::json listed;
+  ASSERT_TRUE(server.until([&] {
+    listed = nlohmann::json::parse(server.admin({"recordings", "--json"}).output).at("recordings");
+    return !listed.empty() && server.admin({"fetch", listed[0].at("name"), "--output", folder / "copy"}).status == 0 &&
+           server.command({"replay", "verify", folder / "copy"}).status == 0;
+  }));
+  EXPECT_EQ(listed.size(), 1U);
+  EXPECT_EQ(server.admin({"fetch", "../state/identity.key", "--output", folder / "key"}).status, 1);
+  EXPECT_FALSE(std::filesystem::exists(folder / "key"));
 }
 
 TEST(Admin, ADrainedServerStopsWhenItsLastPlayerLeaves) {

@@ -45,7 +45,7 @@ TEST(ServerProgram, BadInputIsOneLineAndStatusTwo) {
   expect_refusal(on_loopback({"--game", "swarm", "--set", "entitys=5"}), 2, "entities");
   expect_refusal(on_loopback({"--level", folder / "absent.json"}), 2, "absent.json");
   expect_refusal(on_loopback({"--state", file + "/state"}), 2,
-                 "user id " + std::to_string(geteuid()) + " cannot write to \"" + file);
+                 file + "/state\" as user id " + std::to_string(getuid()));
   expect_refusal({"health"}, 2, "--http");
   expect_refusal({"admin", "clse", "x"}, 2, "did you mean \"close\"?");
 }
@@ -116,6 +116,16 @@ TEST(ServerProgram, AStuckRoomFailsTheHealthCheckAndCannotPreventAnExit) {
   const Finished health = checked.command({"health"});
   EXPECT_EQ(health.status, 1);
   EXPECT_THAT(health.errors, HasSubstr("room main has stalled"));
+}
+
+TEST(ServerProgram, AGameThatThrowsLeavesTheRecordingThatReproducesIt) {
+  const ScratchFolder folder;
+  Hosted server({"--game", "throwing", "--keep-awake", "--record", folder.path()}, {}, TICKHALL_TROUBLED_SERVER);
+  ASSERT_TRUE(server.process.wait_for_line("the dragon has no lair"));
+  EXPECT_EQ(server.process.stop(), 1);
+  const std::filesystem::path recording = *std::filesystem::directory_iterator(folder.path());
+  const Finished verified = run(TICKHALL_TROUBLED_SERVER, {"replay", "verify", recording});
+  EXPECT_THAT(verified.output + verified.errors, HasSubstr("the dragon has no lair"));
 }
 
 TEST(ServerProgram, KeepsItsIdentityKeyOnlyWithAStateFolder) {

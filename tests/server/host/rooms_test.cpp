@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "server/host/running_hall.hpp"
+#include "support/allocation_counter.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -61,6 +62,31 @@ TEST_F(Rooms, SleepUntilSomeoneComesAndAgainOnceTheyLeave) {
   EXPECT_TRUE(report("main")->details.players.empty());
   EXPECT_EQ(report("unvisited")->ticks.times.count(), 0U);
   EXPECT_TRUE(plays_on(join("main")));
+}
+
+TEST_F(Rooms, OnceWarmAllocateNothingFromInputToSocket) {
+  settings_.workers = 1;
+  start();
+  const Client& player = join("main");
+  const auto room = *control_->on_loop([](Hall& hall, UdpServer&) { return hall.find_room("main"); });
+  const auto allocations = [&] {
+    std::array<std::size_t, 2> counts{};
+    on_loop([&](Hall&) { counts[0] = test::allocations_on_this_thread(); });
+    const auto count_on_worker = [&](OpenRoom&) {
+      counts[1] = test::allocations_on_this_thread();
+      return Status();
+    };
+    EXPECT_TRUE(room->ask(count_on_worker).get());
+    return counts;
+  };
+  // Queues grow to the largest burst so far, so it takes some tries to be warm.
+  std::array<std::size_t, 2> before{};
+  std::array<std::size_t, 2> after = allocations();
+  for (int tries = 0; tries < 20 && before != after; ++tries) {
+    ASSERT_TRUE(plays_on(player, 40));
+    before = std::exchange(after, allocations());
+  }
+  EXPECT_EQ(before, after);
 }
 
 TEST_F(Rooms, KeptAwakeTickWithNobodyThere) {
@@ -152,6 +178,33 @@ TEST_F(Rooms, WhileDrainingKeepTheirPlayersAndTakeNoMore) {
   EXPECT_TRUE(plays_on(player));
   on_loop([](Hall& hall) { hall.set_draining(false); });
   join("main");
+}
+
+TEST_F(Rooms, EachGivesItsPlayersTheirSeatsBackAfterARestart) {
+  settings_.state = folder_ / "state";
+  settings_.record = folder_ / "recordings";
+  settings_.on_demand = true;
+  start();
+  join("friday");
+  const std::array players{&join("main"), &join("friday")};
+  stop();
+  start();
+  for (const Client* player : players) EXPECT_TRUE(until([&] { return player->joins() == 2; }));
+  EXPECT_EQ(report("main")->details.players.size(), 1U);
+  EXPECT_EQ(report("friday")->details.players.size(), 2U);
+  EXPECT_EQ(players[1]->seats()[0].id, SeatId{2});
+  EXPECT_EQ(report("friday")->storage.recording, RecordingState::on);
+}
+
+TEST_F(Rooms, ClosedForGoodStartAfreshUnderTheSameName) {
+  settings_.state = folder_ / "state";
+  start();
+  ASSERT_TRUE(open(room_of("brief", "calm")));
+  Client& player = join("brief");
+  on_loop([](Hall& hall) { hall.close_room(*hall.find_room("brief")); });
+  ASSERT_EQ(end_of(player), EndReason::room_closed);
+  ASSERT_TRUE(until([&] { return static_cast<bool>(open(room_of("brief", "calm"))); }));
+  EXPECT_EQ(report("brief")->details.tick, Tick{0});
 }
 
 TEST_F(Rooms, TellTheirClientsToKeepRetryingOnShuttingDown) {
