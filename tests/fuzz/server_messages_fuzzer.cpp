@@ -1,0 +1,111 @@
+// Whatever a server sends, a client that mirrors and predicts neither crashes nor hangs.
+#include <tickhall/client.hpp>
+
+#include "fuzz/damage.hpp"
+#include "game/simulation.hpp"
+#include "net/batch.hpp"
+#include "protocol/inputs.hpp"
+#include "room/room.hpp"
+#include "testkit/probe_game.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+using tickhall::test::damaged;
+
+constexpr Instant start = Instant() + std::chrono::hours(1);
+constexpr std::chrono::milliseconds frame_time{16};
+
+/// What a real room sends to one player in its first ticks.
+struct Transcript final : MessageSink {
+  Transcript() {
+    const auto room = *Room::create(*Simulation::create(test::probe_game, {.options = {{"churn", "true"}}}), {}, *this);
+    const ConnectionId player{1};
+    room->admit(player, {.name = "ann"}, true, start);
+    invariant(static_cast<bool>(room->step(start)), "the room steps");
+    room->handle({.connection = player, .time = start, .data = encode_client_message(SeatRequest{1})});
+    Bytes packet;
+    for (std::uint16_t tick = 1; tick <= 12; ++tick) {
+      const Instant now = start + tick * frame_time;
+      encode_input_packet({.number = tick}, packet);
+      room->handle({.connection = player, .channel = Channel::unreliable, .time = now, .data = packet});
+      invariant(static_cast<bool>(room->step(now)), "the room steps");
+    }
+  }
+
+  void send(ConnectionId /*connection*/, Channel channel, ByteView bytes) override {
+    if (channel == Channel::reliable) {
+      const ServerMessage message = *decode_server_message(bytes);
+      if (const auto* first = std::get_if<Welcome>(&message)) {
+        welcome = *first;
+        return;
+      }
+      if (const auto* piece = std::get_if<ContentPiece>(&message)) {
+        content.insert(content.end(), piece->data.begin(), piece->data.end());
+        return;
+      }
+    }
+    rest.emplace_back(channel, Bytes(bytes.begin(), bytes.end()));
+  }
+  void disconnect(ConnectionId /*connection*/, std::string_view /*cause*/) override {}
+
+  Welcome welcome;
+  Bytes content;
+  std::vector<std::pair<Channel, Bytes>> rest;
+};
+
+struct ScriptedTransport final : ClientTransport {
+  void connect() override { events.push({.kind = TransportEvent::Kind::connected}); }
+  void disconnect() override {}
+  void send(Channel /*channel*/, ByteView message) override { invariant(message.size() <= max_payload, "it fits"); }
+  void flush() override {}
+  std::optional<TransportEvent> poll() override { return events.pop(); }
+  ConnectionStats stats() const override { return {}; }
+  Instant now() const override { return time; }
+
+  EventBatch events;
+  Instant time = start;
+};
+
+void play_one_connection(FuzzedDataProvider& input, Client& client, ScriptedTransport& transport) {
+  static const Transcript transcript;
+  const auto deliver = [&](Channel channel, const Bytes& bytes) {
+    const Bytes message = damaged(bytes, input);
+    transport.time += frame_time;
+    transport.events.push({.channel = channel, .time = transport.time, .data = message});
+    client.update();
+  };
+
+  // With the hash mended, damaged descriptors get as far as the decoder and the mirror.
+  const Bytes content = damaged(transcript.content, input);
+  Welcome welcome = transcript.welcome;
+  welcome.content_hash = digest_of(content);
+  deliver(Channel::reliable, encode_server_message(welcome));
+  for (ByteView left = client.joins() == 0 || content != transcript.content ? content : ByteView(); !left.empty();) {
+    const ByteView piece = left.first(std::min(left.size(), max_content_piece_size));
+    deliver(Channel::reliable, encode_server_message(ContentPiece{Bytes(piece.begin(), piece.end())}));
+    left = left.subspan(piece.size());
+  }
+  for (const auto& [channel, bytes] : transcript.rest) deliver(channel, bytes);
+  deliver(Channel::reliable, encode_server_message(Ending{EndReason::restarting, "back soon"}));
+}
+
+}  // namespace
+}  // namespace tickhall::detail
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace tickhall;
+  FuzzedDataProvider input(data, size);
+  auto owned = std::make_unique<detail::ScriptedTransport>();
+  detail::ScriptedTransport& transport = *owned;
+  Client client = *Client::connect({}, std::move(owned));
+  client.set_pad(*client.take_seat(), {.left_x = 127});
+  for (int connection = 0; connection < 2 && client.state() != ClientState::ended; ++connection) {
+    detail::play_one_connection(input, client, transport);
+    detail::invariant(!client.world_json().empty(), "the world can be dumped");
+    transport.time += std::chrono::seconds(1);
+    client.update();
+  }
+  detail::invariant(size > 0 || client.joins() == 2, "an undamaged server is joined both times");
+  return 0;
+}
