@@ -4,6 +4,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <tickhall/components.hpp>
+#include <tickhall/ecs.hpp>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "integration/hosting.hpp"
@@ -125,9 +128,14 @@ TEST(Admin, ABanLastsOverARestartUntilItIsLifted) {
 
 TEST(Admin, AnAnnouncementReachesThePlayers) {
   Hosted server({});
-  const Client& ann = server.join("ann");
+  auto announcements = server.join("ann").world().listen<Announcement>();
   EXPECT_EQ(server.admin({"announce", "Last round"}).status, 0);
-  EXPECT_TRUE(server.until([&] { return ann.world_json().find("Last round") != std::string::npos; }));
+  std::string heard;
+  server.until([&] {
+    for (const Announcement& announcement : announcements.read()) heard += std::string_view(announcement.text);
+    return !heard.empty();
+  });
+  EXPECT_EQ(heard, "Last round");
   EXPECT_NE(server.admin({"announce", "two\nlines"}).status, 0);
 }
 
