@@ -23,7 +23,9 @@ void PhysicsWorld::note_touch(const PhysicsObject& a, const PhysicsObject& b, co
 std::span<const Contact> PhysicsWorld::touches() {
   for (int index = 0; index < dispatcher_.getNumManifolds(); ++index) {
     const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(index);
-    if (manifold.getNumContacts() == 0) continue;
+    const PhysicsObject& a = PhysicsObject::of(*manifold.getBody0());
+    const PhysicsObject& b = PhysicsObject::of(*manifold.getBody1());
+    if (manifold.getNumContacts() == 0 || !(a.asks_for_contacts || b.asks_for_contacts)) continue;
     const btManifoldPoint* deepest = &manifold.getContactPoint(0);
     for (int point = 1; point < manifold.getNumContacts(); ++point) {
       if (manifold.getContactPoint(point).getDistance() < deepest->getDistance())
@@ -32,8 +34,7 @@ std::span<const Contact> PhysicsWorld::touches() {
     // Between large bodies, Bullet keeps points that are still far apart. Those count only if they pushed.
     constexpr float touching_distance = 0.02F;
     if (deepest->getDistance() > touching_distance && deepest->getAppliedImpulse() == 0) continue;
-    const PhysicsObject& a = PhysicsObject::of(*manifold.getBody0());
-    const PhysicsObject& b = PhysicsObject::of(*manifold.getBody1());
+
     if (a.rigid.isActive() || b.rigid.isActive())
       note_touch(a, b, deepest->getPositionWorldOnB(), deepest->m_normalWorldOnB);
   }
@@ -45,6 +46,7 @@ std::span<const Contact> PhysicsWorld::touches() {
 void report_contacts(Query<Touching, const BodyHandle> askers, Query<const BodyHandle, With<Body>> bodies,
                      Physics& physics, Emit<Contact> begin, Emit<ContactEnded> end) {
   if (askers.empty()) return;
+  askers.each([](Touching&, const BodyHandle& own) { own.object->asks_for_contacts = true; });
   const std::span<const Contact> all = physics.world().touches();
   askers.each([&](Entity entity, Touching& touching, const BodyHandle& own) {
     const auto now = std::ranges::equal_range(all, entity, {}, &Contact::entity);

@@ -68,6 +68,8 @@ struct PhysicsObject {
   bool tagged_asleep = false;
   /// Made in this tick, so it has seen every component as it is now.
   bool fresh = false;
+  /// Whether the entity has Touching. Set anew after each step.
+  bool asks_for_contacts = false;
 };
 
 }  // namespace tickhall::detail

@@ -16,6 +16,15 @@ btDefaultCollisionConstructionInfo small_pools() {
 
 }  // namespace
 
+void PhysicsWorld::Dynamics::predictUnconstraintMotion(btScalar seconds) {
+  for (int index = 0; index < m_nonStaticRigidBodies.size(); ++index) {
+    btRigidBody& body = *m_nonStaticRigidBodies[index];
+    if (!body.isActive() || body.isKinematicObject()) continue;
+    body.applyDamping(seconds);
+    body.predictIntegratedTransform(seconds, body.getInterpolationWorldTransform());
+  }
+}
+
 PhysicsWorld::PhysicsWorld(Vec3 gravity)
     : configuration_(small_pools()),
       dispatcher_(&configuration_),
@@ -94,7 +103,7 @@ void PhysicsWorld::set_gravity(Vec3 gravity) {
 void PhysicsWorld::step(float seconds) {
   touches_.clear();
   for (const std::unique_ptr<PhysicsObject>& object : objects_) {
-    object->fresh = false;
+    object->fresh = object->asks_for_contacts = false;
     if (object->rigid.isActive()) object->begin_step(seconds);
   }
   dynamics_.stepSimulation(seconds, 0);

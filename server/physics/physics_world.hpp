@@ -37,15 +37,19 @@ class PhysicsWorld {
   void step(float seconds);
 
   std::span<const std::unique_ptr<PhysicsObject>> objects() const { return objects_; }
-  /// Every touch of the last step, once from each side, sorted by `entity` and then `other`.
+  /// Every touch in the last step of a body that asks, once from each side, sorted by `entity` and then `other`.
   std::span<const Contact> touches();
   std::optional<RayHit> cast(const Ray& ray) const;
 
  private:
-  /// Kinematic bodies have the velocity that the game gave them, not one that Bullet derives.
   struct Dynamics : btDiscreteDynamicsWorld {
     using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
+    /// Kinematic bodies have the velocity that the game gave them, not one that Bullet derives.
     void saveKinematicState(btScalar /*seconds*/) override {}
+    /// stop_at_first_obstacle does this job.
+    void createPredictiveContacts(btScalar /*seconds*/) override {}
+    /// As Bullet's, but it skips the sleepers.
+    void predictUnconstraintMotion(btScalar seconds) override;
   };
 
   template <class Visit>

@@ -13,7 +13,7 @@ constexpr Vec3 player_size(1.5F);
 constexpr float top_speed = 7;
 constexpr float hover_height = 2.6F;
 /// Metres from a player's centre.
-constexpr float blow_reach = 4.5F;
+constexpr float blow_reach = 4.2F;
 constexpr float gather_reach = 4.5F;
 
 constexpr std::array<std::uint32_t, 8> player_colours{0xffd23f, 0x4fe0b0, 0xff4f9a, 0x4fb4ff,
@@ -81,7 +81,7 @@ Vec3 pull_on(Vec3 offset, Vec3 velocity, bool blows) {
   const float distance = std::max(glm::length(offset), 0.1F);
   if (blows)
     return distance < blow_reach
-               ? (offset / distance * Vec3(1, 0, 1) + Vec3(0, 1.3F, 0)) * (70 * (1 - distance / blow_reach))
+               ? (offset / distance * Vec3(1, 0, 1) + Vec3(0, 2, 0)) * (10 + 30 * (1 - distance / blow_reach))
                : Vec3(0);
   return distance < gather_reach ? offset / distance * -22.0F - velocity : Vec3(0);
 }

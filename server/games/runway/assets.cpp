@@ -15,19 +15,19 @@ void add_models(Assets& assets) {
   assets.add_model(
       "ship",
       {
-          {wedge, {0.42F, 0.24F, 0.95F}, {0, 0.02F, -0.42F}, {}, white, glossy, painted},
+          {pyramid, {0.42F, 1.0F, 0.24F}, {0, 0.02F, -0.46F}, {-90, 0, 0}, white, glossy, painted},
           {box, {0.42F, 0.24F, 0.5F}, {0, 0.02F, 0.28F}, {}, white, glossy, painted},
-          {sphere, {0.26F, 0.24F, 0.55F}, {0, 0.14F, 0.02F}, {}, rgb(0x0c1c33), glossy},
+          {sphere, {0.24F, 0.2F, 0.55F}, {0, 0.13F, -0.02F}, {}, rgb(0x2b5f8f), glossy},
           {box, {0.52F, 0.05F, 0.4F}, {0.36F, 0, 0.26F}, {0, -24, -6}, white, glossy, painted, mirrored},
           {wedge, {0.05F, 0.3F, 0.6F}, {0.6F, 0.08F, 0.3F}, {0, 0, -14}, rgb(0xf2f6fa), glossy, false, mirrored},
-          {cylinder, {0.2F, 0.5F, 0.2F}, {0.22F, 0.07F, 0.4F}, {90, 0, 0}, steel, glossy, false, mirrored},
-          {sphere, {0.16F, 0.16F, 0.2F}, {0.22F, 0.07F, 0.65F}, {}, rgb(0xffe2a8), neon, false, mirrored},
+          {cylinder, {0.17F, 0.34F, 0.17F}, {0.22F, 0.05F, 0.44F}, {90, 0, 0}, steel, glossy, false, mirrored},
+          {sphere, {0.14F, 0.14F, 0.2F}, {0.22F, 0.05F, 0.61F}, {}, rgb(0xffe2a8), neon, false, mirrored},
       });
   assets.add_model("gate", {
-                               {box, {0.4F, 9, 0.4F}, {3.5F, 2, 0}, {}, steel, matte, false, mirrored},
-                               {box, {0.14F, 6, 0.5F}, {3.3F, 3.2F, 0}, {}, white, neon, painted, mirrored},
-                               {box, {7.4F, 0.4F, 0.4F}, {0, 6.5F, 0}, {}, steel},
-                               {box, {6.7F, 0.14F, 0.5F}, {0, 6.25F, 0}, {}, white, neon, painted},
+                               {box, {0.4F, 30, 0.4F}, {4.9F, -6, 0}, {}, steel, matte, false, mirrored},
+                               {box, {0.14F, 10, 0.5F}, {4.7F, 3.8F, 0}, {}, white, neon, painted, mirrored},
+                               {box, {10.2F, 0.4F, 0.4F}, {0, 9, 0}, {}, steel},
+                               {box, {9.5F, 0.14F, 0.5F}, {0, 8.75F, 0}, {}, white, neon, painted},
                                {box, {6, 0.04F, 0.5F}, {0, 0, 0}, {}, white, neon},
                            });
   assets.add_model("pylon", {

@@ -35,10 +35,10 @@ void direct(Query<Camera, Position, Director> directors, const Race& race, const
   directors.each([&](Camera& camera, Position& position) {
     switch (screens.current) {
       case Screen::title:
-        camera = {.offset = {4.6F, 2.0F, 2.2F}, .look_at = {-2.5F, 1.2F, -14}, .field_of_view = 58};
+        camera = {.offset = {4.2F, 2.6F, 2.6F}, .look_at = {-3.2F, 1.3F, -14}, .field_of_view = 58};
         break;
       case Screen::lobby:
-        camera = {.offset = {-1.5F, 3.0F, 3.4F}, .look_at = {-2.6F, 0, -9}, .field_of_view = 60};
+        camera = {.offset = {0, 3.0F, 3.2F}, .look_at = {0, 0, -9}, .field_of_view = 60};
         break;
       case Screen::countdown:
       case Screen::playing:

@@ -24,11 +24,11 @@ void run_engines(Query<const Ship, const Entrant, Optional<Emitter>, Optional<So
     const bool boosts = ship.throttle == Throttle::boost;
     const float speed = speed_of(ship.throttle);
     *trail = {.colour = boosts ? rgb(0xff9a3d) : entrant.colour,
-              .rate = 8 * speed,
+              .rate = 12 * speed,
               .offset = {0, 0.02F, 0.6F},
               .spread = boosts ? 1.6F : 0.5F,
-              .size = boosts ? 0.4F : 0.26F,
-              .seconds = 0.16F,
+              .size = boosts ? 0.3F : 0.2F,
+              .seconds = 0.12F,
               .glowing = false};
     *hum = {.sound = AssetId("engine"), .volume = 0.12F + speed / 400, .pitch = 0.6F + speed / 50, .range = 12};
   });

@@ -10,9 +10,9 @@ namespace {
 constexpr float out_below = -5;
 constexpr int grid_columns = 4;
 
-constexpr std::array<std::uint32_t, max_ships> liveries{0xffd23f, 0xff4f9a, 0x7dff5a, 0x4f8dff, 0xff8a1f, 0xf5f5f5,
-                                                        0xff3b3b, 0x1fd6a5, 0xffb3d9, 0xc8e64a, 0x9fd4ff, 0xc98b4e,
-                                                        0x8f9bb3, 0xe04fff, 0xff6a3d, 0x9d6bff};
+constexpr std::array<std::uint32_t, max_ships> liveries{0xffd23f, 0xff4f9a, 0x3fd93f, 0x3f7dff, 0xff8a1f, 0x1fd6a5,
+                                                        0xffb3d9, 0xc98b4e, 0x8f9bb3, 0xe04fff, 0x9fd4ff, 0xc8e64a,
+                                                        0x0f9fb8, 0xf5f5f5, 0xe8263c, 0x9d6bff};
 
 void take_off_track(Commands& commands, Entity player, Colour colour) {
   commands.remove<Ship, Body, Touching, Motion, MotionState, DropShadow, Emitter, SoundLoop, NameTag>(player);

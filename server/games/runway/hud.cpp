@@ -55,7 +55,7 @@ void update_shared(Query<Text, const Readout, Not<OnlyFor>> readouts, Players pl
 void give_readouts(Added<With<Seat>> joined, Commands& commands) {
   for (const auto& [avatar] : joined) {
     commands.spawn(OnlyFor{avatar}, Readout{Reading::points}, OnScreen{Anchor::bottom_left, {8, 0}}, Text{.size = 54});
-    commands.spawn(OnlyFor{avatar}, Readout{Reading::notice}, OnScreen{Anchor::bottom, {0, -70}}, Text{.size = 26},
+    commands.spawn(OnlyFor{avatar}, Readout{Reading::notice}, OnScreen{Anchor::top, {0, 60}}, Text{.size = 26},
                    Panel{.accent = coral});
   }
 }

@@ -39,7 +39,7 @@ inline bool entered(const Screens& screens, const Time& time, Screen screen) {
 void add_assets(Assets& assets);
 void add_field(Game& game);
 void add_track(Game& game);
-void add_rivals(Game& game, int count);
+void add_rivals(Game& game, int count, float stamina);
 void add_ships(Game& game);
 void add_cameras(Game& game);
 void add_effects(Game& game);

@@ -12,8 +12,7 @@ constexpr std::array<std::string_view, max_ships> rival_names{
     "Comet", "Vortex", "Zephyr", "Pulsar", "Quasar", "Nimbus", "Meteor", "Photon",
     "Gale",  "Ember",  "Orbit",  "Flux",   "Ion",    "Drift",  "Halo",   "Spark"};
 
-/// Past this many metres, each jump is more likely than the last to be misjudged, so that people can outlast them.
-constexpr float tires_from = 1400;
+/// Past its stamina, each jump is more likely than the last to be misjudged, so that people can outlast a rival.
 constexpr float always_wrong_after = 14'000;
 
 using Decks = Query<const Deck>;
@@ -41,14 +40,14 @@ void plan_jump(Rival& rival, const Deck& next, Rng& random) {
   rival.depth = random.between(0.2F, 0.45F);
   rival.lane = random.between(-0.4F, 0.4F);
   rival.hurries = random.chance(0.3F);
-  if (random.chance((next.near - tires_from) / always_wrong_after)) rival.lane = std::copysign(1.4F, rival.lane);
+  if (random.chance((next.near - rival.stamina) / always_wrong_after)) rival.lane = std::copysign(1.4F, rival.lane);
 }
 
 void pilot(Query<Rival, Input, const Ship, const Position, const Velocity> rivals, Decks decks, Random& random,
            const Time& time) {
   rivals.each([&](Rival& rival, Input& input, const Ship& ship, const Position& position, const Velocity& velocity) {
     const float distance = -position.z;
-    if (distance < 10) rival = {.number = rival.number, .lane = position.x / 3};
+    if (distance < 10) rival = {.number = rival.number, .stamina = rival.stamina, .lane = position.x / 3};
     Deck deck = deck_after(decks, std::max(distance - 3, rival.goal));
     const bool leaves = ship.footing > 0 && deck.near < distance && deck.far - distance < 1 - 0.05F * velocity.z;
     if (leaves && !held(input, Button::a)) {
@@ -69,9 +68,9 @@ void pilot(Query<Rival, Input, const Ship, const Position, const Velocity> rival
 
 }  // namespace
 
-void add_rivals(Game& game, int count) {
+void add_rivals(Game& game, int count, float stamina) {
   for (std::uint32_t number = 0; number < static_cast<std::uint32_t>(count); ++number)
-    game.world().spawn(Player{.name = rival_names.at(number)}, Input{}, Rival{.number = number});
+    game.world().spawn(Player{.name = rival_names.at(number)}, Input{}, Rival{.number = number, .stamina = stamina});
   game.add_system(Phase::input, "pilot", pilot);
 }
 

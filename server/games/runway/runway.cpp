@@ -6,6 +6,7 @@ namespace tickhall::runway {
 
 void set_up(Game& game) {
   const int rivals = game.option("cpu_players", 3, 0, max_ships);
+  const float stamina = game.option("cpu_stamina", 1400.0F, 0.0F, 20'000.0F);
   const bool autostart = game.flag("autostart");
 
   game.use<RunwayComponentsSchema>();
@@ -14,7 +15,7 @@ void set_up(Game& game) {
   add_screens(game, {.autostart = autostart, .playing = 5 * 60, .results = autostart ? 5.0F : 20.0F});
   add_field(game);
   add_track(game);
-  add_rivals(game, rivals);
+  add_rivals(game, rivals, stamina);
   add_ships(game);
   add_cameras(game);
   add_effects(game);

@@ -15,6 +15,8 @@ constexpr float lift_seconds = 0.25F;
 /// A jump counts this long after an edge, and this long before a landing.
 constexpr float late_jump_seconds = 0.1F;
 constexpr float early_jump_seconds = 0.13F;
+/// A player sees the edge late by their lag, which is forgiven too, up to this.
+constexpr float most_lag_seconds = 0.15F;
 /// Metres a second.
 constexpr float shove = 7;
 
@@ -22,6 +24,12 @@ Throttle throttle_of(const Input& input) {
   // A stick that is only a little below level is steering, not braking.
   if (held(input, Button::down) || input.left.y < -0.75F || input.left_trigger > 0.3F) return Throttle::brake;
   return held(input, Button::x) || input.right_trigger > 0.3F ? Throttle::boost : Throttle::cruise;
+}
+
+std::uint32_t lag_of(const Input& input, const Time& time) {
+  if (input.view_tick == Tick{}) return 0;
+  return static_cast<std::uint32_t>(
+      std::clamp<std::int64_t>(time.tick - input.view_tick, 0, time.ticks(most_lag_seconds)));
 }
 
 void drive(Query<Ship, Motion, Velocity, const Input> ships) {
@@ -34,7 +42,7 @@ void drive(Query<Ship, Motion, Velocity, const Input> ships) {
 
 void jump(Query<Ship, Velocity, const Input> ships, const Time& time, Emit<Jumped> jumped) {
   ships.each([&](Entity entity, Ship& ship, Velocity& velocity, const Input& input) {
-    if (ship.grounded) ship.footing = 1 + time.ticks(late_jump_seconds);
+    if (ship.grounded) ship.footing = 1 + time.ticks(late_jump_seconds) + lag_of(input, time);
     if (pressed(input, Button::a)) ship.wish = 1 + time.ticks(early_jump_seconds);
     if (ship.footing > 0 && ship.wish > 0) {
       velocity.y = std::max(velocity.y, jump_speed);

@@ -6,6 +6,7 @@
 namespace tickhall::runway {
 namespace {
 
+constexpr float start_length = 40;
 constexpr float laid_ahead = 500;
 constexpr float kept_behind = 60;
 constexpr float deck_thickness = 2;
@@ -17,11 +18,11 @@ Vec3 size_of(const Deck& deck) { return {deck.width, deck_thickness, deck.far - 
 Position centre_of(const Deck& deck) { return {deck.x, -deck_thickness / 2, -(deck.near + deck.far) / 2}; }
 
 void lay_start(Track& track, Commands& commands) {
-  constexpr Deck start{.near = 0, .far = 40, .width = 6};
+  constexpr Deck start{.near = 0, .far = start_length, .width = 6};
   commands.spawn(start, centre_of(start), TrackPiece{start.far},
                  Body{.kind = BodyKind::fixed, .size = size_of(start), .group = deck_group},
                  Shape{.size = size_of(start), .colour = coral, .pattern = Pattern::checker});
-  commands.spawn(Position{0, 0, 3 - start.far}, TrackPiece{start.far}, Model{AssetId("gate"), coral});
+  commands.spawn(Position{0, 0, 4 - start.far}, TrackPiece{start.far}, Model{AssetId("gate"), coral});
   track.end = start.far;
 }
 
@@ -32,12 +33,14 @@ void lay_slab(Track& track, Rng& rng, Commands& commands) {
   Deck slab{.near = track.end + draw(12, 14)};
   slab.far = slab.near + draw(30, 20);
   slab.width = draw(7, 4);
-  const float swerve = draw(0.5F, 4.5F) * (rng.chance(0.5F) ? 1.0F : -1.0F);
+  // The first few are nearly in line, to give newcomers a moment.
+  const float swerve =
+      draw(0.8F, 4.5F) * std::min((track.end - start_length) / 150, 1.0F) * (rng.chance(0.5F) ? 1.0F : -1.0F);
   slab.x = std::clamp(std::abs(track.end_x + swerve) <= 3 ? track.end_x + swerve : track.end_x - swerve, -3.0F, 3.0F);
   track.end = slab.far;
   track.end_x = slab.x;
 
-  const float mass = glm::mix(1.0F, 0.7F, hardness) * (45 + 15 * static_cast<float>(track.field_size));
+  const float mass = glm::mix(1.0F, 0.7F, hardness) * (22 + 9 * static_cast<float>(track.field_size));
   const Position centre = centre_of(slab);
   commands.spawn(slab, centre, Rotation{}, Velocity{}, Spin{}, TrackPiece{slab.far}, Asleep{},
                  Body{.size = size_of(slab),
@@ -47,7 +50,7 @@ void lay_slab(Track& track, Rng& rng, Commands& commands) {
                       .group = deck_group,
                       .mask = ship_group},
                  Pivot{.anchor = centre.vec(), .spring = 5},
-                 Shape{.size = size_of(slab), .colour = cyan, .pattern = Pattern::outline});
+                 Shape{.size = size_of(slab), .colour = cyan, .pattern = Pattern::stripes});
   commands.spawn(centre, TrackPiece{slab.far}, Model{AssetId("pylon")});
 }
 
