@@ -1,0 +1,285 @@
+// The ECS beside plain arrays and EnTT, on swarm's components. Tickhall's work is done in systems, through the public
+// API, with change tracking on.
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include <tickhall/ecs.hpp>
+
+#include "bench/support/report.hpp"
+#include "games/swarm/bounce.hpp"
+
+#if __has_include(<entt/entity/registry.hpp>)
+#include <entt/entity/registry.hpp>
+#define TICKHALL_HAS_ENTT
+#endif
+
+namespace tickhall::bench {
+namespace {
+
+constexpr float limit = 32;
+constexpr float step = 1.0F / 60;
+
+struct Heat {
+  float value = 1;
+};
+
+struct Work {
+  static constexpr Kind tickhall_kind = Kind::resource;
+  std::vector<Entity> entities;
+  std::size_t count = 0;
+  double sum = 0;
+};
+
+struct Arrays {
+  explicit Arrays(std::size_t count) {
+    Random random;
+    for (std::size_t index = 0; index < count; ++index) {
+      positions.push_back({random.between(-limit, limit), random.between(-limit, limit), 0});
+      velocities.push_back({random.between(-3.125F, 3.125F), 0, 0});
+    }
+  }
+
+  /// The entities, in the arrays' order.
+  std::vector<Entity> fill(World& world) const {
+    std::vector<Entity> entities(positions.size());
+    for (std::size_t index = 0; index < positions.size(); ++index)
+      entities[index] = world.spawn(positions[index], velocities[index]);
+    return entities;
+  }
+
+#ifdef TICKHALL_HAS_ENTT
+  std::vector<entt::entity> fill(entt::registry& registry) const {
+    std::vector<entt::entity> entities(positions.size());
+    registry.create(entities.begin(), entities.end());
+    registry.insert<Position>(entities.begin(), entities.end(), positions.begin());
+    registry.insert<Velocity>(entities.begin(), entities.end(), velocities.begin());
+    return entities;
+  }
+#endif
+
+  std::vector<Position> positions;
+  std::vector<Velocity> velocities;
+};
+
+constexpr auto bounce_one = [](Position& position, Velocity& velocity) {
+  swarm::bounce_axis(position.x, velocity.x, 0, limit, step);
+  swarm::bounce_axis(position.y, velocity.y, swarm::gravity * step, limit, step);
+};
+
+/// A contender that does `work` `rounds` times, and gives nanoseconds for each of `items` in a round.
+template <class Action>
+Contender timed(std::string name, std::size_t items, std::size_t rounds, Action work) {
+  return {std::move(name), [=] {
+            return nanoseconds([&] {
+                     for (std::size_t round = 0; round < rounds; ++round) work();
+                   }) /
+                   static_cast<double>(items * rounds);
+          }};
+}
+
+void faster_than(Report& report, const std::map<std::string, double>& medians, const std::string& ours,
+                 const std::string& peer, double factor) {
+  if (medians.contains(peer))
+    report.target(fmt::format("{}: speed against {}", ours, peer), "times", medians.at(peer) / medians.at(ours),
+                  Bound::at_least, factor);
+}
+
+void measure_step(Report& report, std::size_t count) {
+  const std::string measure = fmt::format("ecs: swarm step, {}", count);
+  if (!report.wants(measure)) return;
+  const std::size_t rounds = 15'000'000 / count;
+  Arrays vectorised(count);
+  Arrays scalar(count);
+  World by_span;
+  World by_entity;
+  const std::vector<Entity> entities = vectorised.fill(by_span);
+  vectorised.fill(by_entity);
+  by_span.add_system(Phase::physics, "bounce", [](Query<Position, Velocity> sprites) {
+    sprites.each_span([](std::span<Position> positions, std::span<Velocity> velocities) {
+      swarm::bounce(positions, velocities, limit, step);
+    });
+  });
+  by_entity.add_system(Phase::physics, "bounce", [](Query<Position, Velocity> sprites) { sprites.each(bounce_one); });
+  std::vector contenders{timed("arrays, vectorised", count, rounds,
+                               [&] { swarm::bounce(vectorised.positions, vectorised.velocities, limit, step); }),
+                         timed("Tickhall, spans", count, rounds, [&] { by_span.step(); }),
+                         timed("arrays, one by one", count, rounds,
+                               [&] {
+                                 for (std::size_t index = 0; index < count; ++index)
+                                   bounce_one(scalar.positions[index], scalar.velocities[index]);
+                               }),
+                         timed("Tickhall, each", count, rounds, [&] { by_entity.step(); })};
+#ifdef TICKHALL_HAS_ENTT
+  entt::registry viewed;
+  entt::registry grouped;
+  const auto group = grouped.group<Position, Velocity>();
+  const std::vector<entt::entity> theirs = scalar.fill(viewed);
+  scalar.fill(grouped);
+  contenders.push_back(timed("EnTT view", count, rounds, [&] { viewed.view<Position, Velocity>().each(bounce_one); }));
+  contenders.push_back(timed("EnTT group", count, rounds, [&] { group.each(bounce_one); }));
+#endif
+  const auto medians = report.compare(measure, "ns/entity", contenders);
+  for (std::size_t index = 0; index < count; ++index) {
+    const Position& expected = scalar.positions[index];
+    bool same = vectorised.positions[index] == expected && *by_span.get<Position>(entities[index]) == expected &&
+                *by_entity.get<Position>(entities[index]) == expected;
+#ifdef TICKHALL_HAS_ENTT
+    same = same && viewed.get<Position>(theirs[index]) == expected && grouped.get<Position>(theirs[index]) == expected;
+#endif
+    if (!same) check(false, "every contender ends with the same positions");
+  }
+  report.target("Tickhall, spans: time against vectorised arrays", "times",
+                medians.at("Tickhall, spans") / medians.at("arrays, vectorised"), Bound::at_most, 1.2);
+  faster_than(report, medians, "Tickhall, each", "EnTT view", 2);
+}
+
+constexpr std::size_t churned = 75'000;
+
+void measure_spawning(Report& report) {
+  const std::string measure = "ecs: spawn + destroy";
+  if (!report.wants(measure)) return;
+  World world;
+  world.singleton<Work>().entities.resize(churned);
+  world.add_system(Phase::input, "spawn", [](Commands& commands, Work& work) {
+    for (Entity& entity : work.entities) entity = commands.spawn(Position{1, 2, 0}, Velocity{3, 4, 0});
+  });
+  world.add_system(Phase::physics, "destroy", [](Query<const Position> all, Commands& commands, Work& work) {
+    work.count = all.count();
+    for (const Entity entity : work.entities) commands.destroy(entity);
+  });
+  std::vector contenders{timed("Tickhall", churned, 10, [&] {
+    world.step();
+    check(world.singleton<Work>().count == churned && world.size() == 0, "all were spawned and destroyed");
+  })};
+#ifdef TICKHALL_HAS_ENTT
+  entt::registry registry;
+  std::vector<entt::entity> entities(churned);
+  auto& positions = registry.storage<Position>();
+  auto& velocities = registry.storage<Velocity>();
+  contenders.push_back(timed("EnTT view set-up", churned, 10, [&] {
+    for (entt::entity& entity : entities) {
+      entity = registry.create();
+      positions.emplace(entity, Position{1, 2, 0});
+      velocities.emplace(entity, Velocity{3, 4, 0});
+    }
+    const std::size_t count = positions.size();
+    for (const entt::entity entity : entities) registry.destroy(entity);
+    check(count == churned && positions.empty(), "all were spawned and destroyed");
+  }));
+#endif
+  faster_than(report, report.compare(measure, "ns/entity", contenders), "Tickhall", "EnTT view set-up", 1.5);
+}
+
+void measure_toggling(Report& report) {
+  const std::string measure = "ecs: add + remove a component";
+  if (!report.wants(measure)) return;
+  const Arrays arrays(churned);
+  World world;
+  world.singleton<Work>().entities = arrays.fill(world);
+  world.add_system(Phase::input, "add", [](Commands& commands, const Work& work) {
+    for (const Entity entity : work.entities) commands.add(entity, Heat{});
+  });
+  world.add_system(Phase::physics, "remove", [](Query<const Heat> hot, Commands& commands, Work& work) {
+    work.count = hot.count();
+    for (const Entity entity : work.entities) commands.remove<Heat>(entity);
+  });
+  std::vector contenders{timed("Tickhall", churned, 10, [&] {
+    world.step();
+    check(world.singleton<Work>().count == churned && world.count<Heat>() == 0, "all gained and lost it");
+  })};
+#ifdef TICKHALL_HAS_ENTT
+  // The group keeps the three columns contiguous, as Tickhall's tables do. The view set-up does not.
+  entt::registry viewed;
+  entt::registry grouped;
+  static_cast<void>(grouped.group<Position, Velocity, Heat>());
+  const std::vector<entt::entity> entities = arrays.fill(viewed);
+  arrays.fill(grouped);
+  for (entt::registry* registry : {&grouped, &viewed}) {
+    contenders.push_back(timed(registry == &grouped ? "EnTT group set-up" : "EnTT view set-up", churned, 10,
+                               [&entities, &heats = registry->storage<Heat>()] {
+                                 for (const entt::entity entity : entities) heats.emplace(entity);
+                                 const std::size_t count = heats.size();
+                                 for (const entt::entity entity : entities) heats.erase(entity);
+                                 check(count == churned && heats.empty(), "all gained and lost it");
+                               }));
+  }
+#endif
+  faster_than(report, report.compare(measure, "ns/entity", contenders), "Tickhall", "EnTT group set-up", 1);
+}
+
+void measure_changes(Report& report) {
+  const std::string measure = "ecs: change 1% of 1000000 and list them";
+  if (!report.wants(measure)) return;
+  constexpr std::size_t count = 1'000'000;
+  constexpr std::size_t changed = count / 100;
+  // Each round takes the next hundredth of a shuffle, so no round finds its entities in the cache.
+  std::vector<std::uint32_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  Rng random{1};
+  for (std::uint32_t index = 1; index < count; ++index) std::swap(order[index], order[random.below(index + 1)]);
+  const auto shuffled = [&](const auto& entities) {
+    auto copy = entities;
+    for (std::size_t index = 0; index < count; ++index) copy[index] = entities[order[index]];
+    return copy;
+  };
+  Arrays arrays(count);
+  World world;
+  world.singleton<Work>().entities = shuffled(arrays.fill(world));
+  world.add_system(Phase::input, "change", [](Query<Position> all, const Work& work, const Time& time) {
+    for (const Entity entity : std::span(work.entities).subspan(time.tick.value % 100 * changed, changed))
+      all.edit<Position>(entity)->z = 1;
+  });
+  world.add_system(Phase::physics, "list", [](Changed<Position> moved, Work& work) {
+    double sum = 0;
+    for (const auto& [entity, position] : moved) sum += position.z;
+    work.sum = sum;
+  });
+  world.step();
+  std::vector contenders{timed("Tickhall", changed, 100, [&] {
+    world.step();
+    check(world.singleton<Work>().sum == changed, "the changed are listed");
+  })};
+  std::size_t round = 0;
+  std::vector<std::uint32_t> dirty;
+  contenders.push_back(timed("arrays", changed, 100, [&] {
+    dirty.clear();
+    for (const std::uint32_t index : std::span(order).subspan(++round % 100 * changed, changed))
+      arrays.positions[dirty.emplace_back(index)].z = 1;
+    double sum = 0;
+    for (const std::uint32_t index : dirty) sum += arrays.positions[index].z;
+    check(sum == changed, "the changed are listed");
+  }));
+#ifdef TICKHALL_HAS_ENTT
+  entt::registry registry;
+  const std::vector<entt::entity> entities = shuffled(arrays.fill(registry));
+  auto& positions = registry.storage<Position>();
+  auto& updated = registry.storage<entt::reactive>();
+  updated.on_update<Position>();
+  contenders.push_back(timed("EnTT reactive", changed, 100, [&] {
+    for (const entt::entity entity : std::span(entities).subspan(++round % 100 * changed, changed)) {
+      positions.patch(entity, [](Position& position) { position.z = 1; });
+    }
+    double sum = 0;
+    for (const entt::entity entity : updated) sum += positions.get(entity).z;
+    updated.clear();
+    check(sum == changed, "the changed are listed");
+  }));
+#endif
+  faster_than(report, report.compare(measure, "ns/change", contenders), "Tickhall", "EnTT reactive", 4);
+}
+
+}  // namespace
+}  // namespace tickhall::bench
+
+int main(int argc, char** argv) {
+  using namespace tickhall::bench;
+  Report report(argc, argv);
+  measure_step(report, 75'000);
+  measure_step(report, 1'000'000);
+  measure_spawning(report);
+  measure_toggling(report);
+  measure_changes(report);
+  return report.finish();
+}
