@@ -18,33 +18,36 @@ constexpr double blend_seconds = 0.1;
 /// Metres. Gliding further than this looks worse than a jump.
 constexpr float max_blended_error = 4;
 
+}  // namespace
+
 template <class T>
-bool read_component(const EntityView& entity, std::optional<TypeIndex> type, T& out) {
-  static const Descriptor& native = descriptor_of<T>();
-  const auto value = type ? entity.find(*type) : std::nullopt;
-  if (value) value->read_as(native, reinterpret_cast<std::byte*>(&out));
-  return value.has_value();
+Predictor::Reader<T>::Reader(const FrameSchema& schema) : type_(schema.find(T::tickhall_name)) {
+  if (type_) translation_.emplace(schema[*type_], descriptor_of<T>());
 }
 
-}  // namespace
+template <class T>
+bool Predictor::Reader<T>::read(const EntityView& entity, T& out) const {
+  const auto value = type_ ? entity.find(*type_) : std::nullopt;
+  if (value) translation_->read(value->lanes, value->stride, reinterpret_cast<std::byte*>(&out));
+  return value.has_value();
+}
 
 Predictor::Predictor(const Replica& replica, World& world, int tick_rate)
     : replica_(replica),
       world_(world),
       tick_rate_(tick_rate),
-      position_type_(replica.schema()->find(Position::tickhall_name)),
-      state_type_(replica.schema()->find(MotionState::tickhall_name)),
-      motion_type_(replica.schema()->find(Motion::tickhall_name)),
-      teleport_type_(replica.schema()->find(Teleport::tickhall_name)) {}
+      position_(*replica.schema()),
+      state_(*replica.schema()),
+      motion_(*replica.schema()),
+      teleport_(*replica.schema()) {}
 
 std::optional<Predictor::Known> Predictor::read(Entity avatar) const {
   const auto entity = avatar ? replica_.find(avatar) : std::nullopt;
   if (!entity) return std::nullopt;
   Known known{entity->tick()};
-  read_component(*entity, teleport_type_, known.teleport);
-  const bool steered = read_component(*entity, motion_type_, known.motion) &&
-                       read_component(*entity, state_type_, known.state) &&
-                       read_component(*entity, position_type_, known.position);
+  teleport_.read(*entity, known.teleport);
+  const bool steered = motion_.read(*entity, known.motion) && state_.read(*entity, known.state) &&
+                       position_.read(*entity, known.position);
   return steered ? std::optional(known) : std::nullopt;
 }
 

@@ -10,6 +10,7 @@
 #include "connection/pad_log.hpp"
 #include "protocol/messages.hpp"
 #include "snapshot/replica.hpp"
+#include "snapshot/translation.hpp"
 
 namespace tickhall {
 class World;
@@ -30,6 +31,18 @@ class Predictor {
   float correction() const;
 
  private:
+  /// Reads one component from the server's version of it.
+  template <class T>
+  class Reader {
+   public:
+    explicit Reader(const FrameSchema& schema);
+    bool read(const EntityView& entity, T& out) const;
+
+   private:
+    std::optional<TypeIndex> type_;
+    std::optional<codec::Translation> translation_;
+  };
+
   /// An avatar as the server last had it.
   struct Known {
     Tick tick;
@@ -62,10 +75,10 @@ class Predictor {
   const Replica& replica_;
   World& world_;
   int tick_rate_;
-  std::optional<TypeIndex> position_type_;
-  std::optional<TypeIndex> state_type_;
-  std::optional<TypeIndex> motion_type_;
-  std::optional<TypeIndex> teleport_type_;
+  Reader<Position> position_;
+  Reader<MotionState> state_;
+  Reader<Motion> motion_;
+  Reader<Teleport> teleport_;
   std::array<Track, max_seats_per_connection> tracks_;
   std::vector<Obstacle> obstacles_;
   std::vector<Vec3> path_;  ///< The place at each tick from the known one on.

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "games/balls/balls.hpp"
+#include "games/runway/runway.hpp"
 #include "testkit/probe_game.hpp"
 
 namespace tickhall::test {
@@ -28,6 +29,34 @@ TEST(Feel, APushShowsWithin50MsInBalls) {
   TestClient& ann = match.join("ann", {.link = far_away});
   match.step(30);
   EXPECT_LE(frames_until_a_push_shows(match, ann), 3);
+}
+
+TEST(Feel, APushShowsWithin50MsInRunway) {
+  TestMatch match(runway::definition, {.set = {{"autostart", "true"}, {"cpu_players", "0"}}});
+  TestClient& ann = match.join("ann", {.link = far_away});
+  ASSERT_TRUE(match.step_until([&] { return ann.world().has<Motion>(ann.avatar()); }));
+  match.step(3);
+  EXPECT_LE(frames_until_a_push_shows(match, ann), 3);
+}
+
+TEST(Feel, ASteadyRemoteShipStallsInUnderOnePercentOfFrames) {
+  int frames = 0;
+  int faults = 0;
+  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+    TestMatch match(runway::definition, {.set = {{"autostart", "true"}, {"cpu_players", "0"}}, .seed = seed});
+    TestClient& bob = match.join("bob", {.link = far_and_shaky, .spectate = true});
+    const Entity ship = match.join("ann", {.link = far_and_shaky}).avatar();
+    ASSERT_TRUE(match.step_until([&] { return bob.world().has<Motion>(ship); }));
+    match.step(20);
+    for (int frame = 0; frame < 60; ++frame, ++frames) {
+      const float before = place_of(bob.world(), ship).z;
+      match.step();
+      // Less than half of a tick's true 42 cm counts as a stall.
+      if (before - place_of(bob.world(), ship).z < 0.21F) ++faults;
+    }
+  }
+  RecordProperty("stalls_in_720_frames", faults);
+  EXPECT_LT(faults * 100, frames);
 }
 
 TEST(Feel, WithoutPredictionAPushTakesARoundTrip) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <deque>
 
@@ -91,25 +92,26 @@ class Soak : public ::testing::Test {
 TEST_F(Soak, PlayersComeAndGoOverATerribleLink) {
   const Entity avatar = resident_.avatar();
   resident_.set_link(terrible);
-  play_round();
-  const std::size_t warm = allocated_bytes();
-  std::size_t peak = warm;
-  for (int second = round_seconds; second < soak_seconds() && !HasFailure(); second += round_seconds) {
+  const auto rounds = static_cast<std::size_t>(std::max(soak_seconds() / round_seconds, 2));
+  std::vector<std::size_t> kilobytes;
+  while (kilobytes.size() < rounds) {
     play_round();
-    peak = std::max(peak, allocated_bytes());
+    ASSERT_FALSE(HasFailure()) << "in round " << kilobytes.size();
+    kilobytes.push_back(allocated_bytes() / 1000);
   }
   RecordProperty("entities_checked", std::to_string(checked_));
   RecordProperty("visits", visits_);
   RecordProperty("resident_reconnects", resident_.client().joins() - 1);
-  RecordProperty("warm_bytes", std::to_string(warm));
-  RecordProperty("peak_bytes", std::to_string(peak));
-  RecordProperty("last_bytes", std::to_string(allocated_bytes()));
+  std::string curve;
+  for (const std::size_t size : kilobytes) curve += std::to_string(size) + " ";
+  RecordProperty("kilobytes_after_each_round", curve);
 
   EXPECT_GT(visits_, 0);
   EXPECT_GT(checked_, 50'000U);
   EXPECT_EQ(resident_.avatar(), avatar);
-  // Connections that the server has not given up on yet differ from round to round.
-  EXPECT_LT(peak, warm + warm / 2);
+  // Pools keep what their busiest moment needed, so memory levels off. A leak would nearly double it in a long run.
+  const auto half_time = kilobytes.begin() + static_cast<std::ptrdiff_t>(rounds / 2);
+  EXPECT_LT(*std::max_element(half_time, kilobytes.end()), *std::max_element(kilobytes.begin(), half_time) * 4 / 3);
 }
 
 }  // namespace

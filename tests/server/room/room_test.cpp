@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "net/batch.hpp"
 #include "test_server.hpp"
 #include "testkit/probe_game.hpp"
 
@@ -149,6 +150,19 @@ TEST(Welcome, BringsLargeAssetsWholeAndWithinTheBudget) {
   }
   EXPECT_TRUE(std::ranges::equal(ann.client().assets(), assets));
   EXPECT_EQ(ann.client().match().game, "probe");
+}
+
+std::size_t bytes_in_the_first_tick(bool loopback) {
+  detail::Outbox outbox;
+  const auto room = *Room::create(*detail::Simulation::create(probe_game, {.options = {{"noise", "2"}}}), {}, outbox);
+  room->admit(detail::ConnectionId{1}, {.name = "ann"}, loopback, {});
+  EXPECT_TRUE(room->step({}));
+  return outbox.size_bytes();
+}
+
+TEST(Welcome, KeepsToTheDefaultBudgetExceptOnLoopback) {
+  EXPECT_LT(bytes_in_the_first_tick(false), detail::default_budget_kilobits * 125U / 60);
+  EXPECT_GT(bytes_in_the_first_tick(true), 88'000U);
 }
 
 TEST(Snapshots, GoOutAtTheChosenRate) {
