@@ -39,7 +39,8 @@ Status check_keys(const JsonDocument& document) {
   const JsonNode& root = document.root();
   if (root.type != NodeType::object) return document.fault(root, "a level is an object, with its map under \"data\"");
   if (const JsonNode* version = member_named(root, "version"); version != nullptr && version->number != level_version)
-    return document.fault(*version, fmt::format("this build reads only levels of version {}", level_version));
+    return document.fault(*version,
+                          fmt::format("this build reads only levels whose version is the number {}", level_version));
   for (const JsonNode& member : root.children) {
     const std::string key = to_lower(trim(member.key));
     if (std::ranges::count(keys, key) == 0)

@@ -7,13 +7,12 @@
 #include "games/cubes/cubes.hpp"
 #include "games/runway/runway.hpp"
 #include "games/swarm/swarm.hpp"
+#include "games/waves/waves.hpp"
 
 int main(int argc, char** argv) {
   constexpr std::array games{
-      tickhall::runway::definition,
-      tickhall::cubes::definition,
-      tickhall::balls::definition,
-      tickhall::swarm::definition,
+      tickhall::runway::definition, tickhall::waves::definition, tickhall::cubes::definition,
+      tickhall::balls::definition,  tickhall::swarm::definition,
   };
   return tickhall::run_server(argc, argv, games);
 }

@@ -123,7 +123,7 @@ TEST_F(Levels, BadJsonAndMisshapenLevelsAreRefusedWithTheirPlace) {
       {R"({"date": []})", R"(1:2: unknown key "date"; did you mean "data"?)"},
       {R"({"data": ["  "]})", "1:2: the map is empty"},
       {R"({"data": [true]})", "1:14: a row of the map must be text"},
-      {R"({"version": 2, "new": 1})", "1:2: this build reads only levels of version 1"},
+      {R"({"version": 2, "new": 1})", "1:2: this build reads only levels whose version is the number 1"},
       {R"({"cell_size": 0})", "1:2: \"cell_size\" must be"},
       {R"({"name": "a\nb"})", "1:2: \"name\" must be one line"},
       {R"({"signs": {"ab": "wall"}})", "1:12: a sign must be one visible character"},
