@@ -48,9 +48,9 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: [no-new-privileges]
-    entrypoint: [sh, -c, 'exec tickhall-bots server:7777 --count "$$BOTS" --password "$$TICKHALL_PASSWORD"']
+    entrypoint: [tickhall-bots]
+    command: ["server:7777", "--count", "${BOTS:-3}"]
     environment:
-      BOTS: "${BOTS:-3}"
       TICKHALL_PASSWORD:
     healthcheck:
       disable: true

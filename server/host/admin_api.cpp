@@ -188,8 +188,9 @@ struct AdminCall {
   fs::path room_file(const std::string& name) const { return settings.state / admin_rooms_folder / (name + ".json"); }
 
   Status close(const std::shared_ptr<HostedRoom>& room) const {
-    return control.on_loop([room](Hall& hall, UdpServer&) {
-      hall.close_room(room);
+    // An action that the loop never gets to outlives the hall, which a room must not.
+    return control.on_loop([wanted = std::weak_ptr(room)](Hall& hall, UdpServer&) {
+      if (const auto open = wanted.lock()) hall.close_room(open);
       return Status();
     });
   }

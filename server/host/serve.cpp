@@ -69,13 +69,14 @@ class RunningServer {
   }
 
   Outcome run() {
-    loop_.on_signal([this] { shut_down(EndReason::restarting, "signal"); });
     if (Outcome failure = failure_of(prepare_folders(), exit_bad_usage)) return failure;
     if (Outcome failure = listen()) return failure;
     if (Outcome failure = failure_of(start_http(), exit_failed)) return failure;
     if (Outcome failure = failure_of(open_rooms(), exit_bad_usage)) return failure;
     if (Outcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
 
+    // Until here a signal ends the process at once, even if a game never finishes setting up.
+    loop_.on_signal([this] { shut_down(EndReason::restarting, "signal"); });
     loop_.on_wake([this] {
       hall_->send_mail();
       stop_if_done();

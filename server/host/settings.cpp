@@ -93,6 +93,10 @@ Status read_option(Settings& settings, std::string_view text) {
   return {};
 }
 
+Status read_name(Settings& settings, std::string_view text) {
+  return trim(text).empty() ? Error{"a name cannot be blank"} : read_text(trim(text), settings.name, 48);
+}
+
 Status read_bind(Settings& settings, std::string_view text) {
   const Result<IpAddress> address =
       IpAddress::parse(equal_ignoring_case(trim(text), "localhost") ? "127.0.0.1" : trim(text));
@@ -138,90 +142,90 @@ Status read_token_file(Settings& settings, std::string_view path) {
   return text ? read_token(settings, *text) : text.error();
 }
 
-constexpr std::string_view match = "Match";
-constexpr std::string_view network = "Network";
-constexpr std::string_view many_rooms = "Rooms";
-constexpr std::string_view storage = "Storage";
-constexpr std::string_view operating = "Operating";
+constexpr std::string_view match_group = "Match";
+constexpr std::string_view network_group = "Network";
+constexpr std::string_view rooms_group = "Rooms";
+constexpr std::string_view storage_group = "Storage";
+constexpr std::string_view operating_group = "Operating";
 constexpr auto per_room = Setting::Scope::room;
 constexpr auto per_server = Setting::Scope::server;
 using Text = std::string_view;
 
 constexpr auto setting_table = std::to_array<Setting>({
-    {"game", "NAME", per_room, match, "The game to play", read_game},
-    {"level", "FILE", per_room, match, "A level for a game that takes one",
+    {"game", "NAME", per_room, match_group, "The game to play", read_game},
+    {"level", "FILE", per_room, match_group, "A level for a game that takes one",
      [](Settings& s, Text v) { return read_path(v, s.room.level); }},
-    {"set", "KEY=VALUE", per_room, match, "One of the game's options; may be repeated", read_option},
-    {"seed", "N", per_room, match, "Seeds the game's random numbers (default: random)",
+    {"set", "KEY=VALUE", per_room, match_group, "One of the game's options; may be repeated", read_option},
+    {"seed", "N", per_room, match_group, "Seeds the game's random numbers (default: random)",
      [](Settings& s, Text v) {
        return read_number<std::uint64_t>(v, s.room.seed.emplace(), 0, std::numeric_limits<std::uint64_t>::max());
      }},
-    {"tick-rate", "HZ", per_room, match, "Simulation steps a second (default 60)",
+    {"tick-rate", "HZ", per_room, match_group, "Simulation steps a second (default 60)",
      [](Settings& s, Text v) { return read_number(v, s.room.tick_rate, 1, 240); }},
-    {"snapshot-rate", "HZ", per_room, match, "Snapshots a second (default: every tick)",
+    {"snapshot-rate", "HZ", per_room, match_group, "Snapshots a second (default: every tick)",
      [](Settings& s, Text v) { return read_number(v, s.room.snapshot_rate, 0, 240); }},
-    {"password", "TEXT", per_room, match, "What players must give to join",
+    {"password", "TEXT", per_room, match_group, "What players must give to join",
      [](Settings& s, Text v) { return read_text(v, s.room.password, 128); }},
-    {"grace", "SECONDS", per_room, match, "How long a lost player's seat is held (default 60)",
+    {"grace", "SECONDS", per_room, match_group, "How long a lost player's seat is held (default 60)",
      [](Settings& s, Text v) { return read_number(v, s.room.grace_seconds, 0, 86400); }},
-    {"keep-awake", "", per_room, match, "Play on while nobody is there",
+    {"keep-awake", "", per_room, match_group, "Play on while nobody is there",
      [](Settings& s, Text v) { return read_switch(v, s.room.keep_awake); }},
 
-    {"bind", "ADDRESS", per_server, network, "The address to listen on (default 0.0.0.0; :: adds IPv6)", read_bind},
-    {"port", "PORT", per_server, network, "The UDP port; 0 takes a free one (default 7777)",
+    {"bind", "ADDRESS", per_server, network_group, "The address to listen on (default 0.0.0.0; :: adds IPv6)",
+     read_bind},
+    {"port", "PORT", per_server, network_group, "The UDP port; 0 takes a free one (default 7777)",
      [](Settings& s, Text v) { return read_number<std::uint16_t>(v, s.bind.port, 0, 65535); }},
-    {"max-clients", "N", per_room, network, "The most connections (default 256)",
+    {"max-clients", "N", per_room, network_group, "The most connections (default 256)",
      [](Settings& s, Text v) { return read_number(v, s.room.max_clients, 1, 4000); }},
-    {"budget", "KBIT_PER_S", per_room, network, "The most that a client is sent; 0 is no limit", read_budget},
-    {"max-per-address", "N", per_server, network, "The most connections from one address; 0 is no limit",
+    {"budget", "KBIT_PER_S", per_room, network_group, "The most that a client is sent; 0 is no limit", read_budget},
+    {"max-per-address", "N", per_server, network_group, "The most connections from one address; 0 is no limit",
      [](Settings& s, Text v) { return read_number(v, s.limits.connections_per_address, 0, 4000); }},
-    {"joins-per-second", "N", per_server, network, "New connections a second from one address (default 250)",
+    {"joins-per-second", "N", per_server, network_group, "New connections a second from one address (default 250)",
      [](Settings& s, Text v) { return read_number(v, s.limits.handshakes_per_second_per_address, 0, 100'000); }},
-    {"messages-per-second", "N", per_server, network, "The most messages that a client may send (default 2000)",
+    {"messages-per-second", "N", per_server, network_group, "The most messages that a client may send (default 2000)",
      [](Settings& s, Text v) { return read_number(v, s.limits.messages_per_second, 0, 1'000'000); }},
-    {"bytes-per-second", "N", per_server, network, "The most bytes that a client may send (default 524288)",
+    {"bytes-per-second", "N", per_server, network_group, "The most bytes that a client may send (default 524288)",
      [](Settings& s, Text v) { return read_number(v, s.limits.bytes_per_second, 0, 1'000'000'000); }},
-    {"name", "TEXT", per_server, network, "The server's name in LAN lists and on its page",
-     [](Settings& s, Text v) { return read_text(trim(v), s.name, 48); }},
-    {"discovery", "", per_server, network, "Answer LAN searches (default true)",
+    {"name", "TEXT", per_server, network_group, "The server's name in LAN lists and on its page", read_name},
+    {"discovery", "", per_server, network_group, "Answer LAN searches (default true)",
      [](Settings& s, Text v) { return read_switch(v, s.discovery); }},
 
-    {"on-demand", "", per_server, many_rooms, "Make a room when a player asks for a new name",
+    {"on-demand", "", per_server, rooms_group, "Make a room when a player asks for a new name",
      [](Settings& s, Text v) { return read_switch(v, s.on_demand); }},
-    {"room-timeout", "SECONDS", per_server, many_rooms, "How long an on-demand room may sleep (default 300)",
+    {"room-timeout", "SECONDS", per_server, rooms_group, "How long an on-demand room may sleep (default 300)",
      [](Settings& s, Text v) { return read_seconds(v, s.room_timeout); }},
-    {"max-rooms", "N", per_server, many_rooms, "The most rooms (default 256)",
+    {"max-rooms", "N", per_server, rooms_group, "The most rooms (default 256)",
      [](Settings& s, Text v) { return read_number(v, s.max_rooms, 1, 4000); }},
-    {"workers", "N", per_server, many_rooms, "Threads that run rooms (default: one a core, at least 2)",
+    {"workers", "N", per_server, rooms_group, "Threads that run rooms (default: one a core, at least 2)",
      [](Settings& s, Text v) { return read_number(v, s.workers, 0, 256); }},
 
-    {"record", "DIR", per_server, storage, "Record every match into this folder",
+    {"record", "DIR", per_server, storage_group, "Record every match into this folder",
      [](Settings& s, Text v) { return read_path(v, s.record); }},
-    {"record-cap", "MB", per_server, storage, "Remove the oldest recordings above this; 0 is no cap",
+    {"record-cap", "MB", per_server, storage_group, "Remove the oldest recordings above this; 0 is no cap",
      [](Settings& s, Text v) { return read_number(v, s.record_cap, 0, 1'000'000'000); }},
-    {"record-length", "SECONDS", per_server, storage, "Start a new file after this much play (default 3600)",
+    {"record-length", "SECONDS", per_server, storage_group, "Start a new file after this much play (default 3600)",
      [](Settings& s, Text v) { return read_number(v, s.record_seconds, 1, 86400); }},
-    {"recorded", "", per_room, storage, "False keeps a room out of --record",
+    {"recorded", "", per_room, storage_group, "False keeps a room out of --record",
      [](Settings& s, Text v) { return read_switch(v, s.room.recorded); }},
-    {"state", "DIR", per_server, storage, "Keep saves, bans and the identity key in this folder",
+    {"state", "DIR", per_server, storage_group, "Keep saves, bans and the identity key in this folder",
      [](Settings& s, Text v) { return read_path(v, s.state); }},
-    {"save-interval", "SECONDS", per_server, storage, "Time between saves (default 5)",
+    {"save-interval", "SECONDS", per_server, storage_group, "Time between saves (default 5)",
      [](Settings& s, Text v) { return read_number(v, s.save_seconds, 1, 86400); }},
-    {"saved", "", per_room, storage, "False keeps a room out of --state",
+    {"saved", "", per_room, storage_group, "False keeps a room out of --state",
      [](Settings& s, Text v) { return read_switch(v, s.room.saved); }},
 
-    {"http", "ADDRESS:PORT", per_server, operating, "Serve health, metrics, status and the admin API", read_http},
-    {"admin-token", "TEXT", per_server, operating, "Turns the admin API on; 16 characters or more", read_token},
-    {"admin-token-file", "FILE", per_server, operating, "Read the admin token from a file", read_token_file},
-    {"agones", "", per_server, operating, "Report to the Agones sidecar",
+    {"http", "ADDRESS:PORT", per_server, operating_group, "Serve health, metrics, status and the admin API", read_http},
+    {"admin-token", "TEXT", per_server, operating_group, "Turns the admin API on; 16 characters or more", read_token},
+    {"admin-token-file", "FILE", per_server, operating_group, "Read the admin token from a file", read_token_file},
+    {"agones", "", per_server, operating_group, "Report to the Agones sidecar",
      [](Settings& s, Text v) { return read_switch(v, s.agones); }},
-    {"log-format", "FORMAT", per_server, operating, "text (default) or json",
+    {"log-format", "FORMAT", per_server, operating_group, "text (default) or json",
      [](Settings& s, Text v) { return read_enum(v, s.log_format, "log format", {"text", "json"}); }},
-    {"log-level", "LEVEL", per_server, operating, "debug, info (default), warning or error",
+    {"log-level", "LEVEL", per_server, operating_group, "debug, info (default), warning or error",
      [](Settings& s, Text v) { return read_enum(v, s.log_level, "log level", {"debug", "info", "warning", "error"}); }},
-    {"duration", "SECONDS", per_server, operating, "Stop after this long",
+    {"duration", "SECONDS", per_server, operating_group, "Stop after this long",
      [](Settings& s, Text v) { return read_seconds(v, s.duration.emplace()); }},
-    {"report", "FILE", per_server, operating, "Write tick times and traffic as JSON on exit",
+    {"report", "FILE", per_server, operating_group, "Write tick times and traffic as JSON on exit",
      [](Settings& s, Text v) { return read_path(v, s.report); }},
 });
 
