@@ -58,7 +58,8 @@ void add_yard(Game& game) {
   lay_cubes(world);
   world.spawn(Sky{.top = rgb(0x16264a), .horizon = rgb(0x5d7db0), .fog_start = 25, .fog_end = 110});
   world.spawn(Camera{.offset = {0, 20, 29}, .look_at = {0, 0, 3}, .field_of_view = 50});
-  world.spawn(OnScreen{Anchor::top_right}, Tally{}, Text{.size = 26, .colour = disturbed}, Panel{.size = {190, 0}});
+  world.spawn(OnScreen{Anchor::top_right}, Tally{}, Text{.size = 26, .colour = disturbed, .align = Align::centre},
+              Panel{.size = {190, 0}});
   world.spawn(OnScreen{Anchor::bottom}, Text{.text = "[LS] Roll     [A] Hover and blow     [B] Gather", .size = 20},
               Panel{});
 

@@ -59,7 +59,8 @@ void line_up(
   }
 }
 
-void start_race(Query<With<Entrant>> entrants, const Screens& screens, const Time& time, Commands& commands) {
+void start_race(Query<With<Entrant>> entrants, Query<With<Rival>> rivals, const Screens& screens, const Time& time,
+                Commands& commands) {
   if (!entered(screens, time, Screen::playing)) return;
   constexpr Body hull{.shape = BodyShape::sphere,
                       .size = Vec3(2 * ship_radius),
@@ -75,6 +76,8 @@ void start_race(Query<With<Entrant>> entrants, const Screens& screens, const Tim
                           .predict_y = false,
                           .predict_z = false};
   entrants.each([&](Entity entity) { commands.add(entity, Ship{}, hull, motion, Velocity{}, Touching{}); });
+  // A pack of names would hide the next slab.
+  rivals.each([&](Entity rival) { commands.remove<NameTag>(rival); });
 }
 
 void fall_out(Query<const Position, const Entrant, With<Ship>> ships, const Time& time, Emit<Fell> fell,

@@ -52,7 +52,7 @@ void open_race(Commands& commands, const Time& time) {
   constexpr During race = only(Screen::playing);
   commands.spawn(race, OnScreen{Anchor::top, {0, 30}}, Text{.text = "GO!", .size = 150, .colour = gold},
                  Animation{AssetId("beat"), time.tick}, Lifetime{time.ticks(0.8F)});
-  commands.spawn(race, OnScreen{Anchor::top_right}, Scoreboard{.rows = 8, .size = 18},
+  commands.spawn(race, OnScreen{Anchor::top_right}, Scoreboard{.rows = 8, .size = 16},
                  Panel{.colour = rgb(0x07161d, 0x90), .accent = cyan});
   commands.spawn(race, OnScreen{Anchor::top_left}, Readout{Reading::progress}, Text{.size = 26, .colour = cyan});
   commands.spawn(race, SoundLoop{.sound = AssetId("race_music"), .volume = 0.5F});
