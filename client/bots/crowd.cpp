@@ -49,7 +49,9 @@ Status Crowd::step(Instant now) {
   }
   for (std::size_t index = next_group_; index < bots_.size(); index += groups) {
     Bot& bot = bots_[index];
-    if (bot.slot) bot.client.set_pad(*bot.slot, bot.pilot.pad_at(now));
+    PadState pad = bot.pilot.pad_at(now);
+    if (options_.steer_only) pad.buttons = 0;
+    if (bot.slot) bot.client.set_pad(*bot.slot, pad);
     bot.client.update();
   }
   next_group_ = (next_group_ + 1) % groups;

@@ -15,6 +15,7 @@ struct CrowdOptions {
   /// Bots are called after `client.name`: "bot 1", "bot 2" and so on.
   ClientOptions client{.name = "bot", .predict = false, .mirror = false, .known_servers = std::filesystem::path()};
   int count = 1;
+  bool steer_only = false;
   /// Added round trips are spread evenly from `client.link.latency` up to this, if it is longer.
   std::chrono::milliseconds longest_latency{0};
   /// Below the rate at which a server, by default, shakes hands with one address.

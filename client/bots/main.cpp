@@ -58,6 +58,7 @@ void declare_flags(CLI::App& app, BotFlags& flags) {
   app.add_option("--password", client.password, "The server's password")->envname("TICKHALL_PASSWORD");
   app.add_option("--server-key", client.server_key, "Accept only this identity key")->type_name("HEX");
   app.add_flag("--spectate", client.spectate, "Watch without taking seats");
+  app.add_flag("--steer-only", crowd.steer_only, "Press no buttons");
   number("--duration", "SECONDS", 1'000'000'000, "How long to play once all have joined (until interrupted)",
          [&](double seconds) { flags.duration = Seconds(seconds); });
   app.add_option("--report", flags.report, "Write totals as JSON on exit")->type_name("FILE");

@@ -150,19 +150,16 @@ void ServerCore::send(ConnectionId connection, Channel channel, ByteView message
   const auto found = open_.find(connection);
   if (found == open_.end()) return;
   Peer& peer = *found->second;
-  if (!std::exchange(peer.unflushed, true)) unflushed_.push_back(connection);
+  // Rooms write to one client after another. Sealing each one's messages now finds them still in the cache.
+  if (connection != unflushed_) flush();
+  unflushed_ = connection;
   peer.connection.send(channel, message);
   report_if_ended(peer);
 }
 
 void ServerCore::flush() {
-  for (const ConnectionId connection : unflushed_) {
-    if (const auto found = open_.find(connection); found != open_.end()) {
-      found->second->unflushed = false;
-      found->second->connection.flush();
-    }
-  }
-  unflushed_.clear();
+  const auto found = open_.find(std::exchange(unflushed_, ConnectionId::none));
+  if (found != open_.end()) found->second->connection.flush();
 }
 
 void ServerCore::disconnect(ConnectionId connection, std::string_view cause) {

@@ -20,6 +20,7 @@ class ServerCore final : public ServerTransport, DatagramPort {
   /// Call it every update_interval, unless idle().
   void update();
   bool idle() const { return peers_.empty() && gatekeeper_->idle(); }
+  std::size_t connection_count() const { return open_.size(); }
   bool has_events() const { return !inbox_.empty(); }
 
   void send(ConnectionId connection, Channel channel, ByteView message) override;
@@ -49,7 +50,6 @@ class ServerCore final : public ServerTransport, DatagramPort {
     SecureConnection connection;
     /// None once the connection's user has been told of its end, or has ended it.
     ConnectionId id = ConnectionId::none;
-    bool unflushed = false;
     /// What to say once the reliable messages are through.
     std::optional<Closure> farewell;
     Instant deadline;
@@ -75,7 +75,7 @@ class ServerCore final : public ServerTransport, DatagramPort {
   /// Ordered rather than hashed, because senders choose the keys.
   std::map<Address, Peer> peers_;
   std::unordered_map<ConnectionId, Peer*> open_;
-  std::vector<ConnectionId> unflushed_;
+  ConnectionId unflushed_ = ConnectionId::none;
   std::uint32_t last_id_ = 0;
   Inbox inbox_;
   std::set<IpAddress> bans_;

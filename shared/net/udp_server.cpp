@@ -12,6 +12,9 @@ namespace {
 
 /// After this long the loop's other work gets a turn, however much more has arrived.
 constexpr std::chrono::milliseconds longest_read{2};
+/// Waking for each datagram costs more than handling it. So a busy server reads on a timer, while that finds any.
+constexpr std::size_t busy_connections = 32;
+constexpr std::chrono::milliseconds busy_read_interval{2};
 
 class AsioUdpServer final : public UdpServer, DatagramPort {
  public:
@@ -19,7 +22,8 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
       : socket_(std::move(socket)),
         core_(*this, options.identity, options.limits),
         on_events_(std::move(options.on_events)),
-        readiness_(loop, socket_.descriptor()),
+        readiness_(loop),
+        read_timer_(loop),
         timer_(loop) {
     await_datagrams();
   }
@@ -70,18 +74,29 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
 
   void stop_waiting() {
     running_.reset();
-    // The socket has its own owner.
-    if (readiness_.is_open()) readiness_.release();
+    stop_watching_socket();
+    read_timer_.cancel();
     timer_.cancel();
   }
 
+  /// A socket that the loop watches wakes it even while nothing waits for it.
+  void stop_watching_socket() {
+    if (readiness_.is_open()) readiness_.release();
+  }
+
   void await_datagrams() {
+    if (!readiness_.is_open()) readiness_.assign(socket_.descriptor());
     readiness_.async_wait(asio::posix::descriptor_base::wait_read, while_running(&AsioUdpServer::on_readable));
   }
 
   void on_readable() {
-    read_socket();
-    await_datagrams();
+    if (read_socket() == Backlog::cleared && core_.connection_count() >= busy_connections) {
+      stop_watching_socket();
+      read_timer_.expires_after(busy_read_interval);
+      read_timer_.async_wait(while_running(&AsioUdpServer::on_readable));
+    } else {
+      await_datagrams();
+    }
     finish_turn();
   }
 
@@ -93,13 +108,16 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
     finish_turn();
   }
 
-  void read_socket() {
+  enum class Backlog : std::uint8_t { none, cleared, remains };
+
+  Backlog read_socket() {
     const Instant deadline = now() + longest_read;
-    std::span<const ReceivedDatagram> batch;
-    do {
-      batch = socket_.receive();
+    for (bool first = true; first || now() < deadline; first = false) {
+      const std::span<const ReceivedDatagram> batch = socket_.receive();
       for (const ReceivedDatagram& datagram : batch) core_.receive(datagram.route, datagram.bytes);
-    } while (batch.size() == UdpSocket::batch_size && now() < deadline);
+      if (batch.size() < UdpSocket::batch_size) return first && batch.empty() ? Backlog::none : Backlog::cleared;
+    }
+    return Backlog::remains;
   }
 
   void finish_turn() {
@@ -116,6 +134,7 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
   ServerCore core_;
   std::function<void()> on_events_;
   asio::posix::stream_descriptor readiness_;
+  asio::steady_timer read_timer_;
   asio::steady_timer timer_;
   bool timer_set_ = false;
   std::shared_ptr<bool> running_ = std::make_shared<bool>(true);

@@ -21,10 +21,13 @@ using Arguments = std::vector<std::string>;
 constexpr auto window_length = 2s;
 constexpr auto settling_time = 1s;
 constexpr int most_clients = 4000;
-/// 60, less the one tick by which a window's edges can be off.
-constexpr double full_tick_rate = 59.5;
+/// 60, less the tick by which each edge of a window can be off.
+constexpr double full_tick_rate = 59;
 
-const Arguments mixed_round_trips{"--latency", "20", "--max-latency", "200"};
+Arguments at_mixed_round_trips(Arguments flags = {}) {
+  flags.insert(flags.end(), {"--latency", "20", "--max-latency", "200"});
+  return flags;
+}
 
 /// What the server did in one stretch of time.
 struct Window {
@@ -114,16 +117,20 @@ struct Workload {
 
 void measure_workload(Report& report, const Workload& workload) {
   if (!report.wants(workload.name)) return;
-  Samples ticks, late, cpu, bare_cpu, memory, kilobits;
+  Samples ticks, late, cpu, bare_cpu, memory, kilobits, inputs;
   for (int run = 0; run < std::min(report.runs(), 3); ++run) {
     Window window;
     {
       LoadedServer server(workload.options);
-      check(server.add_bots(workload.bots, workload.bot_flags), workload.name + ": every bot joins");
+      const bool joined = server.add_bots(workload.bots, workload.bot_flags);
       window = server.measure();
       memory.values.push_back(server.peak_megabytes());
-      check(server.dismiss_bots(), workload.name + ": every bot stays, and decodes every snapshot");
+      if (!server.dismiss_bots() || !joined) {
+        report.target(workload.name + ": every bot joins, stays and decodes", "", 0, Bound::at_least, 1);
+        return;
+      }
     }
+    inputs.values.push_back(window.load.received / workload.bots);
     ticks.values.push_back(window.ticks_per_second);
     late.values.push_back(window.late_percent);
     cpu.values.push_back(window.cpu_percent);
@@ -137,6 +144,8 @@ void measure_workload(Report& report, const Workload& workload) {
     report.target(workload.name + ": " + what, unit, value, bound, limit);
   };
   add("UDP payload to a bot", "kbit/s", kilobits);
+  // Below 60, the bots are short of CPU themselves.
+  add("datagrams from a bot", "a second", inputs);
   target("holds the tick rate", "ticks/s", add("tick rate", "ticks/s", ticks), Bound::at_least, full_tick_rate);
   target("keeps time", "% late", add("late ticks", "%", late), Bound::at_most, 1);
   const double megabytes = add("peak memory", "MB", memory);
@@ -154,13 +163,11 @@ bool holds(const Window& window) {
          window.load.received >= each_tick;
 }
 
-void find_most_clients(Report& report) {
-  const std::string name = "most clients, 1,000 sprites";
+void find_most_clients(Report& report, const std::string& name, const Arguments& bot_flags, int step) {
   if (!report.wants(name)) return;
-  constexpr int step = 250;
   LoadedServer server({"entities=1000"});
   Window best;
-  while (best.load.clients + step <= most_clients && server.add_bots(step, mixed_round_trips)) {
+  while (best.load.clients + step <= most_clients && server.add_bots(step, at_mixed_round_trips(bot_flags))) {
     Window window = server.measure();
     // One hiccup of the machine is not the limit.
     if (!holds(window)) window = server.measure();
@@ -179,11 +186,15 @@ int main(int argc, char** argv) {
   Report report(argc, argv);
   measure_workload(report, {"1 bot, 75,000 sprites", {"entities=75000"}, 1});
   measure_workload(report, {"64 bots, 1,000 sprites", {"entities=1000"}, 64});
-  measure_workload(report, {"256 bots at 20-200 ms", {"entities=1000"}, 256, mixed_round_trips, true});
+  // Bots that press A keep every sprite stirred, which costs several times the bytes of the swarm left alone.
+  measure_workload(report, {"256 pushing bots, 20-200 ms", {"entities=1000"}, 256, at_mixed_round_trips(), true});
+  measure_workload(
+      report, {"256 steering bots, 20-200 ms", {"entities=1000"}, 256, at_mixed_round_trips({"--steer-only"}), true});
   measure_workload(report, {.name = "16 bots, 1,000,000 sprites",
                             .options = {"entities=1000000", "size=2048", "view=50"},
                             .bots = 16,
                             .megabyte_limit = 400});
-  find_most_clients(report);
+  find_most_clients(report, "most steering players, 1,000 sprites", {"--steer-only"}, 64);
+  find_most_clients(report, "most spectators, 1,000 sprites", {"--spectate"}, 128);
   return report.finish();
 }

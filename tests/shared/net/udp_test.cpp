@@ -58,6 +58,18 @@ TEST_F(Udp, CarriesMessagesToAServerFoundByName) {
   EXPECT_EQ(server->link_summary().connections, 1);
 }
 
+TEST_F(Udp, ABusyServerAnswersEveryone) {
+  listen();
+  std::vector<std::unique_ptr<ClientTransport>> crowd;
+  for (int i = 0; i < 40; ++i) {
+    connect("127.0.0.1");
+    client->send(Channel::reliable, bytes_of(std::to_string(i)));
+    EXPECT_EQ(next_event().text, std::to_string(i));
+    crowd.push_back(std::move(client));
+  }
+  EXPECT_EQ(server->link_summary().connections, 40);
+}
+
 TEST_F(Udp, AWildcardServerAnswersFromTheAddressThatWasAsked) {
   listen(IpAddress::v4(0, 0, 0, 0));
   EXPECT_EQ(connect("127.0.0.2").kind, EventKind::connected);
