@@ -77,7 +77,7 @@ void Application::present(const ShownMatch& match) {
   if (live_ && settings_.rumble && !screens_->screen()) live_->rumble(rumbles, *devices_);
 
   if (!inspector_ || match.replica == nullptr) return;
-  if (!inspector_->picked() && inspector_->filter().empty() && !avatars.empty()) inspector_->pick(avatars.front());
+  if (!avatars.empty()) inspector_->propose(avatars.front());
   inspector_->refresh(*match.replica, presenter_->assets(), inspector_layout());
 }
 

@@ -19,13 +19,22 @@ bool fell_back_to_nothing() {
   return (driver == "offscreen" || driver == "dummy") && SDL_GetHint(SDL_HINT_VIDEODRIVER) == nullptr;
 }
 
+/// Where Wayland cannot work, its library would say so on stderr before any message of ours.
+void rule_out_absent_wayland() {
+  const bool absent = SDL_getenv("XDG_RUNTIME_DIR") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr;
+  if (absent && SDL_GetPlatform() == std::string_view("Linux")) SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Display>> Display::open(PixelSize size, bool offscreen) {
+  rule_out_absent_wayland();
   if (offscreen) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
   SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) return display_error(offscreen, SDL_GetError());
+  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+    return display_error(offscreen,
+                         offscreen ? SDL_GetError() : fmt::format("there is no display ({})", SDL_GetError()));
   std::unique_ptr<Display> display(new Display);
   if (fell_back_to_nothing()) return display_error(offscreen, "there is no display");
 

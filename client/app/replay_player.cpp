@@ -42,7 +42,9 @@ Status ReplayPlayer::update(double seconds, Instant now) {
   ticks_passed_ = 0;
   playback_.advance(seconds);
   // The tick ahead is needed to blend towards.
-  if (Status loaded = load(Tick{static_cast<std::uint32_t>(std::ceil(playback_.position()))}); !loaded) return loaded;
+  const Status loaded = load(Tick{static_cast<std::uint32_t>(std::ceil(playback_.position()))});
+  const bool reported = std::exchange(in_damage_, !loaded);
+  if (!loaded) return reported ? Status{} : loaded;
   if (!jumped_) ticks_passed_ = playback_.position() - shown_tick_;
   shown_tick_ = playback_.position();
   mirror_->show(shown_tick_);

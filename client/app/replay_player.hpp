@@ -21,7 +21,7 @@ class ReplayPlayer {
   static Result<std::unique_ptr<ReplayPlayer>> open(const std::filesystem::path& path, double seek);
 
   /// Runs the clock for `seconds`, and shows where it then stands. In a damaged stretch the world stands still, and
-  /// the clock runs on.
+  /// the clock runs on; the error comes once, on entering it.
   Status update(double seconds, Instant now);
 
   Playback& playback() { return playback_; }
@@ -46,6 +46,7 @@ class ReplayPlayer {
   double shown_tick_ = 0;
   double ticks_passed_ = 0;
   bool jumped_ = false;
+  bool in_damage_ = false;
 };
 
 }  // namespace tickhall::detail

@@ -128,7 +128,7 @@ Result<std::vector<PadStep>> parse_pad_script(std::string_view text) {
     step->line = number;
     steps.push_back(*step);
   }
-  std::ranges::stable_sort(steps, {}, &PadStep::seconds);
+  std::ranges::sort(steps, {}, [](const PadStep& step) { return std::pair(step.seconds, step.line); });
   if (const Status plugging = check_plugging(steps); !plugging) return plugging.error();
   return steps;
 }

@@ -1,6 +1,4 @@
 // The pages around a connection: choosing a server, waiting for it, and why it ended.
-#include <cctype>
-
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -52,16 +50,9 @@ std::string_view ending_title(EndReason reason) {
   return "Disconnected";
 }
 
-std::string as_sentence(std::string text) {
-  if (text.empty()) return text;
-  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text.ends_with('.') ? text : text + '.';
-}
-
-std::string found_summary(const FoundServer& server) {
-  const Advertisement& about = server.advertisement;
-  return fmt::format("{}{} \u00B7 {}/{} \u00B7 {} ms", about.needs_password ? "locked \u00B7 " : "", about.game,
-                     about.players, about.max_players, server.round_trip / std::chrono::milliseconds(1));
+std::string found_summary(const Advertisement& about) {
+  return fmt::format("{}{} \u00B7 {}/{}", about.needs_password ? "locked \u00B7 " : "", about.game, about.players,
+                     about.max_players);
 }
 
 }  // namespace
@@ -101,8 +92,11 @@ std::vector<MenuRow> Screens::server_rows() {
   rows.push_back({MenuRow::Kind::heading, "ON THIS NETWORK"});
   for (const FoundServer& server : facts_.found) {
     const std::string address = server.address.to_string();
-    rows.push_back({.label = server.advertisement.name.empty() ? address : server.advertisement.name,
-                    .value = found_summary(server),
+    const std::string& name = server.advertisement.name;
+    const auto namesakes =
+        std::ranges::count_if(facts_.found, [&](const FoundServer& other) { return other.advertisement.name == name; });
+    rows.push_back({.label = name.empty() || namesakes > 1 ? address : name,
+                    .value = found_summary(server.advertisement),
                     .activate = [this, address] { join(address, "main"); }});
   }
   if (facts_.found.empty()) rows.push_back({MenuRow::Kind::note, "No server has answered yet."});
@@ -144,11 +138,15 @@ MenuPage Screens::ended_page() {
                 .cancel = requesting(ScreenRequest::Kind::disconnect)};
   std::vector<MenuRow>& rows = page.columns[0];
   const EndReason reason = ending_.reason;
+  // The usual messages for these three point to flags.
   if (reason == EndReason::wrong_password) {
+    page.body = {form_.password.empty() ? "This room has a password." : "That was not this room's password."};
     rows.push_back(field_row("Password", &JoinForm::password, true));
   } else if (reason == EndReason::bad_name) {
+    page.body = {"The server does not accept this name. Choose another."};
     rows.push_back(field_row("Name", &JoinForm::name, true));
   } else if (reason == EndReason::no_such_room) {
+    page.body = {"The server has no room of this name. Ask its host for one."};
     rows.push_back(field_row("Room", &JoinForm::room, true));
   } else if (reason != EndReason::key_changed && reason != EndReason::banned && reason != EndReason::wrong_version) {
     rows.push_back({.label = "Try again", .activate = requesting(ScreenRequest::Kind::connect)});

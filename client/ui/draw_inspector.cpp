@@ -63,7 +63,7 @@ void draw_field_line(Canvas& canvas, const Rect& row, const FieldLine& line, boo
     canvas.box({text.x + text.width - 12, text.y + 4, 12, 12}, {.fill = *line.swatch, .radius = 3});
     text.width -= 20;
   }
-  if (changed && !line.previous.empty() && text.width > 50) {
+  if (changed && !line.previous.empty() && canvas.measure(line.previous, {.size = 12}) + 15 < text.width) {
     theme::arrow(canvas, {text.x + text.width - 4, theme::centre_of(text).y}, 1, 3.5F, theme::muted);
     text.width -= 15;
     theme::label(canvas, text, line.previous, {.size = 12, .colour = theme::muted, .align = Align::right});

@@ -85,7 +85,7 @@ void draw_reconnecting(const UiPainter& painter, std::string_view cause) {
   theme::spinner(canvas, {area.x + 52, area.y + area.height / 2}, 18, painter.seconds, theme::amber);
   const auto line = [&](float top) { return Rect{area.x + 96, area.y + top, area.width - 116, 26}; };
   theme::label(canvas, line(16), "Reconnecting", {.size = 24, .colour = theme::amber, .bold = true});
-  theme::label(canvas, line(48), cause, {.size = 16, .colour = theme::ink});
+  theme::label(canvas, line(48), as_sentence(std::string(cause)), {.size = 16, .colour = theme::ink});
   theme::label(canvas, line(70), "Seats and scores are kept for a while.", {.size = 16, .colour = theme::muted});
 }
 

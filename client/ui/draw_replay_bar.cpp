@@ -87,17 +87,18 @@ void draw_replay_bar(const UiPainter& painter, const Playback& playback, const R
   const double elapsed = (playback.position() - playback.first().value) / playback.tick_rate();
   theme::panel(canvas, bar.panel, 10);
   draw_timeline(painter, bar.track, playback, length);
-  draw_transport(painter, bar, !playback.paused() && !playback.at_end());
+  const bool playing = !playback.paused() && !playback.at_end();
+  draw_transport(painter, bar, playing);
 
   const float left = bar.to_end.x + bar.to_end.width + 16;
   const float used = theme::label(canvas, {left, bar.play.y, 120, bar.play.height}, clock_text(elapsed, true),
                                   {.size = 20, .colour = theme::ink, .bold = true});
   // Rounded up, so that digits of differing widths do not shake what follows.
   const float rest = left + std::max(std::ceil(used / 30) * 30, 90.0F);
-  theme::label(canvas, {rest, bar.play.y + 1, bar.slower.x - rest - 8, bar.play.height},
-               fmt::format("of {}{} \u00B7 tick {:.0f}", clock_text(length, false), facts.growing ? " so far" : "",
-                           std::ceil(playback.position())),
-               {.size = 15, .colour = theme::muted});
+  const TextStyle small{.size = 13, .colour = theme::muted};
+  canvas.text({rest, bar.play.y + 1}, fmt::format("of {}{}", clock_text(length, false), facts.growing ? " so far" : ""),
+              small);
+  canvas.text({rest, bar.play.y + 17}, fmt::format("tick {:.0f}", std::ceil(playback.position())), small);
 
   text_button(painter, bar.slower, "\u2212");
   text_button(painter, bar.faster, "+");
@@ -110,7 +111,7 @@ void draw_replay_bar(const UiPainter& painter, const Playback& playback, const R
   text_button(painter, bar.inspect, "Inspect", facts.inspecting);
 
   const std::array<theme::Hint, 7> row{{
-      {"[A]", "Space", playback.paused() ? "Play" : "Pause"},
+      {"[A]", "Space", playing ? "Pause" : "Play"},
       {"[LB][RB]", ",  .", "Step"},
       {"Left/Right", "Left/Right", facts.inspecting ? "Filter" : "Seek"},
       {"Up/Down", "Up/Down", facts.inspecting ? "Entity" : "Speed"},

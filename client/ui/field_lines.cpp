@@ -84,31 +84,44 @@ void append_field_lines(std::vector<FieldLine>& lines, const ValueView& value, c
   }
 }
 
+/// A component's name, with its first field for those where that tells one entity from another.
+std::string component_caption(const ValueView& value, const AssetPack* assets) {
+  constexpr std::array<std::string_view, 5> named{"Player", "Shape", "Model", "Sprite", "Text"};
+  const Descriptor& descriptor = *value.descriptor;
+  if (descriptor.leaves.empty() || std::ranges::find(named, descriptor.name) == named.end()) return descriptor.name;
+  const Field& field = descriptor.leaves[0].field;
+  const std::vector<std::byte> bytes = bytes_of_value(value);
+  std::string json;
+  append_json(json, field, &bytes[field.offset]);
+  return descriptor.name + ' ' + brief_value(field, &bytes[field.offset], json, assets);
+}
+
 }  // namespace
 
 std::vector<FieldLine> list_fields(const EntityView& entity, const AssetPack* assets) {
   std::vector<FieldLine> lines;
-  for (const ValueView& value : entity.components()) append_field_lines(lines, value, assets);
+  constexpr std::array<std::string_view, 3> listed_first{"Player", "Position", "Rotation"};
+  std::vector<ValueView> values = entity.components();
+  std::ranges::sort(values, {}, [&](const ValueView& value) {
+    return std::pair(std::ranges::find(listed_first, value.descriptor->name), value.type);
+  });
+  for (const ValueView& value : values) append_field_lines(lines, value, assets);
   return lines;
 }
 
-std::string entity_caption(const EntityView& entity) {
+std::string entity_caption(const EntityView& entity, const AssetPack* assets) {
   if (!entity.entity()) return "Singletons";
   constexpr std::array<std::string_view, 6> commonplace{"Position", "Rotation", "Scale",
                                                         "Teleport", "OnScreen", "Floating"};
   std::string telling;
-  std::string all;
+  std::string rest;
   for (const ValueView& value : entity.components()) {
     const std::string& name = value.descriptor->name;
-    const std::vector<Leaf>& leaves = value.descriptor->leaves;
-    if (name == "Player" && !leaves.empty() && leaves[0].field.type == FieldType::string) {
-      const Field& field = leaves[0].field;
-      return fmt::format("Player {}", read_string(field, bytes_of_value(value).data() + field.offset));
-    }
-    all += (all.empty() ? "" : ", ") + name;
-    if (std::ranges::find(commonplace, name) == commonplace.end()) telling += (telling.empty() ? "" : ", ") + name;
+    if (name == "Player") return component_caption(value, assets);
+    std::string& list = std::ranges::find(commonplace, name) == commonplace.end() ? telling : rest;
+    list += (list.empty() ? "" : ", ") + component_caption(value, assets);
   }
-  return telling.empty() ? all : telling;
+  return telling.empty() ? rest : telling;
 }
 
 }  // namespace tickhall::detail

@@ -28,7 +28,7 @@ struct FieldLine {
 /// `assets`, which may be null, supplies the names of assets.
 std::vector<FieldLine> list_fields(const EntityView& entity, const AssetPack* assets);
 
-/// A player's name, or else the components that say most about it.
-std::string entity_caption(const EntityView& entity);
+/// Its player, or else the components that say most about it, as in "Coin, Shape disc".
+std::string entity_caption(const EntityView& entity, const AssetPack* assets);
 
 }  // namespace tickhall::detail

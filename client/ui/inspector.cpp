@@ -74,6 +74,7 @@ void Inspector::operate(UiInput& input, const InspectorLayout& layout) {
     const auto line = static_cast<std::size_t>((mouse.y - layout.list.y) / InspectorLayout::line_height);
     if (line < entity_lines_.size()) picked_ = entity_lines_[line].entity;
   }
+  user_picked_ = user_picked_ || pick_steps_ != 0 || filter_steps_ != 0 || input.clicked(layout.list);
   if (over_list) first_entity_ -= static_cast<int>(std::lround(mouse.wheel * lines_a_notch));
   if (over_detail) first_field_ -= mouse.wheel * lines_a_notch;
   const int pages = int{input.raw.struck(SDL_SCANCODE_PAGEDOWN)} - int{input.raw.struck(SDL_SCANCODE_PAGEUP)};
@@ -87,7 +88,14 @@ void Inspector::operate(UiInput& input, const InspectorLayout& layout) {
   }
 }
 
+void Inspector::propose(Entity entity) {
+  if (user_picked_ || picked_ == entity) return;
+  picked_ = entity;
+  reveal_pick_ = true;
+}
+
 void Inspector::pick(Entity entity) {
+  user_picked_ = true;
   picked_ = entity;
   reveal_pick_ = true;
   if (std::ranges::find(entities_, entity) == entities_.end()) filter_.clear();
@@ -102,7 +110,7 @@ void Inspector::refresh(const Replica& replica, const AssetPack* assets, const I
   first_entity_ = std::clamp(first_entity_, 0, std::max(count - layout.list_lines, 0));
   entity_lines_.clear();
   for (int index = first_entity_; index < std::min(first_entity_ + layout.list_lines, count); ++index) {
-    entity_lines_.push_back({entities_[index], entity_caption(*find_inspected(replica, entities_[index]))});
+    entity_lines_.push_back({entities_[index], entity_caption(*find_inspected(replica, entities_[index]), assets)});
   }
 
   read_fields(replica, assets);
@@ -133,7 +141,8 @@ void Inspector::step_filter(const Replica& replica) {
 void Inspector::list_entities(const Replica& replica) {
   const std::optional<TypeIndex> required = replica.schema()->find(filter_);
   entities_.clear();
-  if (!required && replica.singletons()) entities_.emplace_back();
+  const std::optional<EntityView> singletons = replica.singletons();
+  if (!required && singletons && !singletons->components().empty()) entities_.emplace_back();
   replica.each([&](const EntityView& entity) {
     if (!required || entity.find(*required)) entities_.push_back(entity.entity());
   });
@@ -163,7 +172,7 @@ void Inspector::read_fields(const Replica& replica, const AssetPack* assets) {
   std::vector<FieldLine> lines = list_fields(*entity, assets);
   if (same_entity) mark_changes(lines, fields_, entity->tick() - tick_);
   fields_ = std::move(lines);
-  caption_ = entity_caption(*entity);
+  caption_ = entity_caption(*entity, assets);
   tick_ = entity->tick();
 }
 

@@ -36,6 +36,9 @@ class Inspector {
   /// Picks an entity, lifting a filter that would hide it.
   void pick(Entity entity);
 
+  /// Picks an entity unless the user has picked one.
+  void propose(Entity entity);
+
   /// Reads the values to show. Call it once a frame, after `operate`.
   void refresh(const Replica& replica, const AssetPack* assets, const InspectorLayout& layout);
 
@@ -65,6 +68,7 @@ class Inspector {
   std::vector<EntityLine> entity_lines_;
   std::optional<Entity> picked_;
   std::optional<Entity> read_from_;
+  bool user_picked_ = false;
   bool exists_ = false;
   std::string caption_;
   Tick tick_;

@@ -1,6 +1,7 @@
 #include "ui/menu.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/text.hpp"
 
@@ -118,8 +119,14 @@ std::function<void()> operate_menu(const MenuPage& page, MenuCursor& cursor, con
   return {};
 }
 
+std::string as_sentence(std::string text) {
+  if (text.empty()) return text;
+  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text.ends_with('.') ? text : text + '.';
+}
+
 std::vector<std::string> wrap_body(std::string_view text) {
-  constexpr std::size_t line_bytes = 60;
+  constexpr std::size_t line_bytes = 62;
   constexpr std::size_t most_lines = 12;
   std::vector<std::string> lines;
   for (std::string_view rest : split(text, '\n')) {

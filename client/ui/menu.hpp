@@ -70,6 +70,9 @@ void settle_cursor(const MenuPage& page, MenuCursor& cursor, Vec2 screen);
 /// Moves the cursor, and returns what the player chose to do, if anything.
 std::function<void()> operate_menu(const MenuPage& page, MenuCursor& cursor, const UiInput& input);
 
+/// An error message with a capital and a full stop.
+std::string as_sentence(std::string text);
+
 /// Breaks text into lines that fit a page's body.
 std::vector<std::string> wrap_body(std::string_view text);
 

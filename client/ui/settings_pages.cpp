@@ -41,7 +41,7 @@ MenuRow graphics_row(GraphicsSetting& setting) {
 MenuPage Screens::pause_page() {
   MenuPage page{.title = facts_.replay ? "Paused" : "Menu", .cancel = going_back()};
   page.body = wrap_body(facts_.replay ? fmt::format("A recording of {}.", facts_.game)
-                                      : fmt::format("{} at {} goes on meanwhile.", facts_.game, form_.address));
+                                      : fmt::format("The match of {} goes on while this is open.", facts_.game));
   const auto resuming_with = [this](ScreenRequest request) {
     return [this, request] {
       request_ = request;

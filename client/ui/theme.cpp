@@ -8,7 +8,7 @@ namespace tickhall::detail::theme {
 
 void panel(Canvas& canvas, const Rect& area, float radius) {
   canvas.box({area.x, area.y + 6, area.width, area.height}, {.fill{0, 0, 0, 110}, .radius = radius, .blur = 22});
-  canvas.box(area, {.fill{13, 27, 37, 244}, .radius = radius, .border{255, 255, 255, 28}, .border_width = 1});
+  canvas.box(area, {.fill{13, 27, 37, 255}, .radius = radius, .border{255, 255, 255, 28}, .border_width = 1});
 }
 
 float label(Canvas& canvas, const Rect& area, std::string_view text, TextStyle style) {

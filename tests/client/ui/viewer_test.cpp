@@ -149,7 +149,8 @@ class Inspecting : public testing::Test {
 };
 
 TEST_F(Inspecting, MarksWhatChangedWithItsOldValueUntilTheMarkFades) {
-  EXPECT_EQ(inspector.caption(), "Player ann");
+  EXPECT_EQ(inspector.caption(), "Player \"ann\"");
+  EXPECT_EQ(inspector.entity_lines().at(1).caption, "Shape box");
   EXPECT_EQ(line("Position", "x").heat, 0);
   world.edit<Position>(ann)->x = 1.5F;
   world.add(ann, Scale{});
@@ -186,6 +187,13 @@ TEST_F(Inspecting, FiltersByTheComponentsInUse) {
   inspector.pick(boxes[3]);
   feed(hands.idle());
   EXPECT_EQ(inspector.entity_count(), 101U);
+}
+
+TEST_F(Inspecting, AProposalYieldsToTheUsersOwnPick) {
+  inspector.propose(boxes[5]);
+  feed(hands.press(Control::down));
+  inspector.propose(boxes[5]);
+  EXPECT_EQ(inspector.picked(), boxes[6]);
 }
 
 TEST_F(Inspecting, KeepsTheLastValuesOfAnEntityThatHasGone) {
