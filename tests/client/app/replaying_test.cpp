@@ -1,0 +1,92 @@
+#include <map>
+
+#include "client/app/programs.hpp"
+
+namespace tickhall::test {
+namespace {
+
+class RecordedMatch : public testing::Test {
+ protected:
+  std::string recording() const {
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+      if (entry.path().extension() == ".tickhall") return entry.path();
+    }
+    return "";
+  }
+
+  Json replay_command(const Arguments& arguments) const {
+    const Finished finished =
+        run("tickhall-server", joined({"replay", arguments[0], recording()}, {arguments.begin() + 1, arguments.end()}));
+    EXPECT_EQ(finished.status, 0) << finished.errors;
+    return Json::parse(finished.output);
+  }
+  Json recorded_at(int tick) const { return replay_command({"dump", "--tick", std::to_string(tick)}); }
+
+  void watch_until_tick(int tick) const {
+    TracedClient client({server.address, "--spectate"}, "");
+    ASSERT_TRUE(client.shows([&](const Json& frame) { return frame["tick"] > tick; }));
+  }
+
+  ScratchFolder folder;
+  /// More sprites than fit one datagram, so that a loss leaves some of them behind.
+  LocalServer server{{"--record", folder.path(), "--set", "entities=700", "--set", "kick=0.3125"}, "swarm"};
+};
+
+TEST_F(RecordedMatch, UnderLossEachDumpedEntityEqualsTheRecordingAtItsTick) {
+  TracedClient client({server.address, "--loss", "10"}, std::string(join_with_one_pad) + "0 0 leftx 1");
+  ASSERT_TRUE(client.shows([](const Json& frame) { return frame["t"] > 1 && !frame["players"].empty(); }));
+  ASSERT_EQ(client.process.stop(), 0) << client.process.errors();
+  ASSERT_EQ(server.process.stop(), 0);
+
+  const Json held = client.dump()["entities"];
+  EXPECT_GT(held.size(), 700U);
+  std::map<int, std::map<std::uint64_t, Json>> recorded;
+  for (const Json& entity : held) {
+    auto& at_tick = recorded[entity["tick"]];
+    if (at_tick.empty()) {
+      const Json world = recorded_at(entity["tick"]);
+      for (const Json& known : world["entities"]) at_tick[known["id"]] = known;
+    }
+    ASSERT_EQ(entity, at_tick[entity["id"]]);
+  }
+}
+
+TEST_F(RecordedMatch, TheViewerSeeksPlaysAndStepsToExactlyWhatWasRecorded) {
+  watch_until_tick(60);
+  ASSERT_EQ(server.process.stop(), 0);
+  const Json info = replay_command({"info", "--json"});
+  const int first = info["first_tick"];
+
+  TracedClient timed({"--replay", recording(), "--seek", "0.5", "--duration", "0.25"}, "");
+  TracedClient to_the_end({"--replay", recording(), "--seek", "0.9"}, "");
+  // Stepping pauses, and seeking back five seconds then stops at the start.
+  TracedClient stepped({"--replay", recording(), "--duration", "600"},
+                       "0 0 plug\n" + taps({"leftshoulder", "dpleft"}) + taps({"rightshoulder"}, 1));
+  ASSERT_EQ(timed.process.wait(), 0) << timed.process.errors();
+  EXPECT_EQ(timed.dump(), recorded_at(first + 45));
+  ASSERT_EQ(to_the_end.process.wait(), 0);
+  EXPECT_EQ(to_the_end.dump(), recorded_at(info["last_tick"]));
+  ASSERT_TRUE(stepped.shows([&](const Json& frame) { return frame["t"] > 1.1 && frame["tick"] == first + 1; }));
+  ASSERT_EQ(stepped.process.stop(), 0);
+  EXPECT_EQ(stepped.dump(), recorded_at(first + 1));
+
+  const Finished past = run("tickhall-client", {"--headless", "--replay", recording(), "--seek", "9999"});
+  EXPECT_EQ(past.status, 2);
+  EXPECT_NE(past.errors.find("past the end"), std::string::npos);
+}
+
+TEST_F(RecordedMatch, TheViewerFollowsAFileThatIsStillBeingWritten) {
+  const TracedClient keeps_the_room_awake({server.address, "--spectate"}, "");
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (run("tickhall-server", {"replay", "info", recording()}).status != 0) {
+    ASSERT_LT(std::chrono::steady_clock::now(), deadline);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  TracedClient viewer({"--replay", recording(), "--duration", "600"}, "");
+  ASSERT_TRUE(viewer.shows(any_frame));
+  const int written = replay_command({"info", "--json"})["last_tick"];
+  EXPECT_TRUE(viewer.shows([&](const Json& frame) { return frame["tick"] > written; }));
+}
+
+}  // namespace
+}  // namespace tickhall::test
