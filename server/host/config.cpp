@@ -44,7 +44,8 @@ Result<ConfigFile> read_config(const SettingSources& sources) {
 /// Flags and variables describe `main`, so there they beat the room's own table too.
 Status add_rooms(Settings& settings, ConfigFile file, const std::vector<Assignment>& overrides) {
   if (std::ranges::count(file.rooms, "main", &ConfigFile::RoomTable::name) == 0) file.rooms.push_back({"main"});
-  std::ranges::stable_partition(file.rooms, [](const auto& table) { return table.name == "main"; });
+  const auto main_table = std::ranges::find(file.rooms, "main", &ConfigFile::RoomTable::name);
+  std::rotate(file.rooms.begin(), main_table, main_table + 1);
   for (const Assignment& assignment : overrides) {
     if (assignment.setting->scope == Setting::Scope::room) file.rooms.front().assignments.push_back(assignment);
   }

@@ -70,8 +70,7 @@ Result<std::shared_ptr<HostedRoom>> Hall::find_room(std::string_view name) const
 
 Hall::Rooms Hall::rooms() const {
   Rooms all;
-  for (const auto& entry : rooms_) all.push_back(entry.second);
-  std::ranges::stable_partition(all, [](const auto& room) { return room->settings().name == "main"; });
+  for (const auto& [name, room] : rooms_) all.insert(name == "main" ? all.begin() : all.end(), room);
   return all;
 }
 
