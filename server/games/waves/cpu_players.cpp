@@ -63,12 +63,14 @@ Outcome dodge(Pilot& pilot) {
   return lean(pilot, towards(Vec3(0), away + Vec3(-away.z, 0, away.x) * 0.6F));
 }
 
-/// Of the enemies within `path` metres of the generator, it picks by danger first and by its own distance second.
+/// Of the enemies within `path` metres of the generator, it picks a dangerous one, near by and on its own flank.
 bool picks_enemy(Pilot& pilot, float path) {
+  const Vec3 flank = towards(pilot.arena.generator, pilot.arena.start(pilot.hero.slot));
   float least = 1e9F;
   pilot.enemies.each([&](const Position& enemy) {
     const float left = pilot.arena.ground.distance(pilot.arena.level.grid().cell_at(enemy.vec())).value_or(1e3F);
-    const float rank = left + 0.6F * apart(pilot.place, enemy.vec());
+    const float rank = left + 0.6F * apart(pilot.place, enemy.vec()) -
+                       4 * glm::dot(flank, towards(pilot.arena.generator, enemy.vec()));
     if (left > path || rank >= least) return;
     least = rank;
     pilot.board.place = enemy.vec();

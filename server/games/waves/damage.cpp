@@ -10,19 +10,24 @@ namespace {
 constexpr float down_seconds = 6;
 constexpr float peace_seconds = 4;
 constexpr float recovery_seconds = 0.5F;
+constexpr float flash_gap_seconds = 0.3F;
 constexpr int points_per_bounty = 10;
 constexpr int boss_bounty = 10;
 
-void take_hits(Events<Hit> hits,
-               Query<Health, const Position, Optional<const Enemy>, Optional<const Generator>> victims,
-               const Time& time, Emit<Fell> fell, Emit<Cue> cue, Commands& commands) {
+void take_hits(
+    Events<Hit> hits,
+    Query<Health, const Position, Optional<const Enemy>, Optional<const Generator>, Optional<const Flash>> victims,
+    const Time& time, Emit<Fell> fell, Emit<Cue> cue, Commands& commands) {
   for (const Hit& hit : hits) {
     auto* health = victims.edit<Health>(hit.target);
     if (health == nullptr || share_left(*health) == 0) continue;
     health->lost = static_cast<int>(std::min<std::int64_t>(std::int64_t{health->lost} + hit.damage, health->most));
     const Vec3 place = victims.get<Position>(hit.target)->vec();
     const auto* enemy = victims.get<Enemy>(hit.target);
-    commands.add(hit.target, Flash{time.tick, enemy != nullptr ? rgb(0xFFFFFF) : danger_colour, 0.12F});
+    // Under steady fire it would never be anything but white, and its warning flash would not show.
+    const auto* flash = victims.get<Flash>(hit.target);
+    if (flash == nullptr || time.tick - flash->start > time.ticks(flash_gap_seconds))
+      commands.add(hit.target, Flash{time.tick, enemy != nullptr ? rgb(0xFFFFFF, 170) : danger_colour, 0.12F});
     if (enemy != nullptr) {
       cue({Moment::hit, place, {}, enemy->colour});
     } else {

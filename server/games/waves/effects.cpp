@@ -121,7 +121,7 @@ void raise_banners(Events<Cue> cues, const Siege& siege, const Time& time, Comma
 
 void mark_the_ground(Events<Cue> cues, const Time& time, Commands& commands) {
   for (const Cue& cue : cues) {
-    if (cue.moment == Moment::wind_up) commands.add(cue.avatar, Flash{time.tick, rgb(0xFFB020), 0.35F});
+    if (cue.moment == Moment::wind_up) commands.add(cue.avatar, Flash{time.tick, rgb(0xFFB020, 170), 0.35F});
     if (cue.moment != Moment::blast) continue;
     const Vec3 size{2 * blast_radius, 0.25F, 2 * blast_radius};
     commands.spawn(Position::of(cue.position),

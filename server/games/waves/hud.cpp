@@ -135,7 +135,7 @@ void show_shops(Query<const Hero, With<Seat>> heroes, Query<const Widget, Text, 
     const std::string title = turret != nullptr ? "Turret, level " + to_string(turret->level) : "Generator";
     commands.add(shown, Floating{hero.shop, turret != nullptr ? 1.6F : 2.6F},
                  Text{price_list(hero, *buildings.get<Health>(hero.shop), turret), 17},
-                 Panel{.title = title, .accent = gold_colour, .size = {260, 0}});
+                 Panel{.title = title, .colour = rgb(0x0B141C, 150), .accent = gold_colour, .size = {260, 0}});
   });
 }
 
