@@ -6,6 +6,21 @@
 
 namespace tickhall::detail {
 
+void CrowdReport::add(const CrowdReport& other) {
+  bots += other.bots;
+  connected += other.connected;
+  dropped += other.dropped;
+  totals.round_trip += (other.totals.round_trip - totals.round_trip) * other.bots / bots;
+  totals.bytes_received += other.totals.bytes_received;
+  totals.bytes_sent += other.totals.bytes_sent;
+  totals.datagrams_received += other.totals.datagrams_received;
+  totals.snapshots += other.totals.snapshots;
+  totals.decode_errors += other.totals.decode_errors;
+  totals.reconnects += other.totals.reconnects;
+  time_playing = bots == other.bots ? other.time_playing : std::min(time_playing, other.time_playing);
+  if (first_failure.empty()) first_failure = other.first_failure;
+}
+
 Status CrowdReport::verdict() const {
   const std::string cause = first_failure.empty() ? "" : ": " + first_failure;
   if (connected < bots) return Error{fmt::format("{} of {} bots could not join{}", bots - connected, bots, cause)};
@@ -25,10 +40,13 @@ std::string CrowdReport::to_json() const {
 }
 
 Crowd::Crowd(CrowdOptions options, Connector connect, Instant start)
-    : options_(std::move(options)), connect_(std::move(connect)), start_(start), seeds_{options_.seed} {}
+    : options_(std::move(options)),
+      connect_(std::move(connect)),
+      start_(start),
+      count_((options_.count - options_.part + options_.parts - 1) / options_.parts) {}
 
 Status Crowd::add_bot() {
-  const int index = static_cast<int>(bots_.size());
+  const int index = options_.part + options_.parts * static_cast<int>(bots_.size());
   ClientOptions options = options_.client;
   options.name += " " + std::to_string(index + 1);
   if (options_.longest_latency > options.link.latency && options_.count > 1) {
@@ -37,14 +55,14 @@ Status Crowd::add_bot() {
   Result<Client> client = connect_(std::move(options));
   if (!client) return client.error();
   const std::optional<int> slot = client->take_seat();
-  bots_.push_back({std::move(*client), Pilot(seeds_.next()), slot});
+  bots_.push_back({std::move(*client), Pilot(Rng{options_.seed}.next() + index), slot});
   return {};
 }
 
 Status Crowd::step(Instant now) {
   // One at a time, so that a machine that has fallen behind does not start a rush.
-  const double due = 1 + Seconds(now - start_).count() * options_.joins_per_second;
-  if (std::ssize(bots_) < options_.count && static_cast<double>(bots_.size() + 1) <= due) {
+  const double due = 1 + Seconds(now - start_).count() * options_.joins_per_second / options_.parts;
+  if (std::ssize(bots_) < count_ && static_cast<double>(bots_.size() + 1) <= due) {
     if (Status added = add_bot(); !added) return added;
   }
   for (std::size_t index = next_group_; index < bots_.size(); index += groups) {
@@ -59,7 +77,7 @@ Status Crowd::step(Instant now) {
   const auto settled = [](const Bot& bot) {
     return bot.client.joins() > 0 || bot.client.state() == ClientState::ended;
   };
-  if (!assembled_ && std::ssize(bots_) == options_.count && std::ranges::all_of(bots_, settled)) assembled_ = now;
+  if (!assembled_ && std::ssize(bots_) == count_ && std::ranges::all_of(bots_, settled)) assembled_ = now;
   return {};
 }
 
@@ -69,24 +87,15 @@ bool Crowd::all_ended() const {
 }
 
 CrowdReport Crowd::report(Instant now) const {
-  CrowdReport report{.bots = options_.count, .time_playing = now - assembled_.value_or(now)};
+  CrowdReport report{.time_playing = now - assembled_.value_or(now)};
   for (const Bot& bot : bots_) {
-    const bool playing = bot.client.state() == ClientState::playing;
+    const ClientState state = bot.client.state();
     const bool joined = bot.client.joins() > 0;
-    report.connected += joined ? 1 : 0;
-    report.dropped += joined && !playing ? 1 : 0;
-    if (!playing && report.first_failure.empty() && (joined || bot.client.state() == ClientState::ended)) {
-      report.first_failure = bot.client.ending().message();
-    }
-    const NetworkStats stats = bot.client.stats();
-    report.totals.round_trip += stats.round_trip / bots_.size();
-    report.totals.bytes_received += stats.bytes_received;
-    report.totals.bytes_sent += stats.bytes_sent;
-    report.totals.datagrams_received += stats.datagrams_received;
-    report.totals.snapshots += stats.snapshots;
-    report.totals.decode_errors += stats.decode_errors;
-    report.totals.reconnects += stats.reconnects;
+    const bool failed = joined ? state != ClientState::playing : state == ClientState::ended;
+    report.add({1, joined, joined && failed, bot.client.stats(), report.time_playing,
+                failed ? bot.client.ending().message() : ""});
   }
+  report.bots = count_;
   return report;
 }
 

@@ -21,6 +21,9 @@ struct CrowdOptions {
   /// Below the rate at which a server, by default, shakes hands with one address.
   int joins_per_second = 200;
   std::uint64_t seed = 1;
+  /// This crowd runs every `parts`th of the `count` bots, starting with `part`. Other threads run the rest.
+  int part = 0;
+  int parts = 1;
 };
 
 struct CrowdReport {
@@ -36,6 +39,7 @@ struct CrowdReport {
   /// What went wrong for the first bot that had trouble.
   std::string first_failure;
 
+  void add(const CrowdReport& other);
   /// The error is one line that sums up what went wrong.
   Status verdict() const;
   std::string to_json() const;
@@ -72,7 +76,7 @@ class Crowd {
   CrowdOptions options_;
   Connector connect_;
   Instant start_;
-  Rng seeds_;
+  int count_;
   std::vector<Bot> bots_;
   std::size_t next_group_ = 0;
   std::optional<Instant> assembled_;

@@ -1,7 +1,6 @@
 // tickhall-bots: fills a server with players, for load tests and for company.
 #include <csignal>
 #include <iostream>
-#include <thread>
 
 #include <CLI/CLI.hpp>
 
@@ -9,7 +8,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "bots/crowd.hpp"
+#include "bots/run.hpp"
 #include "net/platform.hpp"
 
 namespace tickhall::detail {
@@ -24,11 +23,11 @@ constexpr const char* examples = R"(Examples:
 Exit status: 0 if every bot played to the end, 1 if one could not join, was dropped or failed to decode,
 2 for wrong usage.)";
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> interrupted = false;
 
 struct BotFlags {
   CrowdOptions crowd;
-  std::optional<Seconds> duration;
+  RunOptions run{.on_assembled = [](int joined) { std::cout << joined << " bots joined\n" << std::flush; }};
   std::string report;
 };
 
@@ -60,7 +59,7 @@ void declare_flags(CLI::App& app, BotFlags& flags) {
   app.add_flag("--spectate", client.spectate, "Watch without taking seats");
   app.add_flag("--steer-only", crowd.steer_only, "Press no buttons");
   number("--duration", "SECONDS", 1'000'000'000, "How long to play once all have joined (until interrupted)",
-         [&](double seconds) { flags.duration = Seconds(seconds); });
+         [&](double seconds) { flags.run.duration = Seconds(seconds); });
   app.add_option("--report", flags.report, "Write totals as JSON on exit")->type_name("FILE");
   number("--latency", "MS", 10'000, "Added round trip",
          [&](double ms) { client.link.latency = milliseconds(std::lround(ms)); });
@@ -75,6 +74,9 @@ void declare_flags(CLI::App& app, BotFlags& flags) {
   app.add_option("--join-rate", crowd.joins_per_second, "Bots started each second (200)")
       ->type_name("N")
       ->check(number_from(1, 480));
+  app.add_option("--threads", flags.run.threads, "Threads (one for each 64 bots, up to the cores)")
+      ->type_name("N")
+      ->check(number_from(1, 256));
   app.add_option("--seed", crowd.seed, "Varies how the bots play (1)")->type_name("N");
   app.set_version_flag("--version", "tickhall-bots " + std::string(version()));
   app.footer(examples);
@@ -83,22 +85,6 @@ void declare_flags(CLI::App& app, BotFlags& flags) {
 int complain(int status, const std::string& message) {
   std::cerr << "tickhall-bots: " << message << '\n';
   return status;
-}
-
-Status play(Crowd& crowd, std::optional<Seconds> duration) {
-  bool announced = false;
-  for (Instant due = Clock::now(); interrupted == 0 && !crowd.all_ended();) {
-    const Instant now = Clock::now();
-    if (Status stepped = crowd.step(now); !stepped) return stepped;
-    if (const std::optional<Instant> assembled = crowd.assembled()) {
-      if (!std::exchange(announced, true)) std::cout << crowd.report(now).connected << " bots joined\n" << std::flush;
-      if (duration && now - *assembled >= *duration) break;
-    }
-    // After a stall it makes up one frame at most.
-    due = std::max(due + Crowd::step_interval, now - Crowd::groups * Crowd::step_interval);
-    std::this_thread::sleep_until(due);
-  }
-  return {};
 }
 
 int run_bots(const BotFlags& flags) {
@@ -111,14 +97,11 @@ int run_bots(const BotFlags& flags) {
     return complain(wrong_usage, writable.error().message);
   }
   raise_socket_limit();
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = 1; });
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
 
-  const auto connect = [](ClientOptions options) { return Client::connect(std::move(options)); };
-  Crowd crowd(flags.crowd, connect, Clock::now());
-  if (const Status played = play(crowd, flags.duration); !played) return complain(wrong_usage, played.error().message);
-  const CrowdReport report = crowd.report(Clock::now());
-  crowd.leave();
-
+  const Result<CrowdReport> outcome = run_crowd(flags.crowd, flags.run, interrupted);
+  if (!outcome) return complain(wrong_usage, outcome.error().message);
+  const CrowdReport& report = *outcome;
   std::cout << report.connected << " connected, " << report.dropped << " dropped, " << report.totals.snapshots
             << " snapshots, " << report.totals.decode_errors << " decode errors\n"
             << std::flush;

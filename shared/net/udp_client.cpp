@@ -63,7 +63,7 @@ class UdpClient final : public ClientTransport, DatagramPort {
 
   void flush() override {
     core_.flush();
-    release_outgoing(now());
+    release_outgoing(now() + slack_);
   }
 
   std::optional<TransportEvent> poll() override {
@@ -99,16 +99,17 @@ class UdpClient final : public ClientTransport, DatagramPort {
   }
 
   void take_turn() {
-    // A delayed datagram goes at the turn nearest to its time, so that polling once a frame adds nothing on average.
+    // A delayed datagram goes at the turn nearest to its time, so that polling once a frame adds nothing on average,
+    // even when frames are slow. One long frame alone says nothing about the next.
     const Instant time = now();
-    const Instant horizon = time + std::min<Duration>(time - last_turn_, update_interval) / 2;
-    last_turn_ = time;
+    const Duration frame = time - std::exchange(last_turn_, time);
+    slack_ = std::min(frame, std::exchange(last_frame_, frame)) / 2;
 
     if (core_.active()) read_socket();
-    while (incoming_.next_due() <= horizon) core_.receive(incoming_.pop());
+    while (incoming_.next_due() <= time + slack_) core_.receive(incoming_.pop());
     core_.update();
     if (core_.unanswered()) seek_server();
-    release_outgoing(horizon);
+    release_outgoing(time + slack_);
   }
 
   void read_socket() {
@@ -177,7 +178,9 @@ class UdpClient final : public ClientTransport, DatagramPort {
   /// The first is the one in use.
   std::vector<IpAddress> candidates_;
   Instant greeted_;
-  Instant last_turn_;
+  Instant last_turn_ = Clock::now();
+  Duration last_frame_{};
+  Duration slack_{};
   bool draining_ = false;
 };
 

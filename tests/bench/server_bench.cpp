@@ -144,8 +144,8 @@ void measure_workload(Report& report, const Workload& workload) {
     report.target(workload.name + ": " + what, unit, value, bound, limit);
   };
   add("UDP payload to a bot", "kbit/s", kilobits);
-  // Below 60, the bots are short of CPU themselves.
-  add("datagrams from a bot", "a second", inputs);
+  // Bots that are short of CPU themselves are not the intended load, whatever the other rows say.
+  target("the bots keep up", "a second", add("datagrams from a bot", "a second", inputs), Bound::at_least, 57);
   target("holds the tick rate", "ticks/s", add("tick rate", "ticks/s", ticks), Bound::at_least, full_tick_rate);
   target("keeps time", "% late", add("late ticks", "%", late), Bound::at_most, 1);
   const double megabytes = add("peak memory", "MB", memory);
@@ -190,6 +190,8 @@ int main(int argc, char** argv) {
   measure_workload(report, {"256 pushing bots, 20-200 ms", {"entities=1000"}, 256, at_mixed_round_trips(), true});
   measure_workload(
       report, {"256 steering bots, 20-200 ms", {"entities=1000"}, 256, at_mixed_round_trips({"--steer-only"}), true});
+  measure_workload(
+      report, {"256 watching bots, 20-200 ms", {"entities=1000"}, 256, at_mixed_round_trips({"--spectate"}), true});
   measure_workload(report, {.name = "16 bots, 1,000,000 sprites",
                             .options = {"entities=1000000", "size=2048", "view=50"},
                             .bots = 16,

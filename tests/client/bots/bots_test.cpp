@@ -81,7 +81,8 @@ TEST(BotFlags, EachMistakeIsOneLineAndStatusTwo) {
 
 TEST_F(Bots, PlayOverAPoorLinkAndReport) {
   const test::Finished bots =
-      test::run("tickhall-bots", with_report({"--count", "8", "--duration", "0.5", "--latency", "40", "--loss", "2"}));
+      test::run("tickhall-bots",
+                with_report({"--count", "8", "--threads", "3", "--duration", "0.5", "--latency", "40", "--loss", "2"}));
   EXPECT_EQ(bots.status, 0) << bots.errors;
   EXPECT_EQ(report()["connected"], 8);
   EXPECT_EQ(report()["dropped"], 0);
