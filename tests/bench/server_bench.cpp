@@ -163,11 +163,14 @@ bool holds(const Window& window) {
          window.load.received >= each_tick;
 }
 
-void find_most_clients(Report& report, const std::string& name, const Arguments& bot_flags, int step) {
+/// Adds `workload.bots` at a time. The bots need more CPU than the server, so the figure is a lower bound.
+void find_most_clients(Report& report, const Workload& workload) {
+  const std::string& name = workload.name;
+  const int step = workload.bots;
   if (!report.wants(name)) return;
-  LoadedServer server({"entities=1000"});
+  LoadedServer server(workload.options);
   Window best;
-  while (best.load.clients + step <= most_clients && server.add_bots(step, at_mixed_round_trips(bot_flags))) {
+  while (best.load.clients + step <= most_clients && server.add_bots(step, at_mixed_round_trips(workload.bot_flags))) {
     Window window = server.measure();
     // One hiccup of the machine is not the limit.
     if (!holds(window)) window = server.measure();
@@ -196,7 +199,8 @@ int main(int argc, char** argv) {
                             .options = {"entities=1000000", "size=2048", "view=50"},
                             .bots = 16,
                             .megabyte_limit = 400});
-  find_most_clients(report, "most steering players, 1,000 sprites", {"--steer-only"}, 64);
-  find_most_clients(report, "most spectators, 1,000 sprites", {"--spectate"}, 128);
+  find_most_clients(report, {"most steering players, 1,000 sprites", {"entities=1000"}, 64, {"--steer-only"}});
+  find_most_clients(report, {"most spectators, 1,000 sprites", {"entities=1000"}, 128, {"--spectate"}});
+  find_most_clients(report, {"most spectators, 50 sprites", {"entities=50"}, 128, {"--spectate"}});
   return report.finish();
 }
