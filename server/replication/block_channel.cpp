@@ -16,12 +16,15 @@ constexpr std::size_t block_header_bits = item_bits + 22 + 15 + 1;
 
 /// The ticks between baselines. A coarser grid costs bytes, but more clients share each encoding and both sides keep
 /// fewer versions.
-std::uint32_t baseline_grid(const FrameData& frame) {
-  return frame.changing_rows <= 16'384 ? 1 : frame.changing_rows <= 262'144 ? 4 : 16;
+std::uint32_t baseline_grid(const FrameData& frame, std::size_t clients) {
+  return frame.changing_rows > 262'144 ? 16 : frame.changing_rows * clients > 32'768 ? 4 : 1;
 }
 
-/// Baselines too close together magnify rounding noise, and ones too far apart miss changes of course.
-std::int64_t wanted_spacing(std::int64_t age) { return std::clamp<std::int64_t>(age, 3, 16); }
+/// Baselines too close together magnify rounding noise, and ones too far apart miss changes of course. Things that
+/// turn are mostly bodies that collide, for which the second matters more.
+std::int64_t wanted_spacing(std::int64_t age, bool turning) {
+  return turning ? 2 : std::clamp<std::int64_t>(age, 3, 16);
+}
 
 }  // namespace
 
@@ -34,10 +37,10 @@ struct BlockChannel::Pass {
   std::size_t block_bits = 0;  ///< Of the current block, with baselines.
 };
 
-void BlockChannel::write(const FrameData& frame, SectionCache& cache, Outgoing& out) {
+void BlockChannel::write(const FrameData& frame, std::size_t clients, SectionCache& cache, Outgoing& out) {
   if (states_.empty()) blocks_to_join_ = frame.block_count;
   states_.resize(frame.block_count);
-  Pass pass{frame, cache, out, baseline_grid(frame)};
+  Pass pass{frame, cache, out, baseline_grid(frame, clients)};
   const std::uint32_t first = std::exchange(first_block_, 0);
   bool stopped = false;
   demand_ = 0;
@@ -63,6 +66,7 @@ bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t nod
   if (current_rows(state, *pass.frame.blocks()[index]).covers(rows)) return true;
   const auto write_halves = [&] { return write_node(pass, index, 2 * node) && write_node(pass, index, 2 * node + 1); };
 
+  const bool turning = pass.frame.blocks()[index]->turning;
   const Version* newer = nullptr;
   const Version* older = nullptr;
   Mask under_way = state.offered;
@@ -71,7 +75,7 @@ bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t nod
     under_way |= version->rows;
     if (!version->rows.covers(rows)) continue;
     (newer == nullptr ? newer : older) = &*version;
-    if (older != nullptr && newer->tick - older->tick >= wanted_spacing(tick - newer->tick)) break;
+    if (older != nullptr && newer->tick - older->tick >= wanted_spacing(tick - newer->tick, turning)) break;
   }
   SectionKey key{index, node};
   if (newer != nullptr) key.age = static_cast<std::uint32_t>(tick - newer->tick);
@@ -87,8 +91,9 @@ bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t nod
   if (newer != nullptr) pass.block_bits += bits;
   if (!pass.out.fit(bits)) return false;
 
-  const bool keep =
-      newer == nullptr || state.kept_at == tick || state.kept_at.value / pass.grid != tick.value / pass.grid;
+  // A slow client would otherwise hold a version for each tick of its round trip.
+  const std::uint32_t grid = std::max(pass.grid, std::bit_floor(std::min(key.age, 128U) / 8));
+  const bool keep = newer == nullptr || state.kept_at == tick || state.kept_at.value / grid != tick.value / grid;
   BitWriter& body = pass.out.add(Item::block);
   body.put_natural(index);
   body.put_natural(node - 1);

@@ -11,7 +11,7 @@ namespace tickhall::detail::codec {
 class BlockChannel {
  public:
   /// Every block that the client is not known to have as it is now.
-  void write(const FrameData& frame, SectionCache& cache, Outgoing& out);
+  void write(const FrameData& frame, std::size_t clients, SectionCache& cache, Outgoing& out);
 
   /// Vouches for all the others.
   void write_unchanged(const FrameData& frame, Outgoing& out) const;

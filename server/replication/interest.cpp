@@ -129,11 +129,13 @@ void Interest::index_claims() {
   claims_as_of_ = frame_->claims_changed_at;
   owner_claims_.clear();
   team_claims_.clear();
+  has_secrets_.clear();
   std::uint32_t first = 0;
   for (const Ref<Block>& block : frame_->blocks()) {
     rows_of(owner_ ? block->find(*owner_) : nullptr).each([&](std::uint32_t row) {
       owner_claims_.push_back({owner_of(*frame_, first + row).id, first + row});
     });
+    has_secrets_.push_back(block->for_owner.any() ? 1 : 0);
     block->for_team.each([&](std::uint32_t row) {
       team_claims_.push_back({static_cast<std::uint64_t>(team_of(*frame_, first + row)), first + row});
     });
@@ -175,9 +177,11 @@ std::span<const Wanted> Interest::list_private(const Viewpoint& viewpoint) {
 }
 
 std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint) {
+  index_claims();
   wanted_.clear();
   const auto offer = [&](std::uint32_t slot) {
-    const bool guarded = frame_->blocks()[slot / block_rows]->for_owner.test(slot % block_rows);
+    const bool guarded =
+        has_secrets_[slot / block_rows] != 0 && frame_->blocks()[slot / block_rows]->for_owner.test(slot % block_rows);
     const Access level = guarded ? access(*frame_, viewpoint, slot) : Access::everyone;
     if (level != Access::none) wanted_.push_back({slot, level});
   };

@@ -85,6 +85,7 @@ class Interest {
   std::optional<Tick> claims_as_of_;
   std::vector<Claim> owner_claims_;
   std::vector<Claim> team_claims_;
+  std::vector<std::uint8_t> has_secrets_;  ///< By block.
   Neighbourhood neighbourhood_;
   std::vector<std::uint32_t> slots_;
   std::vector<Wanted> wanted_;

@@ -20,7 +20,9 @@ void encode_rows(const ListTurn& turn, bool with_baselines) {
   work.rows.clear();
   for (const ListEntry* entry : work.chunk) {
     if (entry->ending != Ending::none || static_cast<bool>(entry->newer.value) != with_baselines) continue;
-    work.rows.push_back(entry->as_row(turn.frame.tick));
+    const BatchRow& row = work.rows.emplace_back(entry->as_row(turn.frame.tick));
+    prefetch(row.newer);
+    prefetch(row.older);
   }
   for (std::span<const BatchRow> rest = work.rows; !rest.empty();) {
     const std::size_t count = std::min<std::size_t>(rest.size(), block_rows);
@@ -64,6 +66,31 @@ void encode_chunk(const ListTurn& turn, std::span<ListEntry* const> entries) {
   for (const Ending ending : {Ending::destroyed, Ending::left_view, Ending::released}) encode_endings(work, ending);
 }
 
+/// Starts loading what `sample` will read for the entries that are soon to come, a link of the chain at a time.
+void prefetch_samples(const FrameData& frame, std::span<const ListEntry> coming) {
+  constexpr std::size_t step = 4;
+  const auto block_for = [&](std::size_t ahead) {
+    const bool samples = ahead < coming.size() && coming[ahead].sent && coming[ahead].value;
+    return samples ? frame.blocks()[coming[ahead].slot / block_rows].get() : nullptr;
+  };
+  if (const Block* block = block_for(3 * step)) {
+    prefetch_line(block);
+    prefetch_line(block + 1);
+    prefetch(coming[3 * step].value.get());
+  }
+  if (const Block* block = block_for(2 * step)) {
+    for (const Ref<Strip>& strip : block->strips()) prefetch_line(&strip->count);
+  }
+  if (const Block* block = block_for(step)) {
+    for (const Ref<Strip>& strip : block->strips()) {
+      if (strip->changed_at <= coming[step].sampled_at || strip->count != block_rows) continue;
+      for (std::uint32_t lane = 0; lane < std::min(strip->lanes, 4U); ++lane) {
+        prefetch_line(strip->lane(lane) + coming[step].slot % block_rows);
+      }
+    }
+  }
+}
+
 Lane generation_at(const FrameData& frame, std::uint32_t slot) {
   return frame.blocks()[slot / block_rows]->generation(slot % block_rows);
 }
@@ -91,7 +118,8 @@ void ListChannel::update(const ListTurn& turn, std::span<const Wanted> wanted, b
   for (ListEntry& entry : entries_) {
     for (; next != wanted.end() && next->slot < entry.slot; ++next) arrivals.push_back(*next);
     if (next != wanted.end() && next->slot == entry.slot) {
-      const bool may_be_another = frame.blocks()[entry.slot / block_rows]->reshaped_at > updated_at_;
+      const bool may_be_another =
+          frame.claims_changed_at > updated_at_ && frame.blocks()[entry.slot / block_rows]->reshaped_at > updated_at_;
       if (entry.ending != Ending::none || entry.access != next->access ||
           (may_be_another && entry.generation != generation_at(frame, entry.slot))) {
         entry.restart(frame.tick);
@@ -138,6 +166,7 @@ bool ListChannel::find_due(const ListTurn& turn) {
   bool all = true;
   oldest_unjoined_.reset();
   for (ListEntry& entry : entries_) {
+    if (!cut_short_) prefetch_samples(turn.frame, {&entry, entries_.data() + entries_.size()});
     // One that is already waiting for its turn is sampled when that comes.
     if (entry.sent && entry.ending == Ending::none) entry.sample(turn.frame, turn.work.records);
     if (entry.acknowledged) continue;
@@ -146,8 +175,11 @@ bool ListChannel::find_due(const ListTurn& turn) {
       oldest_unjoined_ = std::min(oldest_unjoined_.value_or(entry.since), entry.since);
       const bool waits =
           (large_join && turn.out.now() < entry.repeat_at) || (!cut_short_ && ++joining > joins_per_snapshot);
-      all &= !waits;
-      if (waits) continue;
+      if (waits &&
+          std::ranges::find(turn.viewpoint.avatars, entry.slot, &Entity::index) == turn.viewpoint.avatars.end()) {
+        all = false;
+        continue;
+      }
     }
     due.push_back(&entry);
   }

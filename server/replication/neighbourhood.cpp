@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <tuple>
 
 #include "snapshot/bits.hpp"
 #include "snapshot/wide.hpp"
@@ -12,6 +11,10 @@ namespace tickhall::detail::codec {
 namespace {
 
 Lane nearest_lane(float value) { return static_cast<Lane>(std::clamp(value, -2147483520.0F, 2147483520.0F)); }
+
+void prefetch_values(const Strip& strip) {
+  for (std::size_t at = 0; at < std::size_t{strip.lanes} * strip.count; at += 16) prefetch_line(strip.lane(0) + at);
+}
 
 /// Calls `visit(i)` for each flag that is 1. Eight bytes past `count` must be readable and 0.
 template <class Visit>
@@ -29,7 +32,10 @@ void Neighbourhood::mark_cells(std::span<const Sphere> spheres) {
   float largest = 1;
   for (const Sphere& sphere : spheres) largest = std::max(largest, sphere.radius);
   cell_shift_ = width_of(static_cast<std::uint32_t>(nearest_lane(largest / 3)));
-  cells_.assign(grid_size * grid_size * grid_size / 32, 0);
+  cells_.resize(grid_size * grid_size * grid_depth);
+  for (const std::uint32_t cell : marked_cells_) cells_[cell] = 0;
+  marked_cells_.clear();
+  marked_cells_.reserve(spheres.size() * 9 * 9 * 9);
   for (const Sphere& sphere : spheres) {
     std::array<Lane, 3> low{};
     std::array<Lane, 3> high{};
@@ -44,8 +50,8 @@ void Neighbourhood::mark_cells(std::span<const Sphere> spheres) {
       for (Lane y = low[1]; y <= high[1]; ++y) {
         for (Lane x = low[0]; x <= high[0]; ++x) {
           const std::uint32_t cell =
-              ((z & (grid_size - 1)) * grid_size + (y & (grid_size - 1))) * grid_size + (x & (grid_size - 1));
-          cells_[cell / 32] |= 1U << cell % 32;
+              ((z & (grid_depth - 1)) * grid_size + (y & (grid_size - 1))) * grid_size + (x & (grid_size - 1));
+          if (std::exchange(cells_[cell], 1) == 0) marked_cells_.push_back(cell);
         }
       }
     }
@@ -57,13 +63,15 @@ void Neighbourhood::gather_block(std::uint32_t first_slot, const Strip& position
   const std::uint32_t count = positions.count;
   std::array<std::uint8_t, block_rows + 8> near;
   run_wide([&near, x = lanes[0], y = lanes[1], z = lanes[2], count, shift = cell_shift_, cells = cells_.data()] {
-    std::array<std::uint32_t, block_rows> found;
+    std::array<std::uint16_t, block_rows> cell;
+    constexpr Lane wrap = grid_size - 1;
+    static_assert(grid_size == 64 && grid_depth == 16, "a cell's number fills 16 bits");
     for (std::uint32_t i = 0; i < count; ++i) {
-      constexpr Lane wrap = grid_size - 1;
-      const Lane cell = (z[i] >> shift & wrap) << 12 | (y[i] >> shift & wrap) << 6 | (x[i] >> shift & wrap);
-      found[i] = cells[cell >> 5] >> (cell & 31) & 1;
+      cell[i] =
+          static_cast<std::uint16_t>((z[i] >> shift & 15) << 12 | (y[i] >> shift & wrap) << 6 | (x[i] >> shift & wrap));
     }
-    for (std::uint32_t i = 0; i < count; ++i) near[i] = static_cast<std::uint8_t>(found[i]);
+#pragma GCC unroll 8
+    for (std::uint32_t i = 0; i < count; ++i) near[i] = cells[cell[i]];
   });
   std::fill_n(&near[count], 8, 0);
 
@@ -87,6 +95,11 @@ void Neighbourhood::gather(const FrameData& frame, std::optional<TypeIndex> posi
   for (std::vector<float>& axis : axes_) axis.clear();
   std::uint32_t first_slot = 0;
   for (const Ref<Block>& block : frame.blocks()) {
+    if (const std::size_t next = first_slot / block_rows + 1; position && next + 2 < frame.block_count) {
+      prefetch_block(*frame.blocks()[next + 2]);
+      for (const Ref<Strip>& strip : frame.blocks()[next + 1]->strips()) prefetch(strip.get());
+      if (const Strip* coming = frame.blocks()[next]->find(*position)) prefetch_values(*coming);
+    }
     const Strip* positions = position ? block->find(*position) : nullptr;
     if (positions != nullptr) gather_block(first_slot, *positions, block->anywhere);
     ((block->rows() - rows_of(positions)) | block->anywhere).each([&](std::uint32_t row) {
@@ -102,8 +115,7 @@ void Neighbourhood::sift(std::span<const Sphere> spheres, std::vector<std::uint3
   std::ranges::fill(inside_, 0);
   for (const Sphere& sphere : spheres) {
     run_wide([sphere, count, inside = inside_.data(), x = axes_[0].data(), y = axes_[1].data(), z = axes_[2].data()] {
-      const auto [local, size, flags, xs, ys, zs] = std::tuple(sphere, count, inside, x, y, z);
-      for (std::size_t i = 0; i < size; ++i) flags[i] |= local.holds(xs[i], ys[i], zs[i]) ? 1 : 0;
+      for (std::size_t i = 0; i < count; ++i) inside[i] |= sphere.holds(x[i], y[i], z[i]) ? 1 : 0;
     });
   }
   slots.clear();

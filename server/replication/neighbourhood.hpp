@@ -31,14 +31,16 @@ class Neighbourhood {
   void sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots);
 
  private:
-  /// Space is cut into cubes, and the grid repeats after this many on each axis.
+  /// Space is cut into cubes. The grid repeats after this many on x and y, and on z.
   static constexpr std::uint32_t grid_size = 64;
+  static constexpr std::uint32_t grid_depth = 16;
 
   void mark_cells(std::span<const Sphere> spheres);
   void gather_block(std::uint32_t first_slot, const Strip& positions, const Mask& anywhere);
 
   std::uint32_t cell_shift_ = 0;
-  std::vector<std::uint32_t> cells_;  ///< A bit for each cube that a sphere touches.
+  std::vector<std::uint8_t> cells_;  ///< 1 for each cube that a sphere touches.
+  std::vector<std::uint32_t> marked_cells_;
   std::vector<std::uint32_t> slots_;
   std::array<std::vector<float>, 3> axes_;  ///< Beside `slots_`.
   std::vector<std::uint32_t> everywhere_;

@@ -190,7 +190,7 @@ void Distributor::write_changes(Recipient& recipient) {
       turn, recipient.lists_everything ? interest_.list_visible(viewpoint) : interest_.list_private(viewpoint),
       recipient.sharing);
   recipient.list.write(turn);
-  if (recipient.sharing) recipient.blocks.write(frame_.data(), cache_, out_);
+  if (recipient.sharing) recipient.blocks.write(frame_.data(), recipients_.size(), cache_, out_);
 }
 
 std::span<const ByteView> Distributor::send(Recipient& recipient, Instant now, ByteView note) {

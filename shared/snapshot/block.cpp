@@ -48,7 +48,7 @@ Mask differing(const Strip* a, const Strip* b, const Mask& rows) {
   if (a == b || rows.none()) return {};
   const Selection in_a(a->rows, rows);
   const Selection in_b(b->rows, rows);
-  return run_wide([&]() -> Mask {
+  return run_wide([&, a, b, rows]() -> Mask {
     const std::uint32_t count = in_a.size();
     LaneBuffer differences;
     LaneBuffer a_scratch;

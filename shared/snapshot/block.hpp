@@ -88,14 +88,15 @@ struct Block : Pooled {
   std::uint32_t strip_count = 0;
 
   // The rest is set only in captured frames.
-  Tick changed_at;     ///< When what everyone may see last changed.
-  Tick touched_at;     ///< When anything did.
-  Tick reshaped_at;    ///< When an entity or a component last came or went.
-  Mask restricted;     ///< Entities that are not for everyone.
-  Mask shown_to_team;  ///< Those of them that are for a team, and not only an owner.
-  Mask for_owner;      ///< Entities of which the owner sees more than everyone does.
-  Mask for_team;       ///< The same for the team; a subset of `for_owner`.
-  Mask anywhere;       ///< Entities that are sent at any distance.
+  Tick changed_at;       ///< When what everyone may see last changed.
+  Tick touched_at;       ///< When anything did.
+  Tick reshaped_at;      ///< When an entity or a component last came or went.
+  bool turning = false;  ///< Whether a public Rotation changed at `changed_at`.
+  Mask restricted;       ///< Entities that are not for everyone.
+  Mask shown_to_team;    ///< Those of them that are for a team, and not only an owner.
+  Mask for_owner;        ///< Entities of which the owner sees more than everyone does.
+  Mask for_team;         ///< The same for the team; a subset of `for_owner`.
+  Mask anywhere;         ///< Entities that are sent at any distance.
 
   Mask rows() const { return rows_of(roster.get()); }
   bool has(std::uint32_t row) const { return roster && roster->rows.test(row); }
@@ -110,6 +111,12 @@ struct Block : Pooled {
     return nullptr;
   }
 };
+
+inline void prefetch_block(const Block& block) {
+  prefetch_line(&block);
+  prefetch_line(&block.anywhere);
+  prefetch_line(&block + 1);
+}
 
 /// Takes the strips, which are in order of type.
 Ref<Block> make_block(Pool& pool, Ref<Strip> roster, std::span<Ref<Strip>> strips);

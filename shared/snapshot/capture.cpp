@@ -27,6 +27,7 @@ struct TableWatch {
 
   const Table* table = nullptr;
   std::vector<TypeIndex> types;  ///< Empty if its entities are not replicated.
+  std::vector<Written> columns;  ///< Those of `types` that are not tags.
   std::vector<Written> written;  ///< The columns with writes since the last capture.
   std::vector<Entity> entities;  ///< As at the last capture.
   std::uint64_t version = 0;
@@ -96,12 +97,14 @@ class Capturer {
   Ref<Block> capture_block(std::uint32_t index, const Ref<Block>& old, Stamp seen);
   Ref<Strip> capture_strip(const BlockLayout& layout, TypeIndex type, const Mask& rows, const Ref<Strip>& old);
   const std::byte* values_of(const BlockLayout& layout, TypeIndex type, std::uint32_t count);
+  void mark_audiences(Block& block) const;
   void describe(Block& block, const Block* old);
   void capture_events();
 
   Storage& storage_;
   SharedSchema schema_;
   std::optional<TypeIndex> visibility_;
+  std::optional<TypeIndex> rotation_;
   std::vector<Source> sources_;  ///< By TypeIndex.
   std::vector<TypeIndex> singletons_;
   std::vector<TypeIndex> event_types_;
@@ -146,6 +149,7 @@ Capturer::Capturer(Storage& storage) : storage_(storage), cursor_(storage.make_c
   }
   schema_ = FrameSchema::refer_to(replicated, local);
   visibility_ = schema_->find_local("Visibility");
+  rotation_ = schema_->find("Rotation");
 }
 
 void Capturer::watch_new_tables() {
@@ -156,7 +160,10 @@ void Capturer::watch_new_tables() {
       if (table.has(sources_[type].id)) watch.types.push_back(static_cast<TypeIndex>(type));
     }
     if (!watch.types.empty() && watch.types.front() >= schema_->size()) watch.types.clear();
-    watch.written.reserve(watch.types.size());
+    for (const TypeIndex type : watch.types) {
+      if (const Column* column = table.column(sources_[type].id)) watch.columns.push_back({type, column});
+    }
+    watch.written.reserve(watch.columns.size());
   }
 }
 
@@ -302,25 +309,32 @@ Ref<Block> Capturer::capture_block(std::uint32_t index, const Ref<Block>& old, S
   return block;
 }
 
-/// Sets what the Replicator needs to know about a new block.
-void Capturer::describe(Block& block, const Block* old) {
+/// An entity is hidden from a client by its Visibility, or by having no component for that client.
+void Capturer::mark_audiences(Block& block) const {
+  std::array<Mask, 3> with;  // By Audience.
+  for (const Ref<Strip>& strip : block.strips()) {
+    if (strip->type < schema_->size()) with[static_cast<std::size_t>((*schema_)[strip->type].audience)] |= strip->rows;
+  }
+  const auto [with_public, with_owner, with_team] = with;
+  block.restricted = (with_owner | with_team) - with_public;
+  Mask owner_only = block.restricted - with_team;
   if (const Strip* visibility = visibility_ ? block.find(*visibility_) : nullptr) {
     std::uint32_t rank = 0;
     visibility->rows.each([&](std::uint32_t row) {
       const auto to = static_cast<Audience>(visibility->lane(0)[rank]);
       block.restricted.set(row, to != Audience::everyone);
-      block.shown_to_team.set(row, to == Audience::team);
+      owner_only.set(row, to == Audience::owner);
       block.anywhere.set(row, visibility->lane(1)[rank++] != 0);
     });
   }
-  block.for_owner = block.restricted;
-  block.for_team = block.shown_to_team;
-  for (const Ref<Strip>& strip : block.strips()) {
-    const Audience audience = (*schema_)[strip->type].audience;
-    if (audience != Audience::everyone) block.for_owner |= strip->rows;
-    if (audience == Audience::team) block.for_team |= strip->rows;
-  }
+  block.shown_to_team = block.restricted - owner_only;
+  block.for_team = block.shown_to_team | with_team;
+  block.for_owner = block.restricted | with_owner | with_team;
+}
 
+/// Sets what the Replicator needs to know about a new block.
+void Capturer::describe(Block& block, const Block* old) {
+  mark_audiences(block);
   const auto same_rows = [](const Ref<Strip>& a, const Ref<Strip>& b) {
     return a == b || (a->type == b->type && a->rows == b->rows);
   };
@@ -330,6 +344,11 @@ void Capturer::describe(Block& block, const Block* old) {
   block.touched_at = tick_;
   block.reshaped_at = reshaped ? tick_ : old->reshaped_at;
   block.changed_at = old == nullptr || differs_in_public(*schema_, block, *old) ? tick_ : old->changed_at;
+  if (old == nullptr || !rotation_) return;
+  const Strip* now = block.find(*rotation_);
+  const Strip* before = old->find(*rotation_);
+  const Mask both = (rows_of(now) & rows_of(before)) - block.restricted - old->restricted;
+  block.turning = block.changed_at == tick_ ? differing(now, before, both).any() : old->turning;
 }
 
 void Capturer::capture_events() {
@@ -354,9 +373,9 @@ Frame Capturer::capture(Tick tick) {
   for (TableWatch& watch : watches_) {
     if (!watch.types.empty() && watch.version != watch.table->version) note_moved_rows(watch);
     watch.written.clear();
-    for (const TypeIndex type : watch.types) {
-      const Column* column = watch.table->column(sources_[type].id);
-      if (column != nullptr && column->latest > seen) watch.written.push_back({type, column});
+    if (watch.entities.empty()) continue;
+    for (const TableWatch::Written& entry : watch.columns) {
+      if (entry.column->latest > seen) watch.written.push_back(entry);
     }
   }
 
@@ -364,6 +383,12 @@ Frame Capturer::capture(Tick tick) {
   const Ref<Block> absent;
   std::uint32_t changing_rows = 0;
   for (std::uint32_t index = 0; index < layouts_.size(); ++index) {
+    if (index + 2 < old.size()) {
+      prefetch_block(*old[index + 2]);
+      prefetch_line(layouts_[index + 2].runs.data());
+      prefetch(old[index + 1]->roster.get());
+      for (const Ref<Strip>& strip : old[index + 1]->strips()) prefetch(strip.get());
+    }
     const Block& block = *blocks_.emplace_back(capture_block(index, index < old.size() ? old[index] : absent, seen));
     if (block.changed_at == tick && block.roster) changing_rows += block.roster->count;
   }

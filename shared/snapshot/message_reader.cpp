@@ -127,13 +127,28 @@ void MessageReader::keep_block(std::vector<Version>& versions, const BlockUpdate
 bool MessageReader::read_batch(const Decoding& decoding, Tick tick) {
   Scene& scene = store_.scene();
   const std::span<BatchRow> rows = batch_reader_.read_rows(decoding.in);
-  for (BatchRow& row : rows) {
+  // Three passes, each of which starts loading what the next will read.
+  for (const BatchRow& row : rows) {
+    if (row.slot / block_rows < scene.regions().size())
+      prefetch_line(scene.regions()[row.slot / block_rows].listed.data());
+  }
+  std::array<const Listed*, block_rows> entries;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    entries[i] = rows[i].age != 0 ? scene.listed(rows[i].slot) : nullptr;
+    if (entries[i] == nullptr) continue;
+    prefetch_line(entries[i]->baselines.data());
+    prefetch(entries[i]->value.get());
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    BatchRow& row = rows[i];
     if (row.age == 0) continue;
-    const Listed* entry = scene.listed(row.slot);
+    const Listed* entry = entries[i];
     if (entry == nullptr) return false;
     row.newer = find_baseline(*entry, std::int64_t{tick.value} - row.age);
     if (row.spacing != 0) row.older = find_baseline(*entry, std::int64_t{tick.value} - row.age - row.spacing);
     if (row.newer == nullptr || (row.spacing != 0 && row.older == nullptr)) return false;
+    prefetch(row.newer);
+    prefetch(row.older);
   }
   const std::span<Ref<Record>> values = batch_reader_.read_values(decoding);
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -46,6 +46,7 @@ class Heap {
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
     static_cast<void>(size);
     shelf.free = *reinterpret_cast<std::byte**>(memory);
+    __builtin_prefetch(shelf.free, 1);
     ++users_;
     return memory;
   }

@@ -61,6 +61,21 @@ class Ref {
   T* object_ = nullptr;
 };
 
+/// Starts loading a cache line. Without the asm, GCC drops calls to functions that do nothing else.
+template <class T>
+void prefetch_line(const T* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
+/// Starts loading an object's first two cache lines. Lists touch thousands of scattered objects a tick, and would
+/// otherwise wait for each in turn.
+inline void prefetch(const Pooled* object) {
+  if (object == nullptr) return;
+  prefetch_line(object);
+  prefetch_line(reinterpret_cast<const std::byte*>(object) + 64);
+}
+
 /// Keeps freed memory for reuse, so that a steady load allocates nothing.
 class Pool {
  public:

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "schema/lanes.hpp"
@@ -12,7 +13,21 @@ namespace tickhall::detail::codec {
 /// Leaves are matched by path. One that either side lacks, or whose types cannot be reconciled, is left alone.
 class Translation {
  public:
+  /// The usual blended leaf: a float with a precision.
+  struct Step {
+    std::uint32_t lane = 0;
+    std::uint32_t offset = 0;
+    double precision = 0;
+
+    float between(double from, double to, double share) const {
+      return static_cast<float>((from + (to - from) * share) * precision);
+    }
+  };
+
   Translation(const Descriptor& remote, const Descriptor& local);
+
+  /// For blending in bulk. Empty unless they are all of the blended leaves.
+  std::span<const Step> only_steps() const { return blended_.empty() ? steps_ : std::span<const Step>(); }
 
   /// Whether any leaf is blended, and whether any is not.
   bool blends() const { return !steps_.empty() || !blended_.empty(); }
@@ -26,8 +41,7 @@ class Translation {
              std::byte* component) const {
     std::uint32_t differences = 0;
     for (const Step& step : steps_) {
-      const double start = from[step.lane * from_stride];
-      const auto value = static_cast<float>((start + (to[step.lane * to_stride] - start) * share) * step.precision);
+      const float value = step.between(from[step.lane * from_stride], to[step.lane * to_stride], share);
       float& field = *reinterpret_cast<float*>(component + step.offset);
       differences |= field != value ? 1 : 0;
       field = value;
@@ -40,13 +54,6 @@ class Translation {
   struct Pair {
     Leaf leaf;
     std::uint32_t remote_lanes = 0;
-  };
-
-  /// The usual blended leaf: a float with a precision.
-  struct Step {
-    std::uint32_t lane = 0;
-    std::uint32_t offset = 0;
-    double precision = 0;
   };
 
   bool blend_others(const Lane* from, std::size_t from_stride, const Lane* to, std::size_t to_stride, double share,

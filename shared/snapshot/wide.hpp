@@ -10,7 +10,9 @@ extern bool use_wide_instructions;
 
 template <class Work>
 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] auto run_with_avx2(const Work& work) {
-  return work();
+  // The compiler must assume that any store may change the caller's closure, which would keep loops scalar.
+  const Work local = work;
+  return local();
 }
 
 template <class Work>

@@ -18,7 +18,11 @@ constexpr std::size_t max_mirrored_bytes = std::size_t{512} << 20;
 }  // namespace
 
 WorldWriter::WorldWriter(const FrameSchema& schema, Storage& storage)
-    : storage_(storage), bindings_(schema.size()), remote_(storage.types().size()), teleport_(schema.find("Teleport")) {
+    : storage_(storage),
+      bindings_(schema.size()),
+      remote_(storage.types().size()),
+      teleport_(schema.find("Teleport")),
+      teleport_lanes_(teleport_ ? schema[*teleport_].lanes : 0) {
   for (std::size_t id = 0; id < storage.types().size(); ++id) {
     const TypeInfo& info = *storage.types()[id].info;
     const Descriptor* local = descriptor_of(info);
@@ -156,15 +160,15 @@ Mask WorldWriter::continuous(const Block& from, const Block& to, const Mask& row
   const Strip* before = from.find(*teleport_);
   const Strip* after = to.find(*teleport_);
   const Mask both = same & rows_of(before) & rows_of(after);
-  return same - (rows_of(after) - rows_of(before)) - differing(before, after, both);
+  return same - (rows_of(after) ^ rows_of(before)) - differing(before, after, both);
 }
 
 bool WorldWriter::continuous(const Record& from, const Record& to) const {
   if (from.generation != to.generation) return false;
-  const auto after = teleport_ ? std::ranges::find(to.parts(), *teleport_, &Part::type) : to.parts().end();
-  if (after == to.parts().end()) return true;
+  if (!teleport_) return true;
   const Lane* before = from.find(*teleport_);
-  return before != nullptr && equal_lanes(before, to.lanes() + after->first_lane, after->lanes);
+  const Lane* after = to.find(*teleport_);
+  return before == nullptr || after == nullptr ? before == after : equal_lanes(before, after, teleport_lanes_);
 }
 
 inline void WorldWriter::blend_value(std::uint32_t slot, const Binding& binding, const Lane* from,
@@ -185,10 +189,51 @@ inline void WorldWriter::blend_value(std::uint32_t slot, const Binding& binding,
 
 void WorldWriter::blend_strips(std::uint32_t block, const Binding& binding, const Strip& from, const Strip& to,
                                const Mask& rows, double share) {
-  run_wide([&] {
-    rows.each([&](std::uint32_t row) {
-      blend_value(block * block_rows + row, binding, from.at(row), from.count, to.at(row), to.count, share);
+  if (rows.none()) return;
+  const std::span<const Translation::Step> steps = binding.translation.only_steps();
+  if (steps.size() == 3 && binding.role == Role::component) return blend_vectors(block, binding, from, to, rows, share);
+  rows.each([&](std::uint32_t row) {
+    blend_value(block * block_rows + row, binding, from.at(row), from.count, to.at(row), to.count, share);
+  });
+}
+
+/// Positions are nearly all of the work in a large world, so three floats are blended a lane at a time.
+void WorldWriter::blend_vectors(std::uint32_t block, const Binding& binding, const Strip& from, const Strip& to,
+                                const Mask& rows, double share) {
+  const std::span<const Translation::Step> steps = binding.translation.only_steps();
+  const Selection in_from(from.rows, rows);
+  const Selection in_to(to.rows, rows);
+  std::array<LaneBuffer, 2> scratch;
+  std::array<std::array<float, block_rows>, 3> values;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Lane* const start = in_from.gather(from.lane(steps[axis].lane), scratch[0].data());
+    const Lane* const end = in_to.gather(to.lane(steps[axis].lane), scratch[1].data());
+    run_wide([=, step = steps[axis], count = in_from.size(), out = values[axis].data()] {
+      for (std::uint32_t i = 0; i < count; ++i) out[i] = step.between(start[i], end[i], share);
     });
+  }
+
+  const std::span<const Storage::Slot> slots = storage_.slots();
+  const std::array offsets{steps[0].offset, steps[1].offset, steps[2].offset};
+  const Stamp now = storage_.now();
+  const Table* table = nullptr;
+  Column* column = nullptr;
+  std::uint32_t next = 0;
+  rows.each([&](std::uint32_t row) {
+    const std::uint32_t rank = next++;
+    if (block * block_rows + row >= slots.size()) return;
+    const Storage::Slot& place = slots[block * block_rows + row];
+    if (place.table != table) {
+      table = place.table;
+      column = table != nullptr ? table->column(binding.id) : nullptr;
+    }
+    if (column == nullptr) return;
+    std::byte* const component = column->values.at(place.row);
+    const auto write = [&](std::size_t axis) {
+      const float old = std::exchange(*value_at<float>(component + offsets[axis]), values[axis][rank]);
+      return std::bit_cast<std::uint32_t>(old) ^ std::bit_cast<std::uint32_t>(values[axis][rank]);
+    };
+    if ((write(0) | write(1) | write(2)) != 0) column->mark(place.row, now);
   });
 }
 

@@ -62,10 +62,14 @@ class WorldWriter {
   void blend_strips(std::uint32_t block, const Binding& binding, const Strip& from, const Strip& to, const Mask& rows,
                     double share);
 
+  void blend_vectors(std::uint32_t block, const Binding& binding, const Strip& from, const Strip& to, const Mask& rows,
+                     double share);
+
   Storage& storage_;
   std::vector<std::optional<Binding>> bindings_;  ///< By TypeIndex.
   std::vector<std::optional<TypeIndex>> remote_;  ///< By TypeId.
   std::optional<TypeIndex> teleport_;
+  std::uint32_t teleport_lanes_;
   std::vector<std::uint32_t> peak_rows_;  ///< By table.
   std::size_t table_bytes_ = 0;
 

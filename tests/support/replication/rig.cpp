@@ -1,0 +1,229 @@
+#include "support/replication/rig.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+#include <tickhall/components.hpp>
+#include <tickhall/replication.hpp>
+
+#include "schema/descriptor_codec.hpp"
+#include "schema/native.hpp"
+
+namespace tickhall::test {
+namespace {
+
+using namespace detail;
+using std::chrono::milliseconds;
+
+constexpr std::size_t header_bytes = ReplicatorSettings{}.overhead;
+
+std::string about(Entity entity, const std::string& what) {
+  return "entity " + std::to_string(entity.id) + ": " + what;
+}
+
+/// Compares the components that `expected` says the client should have. It may say nothing about one.
+template <class Expected>
+std::string compare_views(const EntityView& server, const EntityView& client, Expected expected) {
+  // Tests compare millions of entities, and allocating would take most of their time.
+  static thread_local std::vector<ValueView> values;
+  std::size_t matched = 0;
+  server.components(values);
+  for (const ValueView& value : values) {
+    const std::optional<ValueView> held = client.find(value.type);
+    const bool wanted = expected(value.descriptor->audience).value_or(held.has_value());
+    const std::string& name = value.descriptor->name;
+    if (wanted != held.has_value()) return about(server.entity(), name + (wanted ? " is missing" : " was disclosed"));
+    if (held && !(*held == value))
+      return about(server.entity(), name + " is " + held->json() + ", not " + value.json());
+    matched += held ? 1 : 0;
+  }
+  client.components(values);
+  return matched == values.size() ? std::string() : about(server.entity(), "it has a component too many");
+}
+
+/// Compares one entity of a world with a view. `equal(value, bytes)` compares one component.
+template <class Equal>
+std::string compare_with_world(const EntityView& view, Storage& storage, const std::vector<const Descriptor*>& types,
+                               Equal equal) {
+  if (!storage.alive(view.entity())) return about(view.entity(), "it is not in the world");
+  const Table& table = *storage.find(view.entity())->table;
+  const auto replicated = [&](TypeId id) { return types[id] != nullptr && types[id]->replicated; };
+  const std::vector<ValueView> values = view.components();
+  if (std::ranges::count_if(table.types, replicated) != std::ssize(values))
+    return about(view.entity(), "components differ");
+  for (const ValueView& value : values) {
+    const auto id = std::ranges::find_if(table.types, [&](TypeId candidate) {
+      return replicated(candidate) && types[candidate]->name == value.descriptor->name;
+    });
+    if (id != table.types.end() && (value.descriptor->size == 0 || equal(value, storage.get(view.entity(), *id))))
+      continue;
+    return about(view.entity(), value.descriptor->name + " differs from " + value.json());
+  }
+  return "";
+}
+
+template <class Source, class Equal>
+std::string compare_worlds(const Source& source, World& world, Equal equal) {
+  Storage& storage = world.storage();
+  std::vector<const Descriptor*> types;
+  for (const Storage::Type& type : storage.types()) types.push_back(descriptor_of(*type.info));
+  std::string found;
+  source.each([&](const EntityView& view) {
+    if (found.empty()) found = compare_with_world(view, storage, types, equal);
+  });
+  std::size_t count = 0;
+  for (const std::unique_ptr<Table>& table : storage.tables()) {
+    const auto replicated = [&](TypeId id) { return types[id] != nullptr && types[id]->replicated; };
+    if (std::ranges::any_of(table->types, replicated)) count += table->size();
+  }
+  return found.empty() && count != source.entity_count() ? "the world has entities too many" : found;
+}
+
+struct Rights {
+  bool sees = false;
+  bool owns = false;
+  bool in_team = false;
+};
+
+/// Empty for an entity so near the edge of a view that rounding decides.
+std::optional<Rights> rights_by_the_rules(World& world, std::span<const Entity> avatars, Entity entity) {
+  const Owner* owner = world.get<Owner>(entity);
+  const auto team_of = [&](Entity member) { return world.has<Team>(member) ? world.get<Team>(member)->id : 0; };
+  const int team = world.has<Team>(entity) || owner == nullptr ? team_of(entity) : team_of(owner->avatar);
+  const Visibility visibility = world.has<Visibility>(entity) ? *world.get<Visibility>(entity) : Visibility{};
+  const Position* position = world.get<Position>(entity);
+  float margin = visibility.at_any_distance || position == nullptr ? 1 : -1;
+  const auto look_from = [&](Vec3 centre, float radius) {
+    if (position != nullptr)
+      margin = std::max(margin, radius > 0 ? radius - glm::distance(centre, position->vec()) : 1);
+  };
+  Rights rights;
+  for (const Entity avatar : avatars) {
+    rights.owns |= avatar == entity || (owner != nullptr && owner->avatar == avatar);
+    rights.in_team |= rights.owns || (team != 0 && team == team_of(avatar));
+    look_from(world.get<Position>(avatar)->vec(), world.has<Viewer>(avatar) ? world.get<Viewer>(avatar)->radius : 0);
+  }
+  if (avatars.empty()) look_from(world.singleton<SpectatorView>().centre, world.singleton<SpectatorView>().radius);
+  if (std::abs(margin) < 0.01F) return std::nullopt;
+  const bool allowed = visibility.to == VisibleTo::everyone || (visibility.to == VisibleTo::team && rights.in_team);
+  rights.sees = rights.owns || (allowed && margin > 0);
+  return rights;
+}
+
+}  // namespace
+
+SharedSchema schema_as_received(const FrameSchema& schema) {
+  return FrameSchema::adopt(*decode_descriptors(encode_descriptors(schema.descriptors())));
+}
+
+std::string difference(const Frame& frame, World& world) {
+  return compare_worlds(frame, world, [](const ValueView& value, const std::byte* component) {
+    std::vector<Lane> lanes(value.descriptor->lanes);
+    quantise(*value.descriptor, component, 1, lanes.data(), 1);
+    return value == ValueView{value.type, value.descriptor, lanes.data()};
+  });
+}
+
+std::string difference(World& shown, const Replica& replica) {
+  return compare_worlds(replica, shown, [](const ValueView& value, const std::byte* component) {
+    std::vector<std::byte> exact(component, component + value.descriptor->size);
+    value.read(exact.data());
+    return std::memcmp(exact.data(), component, exact.size()) == 0;
+  });
+}
+
+Rig::Rig(World& world, std::size_t history, std::uint64_t seed)
+    : world_(world), capture_(world), replicator_(capture_.schema()), history_(history), rng_{seed} {}
+
+Peer& Rig::join(const LinkConditions& link, std::uint32_t budget_kbit, std::vector<Entity> avatars) {
+  Peer& peer = peers_.emplace_back(schema_as_received(*schema()));
+  peer.id = replicator_.add_client(budget_kbit);
+  peer.link = link;
+  peer.avatars = std::move(avatars);
+  return peer;
+}
+
+void Rig::transmit(const LinkConditions& link, Instant leaves, ByteView bytes, std::multimap<Instant, Bytes>& queue) {
+  if (link.outage || rng_.chance(link.loss)) return;
+  for (int copies = rng_.chance(link.duplicates) ? 2 : 1; copies != 0; --copies) {
+    Duration delay = link.latency / 2 + milliseconds(rng_.below(static_cast<std::uint32_t>(link.jitter.count()) + 1));
+    if (rng_.chance(link.reordering)) delay += milliseconds(20 + rng_.below(41));
+    queue.emplace(leaves + delay, Bytes(bytes.begin(), bytes.end()));
+  }
+}
+
+void Rig::serve(Peer& peer) {
+  const auto deliver = [&](std::multimap<Instant, Bytes>& queue, auto receive) {
+    for (; !queue.empty() && queue.begin()->first <= now_; queue.erase(queue.begin())) {
+      if (const auto result = receive(queue.begin()->second); !result) throw std::runtime_error(result.error().message);
+    }
+  };
+  deliver(peer.to_server, [&](const Bytes& bytes) { return replicator_.acknowledge(peer.id, bytes, now_); });
+  std::size_t& sent = peer.wire_bytes.emplace_back();
+  for (const ByteView datagram : replicator_.send(peer.id, now_, bytes_of("6bytes"))) {
+    sent += datagram.size() + header_bytes;
+    peer.largest_datagram = std::max(peer.largest_datagram, datagram.size());
+    if (peer.on_sent) peer.on_sent(datagram);
+    Instant leaves = now_;
+    if (const int kilobits = peer.link.kilobits_per_second; kilobits != 0) {
+      if (peer.link_free_at - now_ > milliseconds(200)) continue;
+      const std::chrono::microseconds takes((datagram.size() + header_bytes) * 8000 / kilobits);
+      leaves = peer.link_free_at = std::max(peer.link_free_at, now_) + takes;
+    }
+    transmit(peer.link, leaves, datagram, peer.to_client);
+  }
+  deliver(peer.to_client, [&](const Bytes& bytes) { return peer.replica.receive(bytes); });
+  transmit(peer.link, now_, peer.replica.acknowledgement(), peer.to_server);
+}
+
+void Rig::step(int ticks) {
+  for (; ticks != 0; --ticks) {
+    now_ += std::chrono::nanoseconds(16'666'667);
+    frames_.push_back(capture_.capture(++tick_));
+    if (frames_.size() > history_) frames_.pop_front();
+    for (const Peer& peer : peers_) replicator_.set_avatars(peer.id, peer.avatars);
+    replicator_.publish(frame());
+    for (Peer& peer : peers_) serve(peer);
+  }
+}
+
+std::string Rig::wrong_value(const Peer& peer) const {
+  std::string found;
+  const auto check = [&](const EntityView& held) {
+    if (!found.empty() || held.tick() < frames_.front().tick()) return;
+    const Frame& then = frames_.at(static_cast<std::size_t>(held.tick() - frames_.front().tick()));
+    const std::optional<EntityView> truth = held.entity() ? then.find(held.entity()) : then.singletons();
+    const auto public_only = [](Audience audience) {
+      return audience == Audience::everyone ? std::optional(true) : std::nullopt;
+    };
+    found = truth ? compare_views(*truth, held, public_only) : about(held.entity(), "it did not exist at its tick");
+  };
+  peer.replica.each(check);
+  if (const std::optional<EntityView> singletons = peer.replica.singletons()) check(*singletons);
+  return found;
+}
+
+std::string Rig::difference(const Peer& peer) const {
+  std::string found;
+  frame().each([&](const EntityView& truth) {
+    const std::optional<Rights> rights = rights_by_the_rules(world_, peer.avatars, truth.entity());
+    const std::optional<EntityView> held = peer.replica.find(truth.entity());
+    if (!found.empty() || !rights) return;
+    const auto admitted = [&](Audience audience) {
+      return audience == Audience::everyone || (audience == Audience::team ? rights->in_team : rights->owns);
+    };
+    const auto is_admitted = [&](const ValueView& value) { return admitted(value.descriptor->audience); };
+    if ((rights->sees && std::ranges::any_of(truth.components(), is_admitted)) != held.has_value()) {
+      found = about(truth.entity(), held ? "it was disclosed" : "it is missing");
+    } else if (held) {
+      found = compare_views(truth, *held, [&](Audience audience) { return std::optional(admitted(audience)); });
+    }
+  });
+  peer.replica.each([&](const EntityView& held) {
+    if (found.empty() && !frame().find(held.entity())) found = about(held.entity(), "it has been destroyed");
+  });
+  return found;
+}
+
+}  // namespace tickhall::test
