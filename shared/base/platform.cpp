@@ -1,6 +1,7 @@
 #include "base/platform.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace tickhall::detail {
@@ -13,6 +14,8 @@ void sync_folder(const std::filesystem::path& folder) {
   fsync(descriptor);
   close(descriptor);
 }
+
+void prefer_huge_pages(std::span<std::byte> memory) { madvise(memory.data(), memory.size(), MADV_HUGEPAGE); }
 
 std::filesystem::path program_path() {
   std::error_code ignored;

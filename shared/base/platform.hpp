@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <span>
 
 namespace tickhall::detail {
 
@@ -11,6 +12,9 @@ bool sync_to_disk(std::FILE* file);
 
 /// Makes a rename in `folder` last, where the file system can.
 void sync_folder(const std::filesystem::path& folder);
+
+/// A hint, for whole pages that have not been touched yet.
+void prefer_huge_pages(std::span<std::byte> memory);
 
 /// The running program, or an empty path if the system does not say.
 std::filesystem::path program_path();

@@ -66,6 +66,8 @@ Table& Storage::table(std::span<const TypeId> types, bool dead) {
   for (const TypeId type : table.types) {
     table.contains[type] = 1;
     const TypeInfo& info = *types_[type].info;
+    table.has_state |= info.kind == Kind::state;
+    table.has_destructors |= info.destroy != nullptr;
     if (info.size != 0) table.columns_by_type[type] = &table.columns.emplace_back(type, info);
   }
   for (const std::unique_ptr<Match>& match : matches_) offer(table, *match);
@@ -146,7 +148,7 @@ void Storage::renumber_stamps() {
   for (const std::unique_ptr<Table>& table : tables_) {
     for (Column& column : table->columns) {
       renumber(column.latest);
-      for (std::vector<Stamp>* stamps : {&column.any, &column.all, &column.rows})
+      for (LargeVector<Stamp>* stamps : {&column.any, &column.all, &column.rows})
         std::ranges::for_each(*stamps, renumber);
     }
   }

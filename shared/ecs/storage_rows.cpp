@@ -7,28 +7,30 @@
 
 namespace tickhall::detail {
 
-void Column::mark_all(Stamp now) {
-  const std::uint32_t chunks = (values.size() + chunk_rows - 1) / chunk_rows;
-  std::fill_n(any.begin(), chunks, now);
-  std::fill_n(all.begin(), chunks, now);
-  latest = now;
+namespace {
+
+[[noreturn, gnu::noinline]] void refuse_change_in_walk() {
+  throw UsageError("entities cannot be spawned, destroyed, added to or removed from inside each(): use Commands");
 }
 
-void Column::set_stamp(std::uint32_t row, Stamp stamp) {
-  const std::uint32_t chunk = row / chunk_rows;
-  if (all[chunk] > stamp) [[unlikely]] {
-    const Stamp whole = std::exchange(all[chunk], 0);
-    for (Stamp& own : std::span(rows).subspan(chunk * chunk_rows, chunk_rows)) own = std::max(own, whole);
+[[gnu::noinline]] void add_chunk(Table& table) {
+  for (Column& column : table.columns) {
+    column.rows.resize(column.rows.size() + chunk_rows);
+    column.any.push_back(0);
+    column.all.push_back(0);
   }
-  rows[row] = stamp;
-  any[chunk] = std::max(any[chunk], stamp);
-  latest = std::max(latest, stamp);
 }
+
+/// Fills the place of a value that has ended or moved out with the column's last.
+[[gnu::always_inline]] inline void close_gap(Column& column, std::uint32_t row, std::uint32_t last) {
+  column.set_stamp(row, column.stamp(last));
+  column.values.close_gap(row);
+}
+
+}  // namespace
 
 void Storage::require_no_walk() const {
-  if (walks_ != 0) [[unlikely]] {
-    throw UsageError("entities cannot be spawned, destroyed, added to or removed from inside each(): use Commands");
-  }
+  if (walks_ != 0) refuse_change_in_walk();
 }
 
 std::size_t Storage::alive_count() const {
@@ -37,15 +39,10 @@ std::size_t Storage::alive_count() const {
   return count;
 }
 
-Entity Storage::reserve() {
-  if (free_.empty()) {
-    if (slots_.size() > Entity::max_index) throw UsageError("a world holds at most 16,777,215 entities");
-    slots_.emplace_back();
-    return Entity::from(static_cast<std::uint32_t>(slots_.size() - 1), 0);
-  }
-  const std::uint32_t index = free_.back();
-  free_.pop_back();
-  return Entity::from(index, slots_[index].generation);
+Entity Storage::reserve_new() {
+  if (slots_.size() > Entity::max_index) throw UsageError("a world holds at most 16,777,215 entities");
+  slots_.emplace_back();
+  return Entity::from(static_cast<std::uint32_t>(slots_.size() - 1), 0);
 }
 
 void Storage::reserve_at(Entity entity) {
@@ -57,15 +54,9 @@ void Storage::reserve_at(Entity entity) {
   slot.generation = entity.generation();
 }
 
-std::uint32_t Storage::append_row(Table& table, Entity entity) {
+[[gnu::always_inline]] inline std::uint32_t Storage::append_row(Table& table, Entity entity) {
   const std::uint32_t row = table.size();
-  if (!table.columns.empty() && row == table.columns.front().rows.size()) [[unlikely]] {
-    for (Column& column : table.columns) {
-      column.rows.resize(row + chunk_rows);
-      column.any.push_back(0);
-      column.all.push_back(0);
-    }
-  }
+  if (row % chunk_rows == 0 && !table.columns.empty() && row == table.columns.front().rows.size()) add_chunk(table);
   table.entities.push_back(entity);
   ++table.version;
   Slot& slot = slots_[entity.index()];
@@ -85,20 +76,18 @@ std::uint32_t Storage::place(Entity entity, Table& table) {
   return row;
 }
 
-void Storage::close_gap(Table& table, std::uint32_t row) {
-  const std::uint32_t last = table.size() - 1;
-  for (Column& column : table.columns) {
-    column.values.close_gap(row);
-    if (row != last) column.set_stamp(row, column.stamp(last));
-  }
-  if (row != last) {
-    table.entities[row] = table.entities[last];
-    slots_[table.entities[row].index()].row = row;
+/// Once the columns have closed their gaps.
+[[gnu::always_inline]] inline void Storage::drop_row(Table& table, std::uint32_t row) {
+  if (row != table.size() - 1) {
+    const Entity last = table.entities.back();
+    table.entities[row] = last;
+    slots_[last.index()].row = row;
   }
   table.entities.pop_back();
   ++table.version;
 }
 
+/// A column that only `to` has is left for the caller to extend.
 void Storage::move(Entity entity, Table& to) {
   require_no_walk();
   const Slot slot = slots_[entity.index()];
@@ -107,19 +96,17 @@ void Storage::move(Entity entity, Table& to) {
     if (!watch->match->has(to)) watch->leave(from, slot.row);
   }
   const std::uint32_t row = append_row(to, entity);
-  for (Column& column : to.columns) {
-    std::byte* value = column.values.append();
-    if (const Column* source = from.column(column.id)) {
-      source->values.relocate(slot.row, value);
-      column.set_stamp(row, source->stamp(slot.row));
+  const std::uint32_t last = from.size() - 1;
+  for (Column& source : from.columns) {
+    if (Column* target = to.column(source.id)) {
+      target->set_stamp(row, source.stamp(slot.row));
+      source.values.relocate(slot.row, target->values.append());
     } else {
-      column.mark(row, now_);
+      source.values.destroy(slot.row);
     }
+    close_gap(source, slot.row, last);
   }
-  for (const Column& column : from.columns) {
-    if (!to.has(column.id)) column.values.destroy(slot.row);
-  }
-  close_gap(from, slot.row);
+  drop_row(from, slot.row);
   for (Watch* watch : to.watches) {
     if (!watch->match->has(from)) watch->enter(entity);
   }
@@ -130,8 +117,13 @@ void Storage::erase(Entity entity) {
   Slot& slot = slots_[entity.index()];
   Table& table = *slot.table;
   for (Watch* watch : table.watches) watch->leave(table, slot.row);
-  for (const Column& column : table.columns) column.values.destroy(slot.row);
-  close_gap(table, slot.row);
+  const std::uint32_t row = slot.row;
+  const std::uint32_t last = table.size() - 1;
+  for (Column& column : table.columns) {
+    if (table.has_destructors) column.values.destroy(row);
+    close_gap(column, row, last);
+  }
+  drop_row(table, row);
   slot.table = nullptr;
   // A slot that has used up its generations is retired, so that no handle ever comes back.
   if (slot.generation == Entity::max_generation || copies_handles_) return;
@@ -139,36 +131,44 @@ void Storage::erase(Entity entity) {
   free_.push_back(entity.index());
 }
 
-Table& Storage::toggled(Table& from, TypeId type) {
+[[gnu::noinline]] Table& Storage::find_toggled(Table& from, TypeId type) {
   if (type >= from.toggled.size()) from.toggled.resize(type + 1);
-  if (from.toggled[type] == nullptr) {
-    scratch_ = from.types;
-    if (std::erase(scratch_, type) == 0) scratch_.push_back(type);
-    from.toggled[type] = &table(scratch_, from.dead);
-  }
-  return *from.toggled[type];
+  scratch_ = from.types;
+  if (std::erase(scratch_, type) == 0) scratch_.push_back(type);
+  return *(from.toggled[type] = &table(scratch_, from.dead));
+}
+
+inline Table& Storage::toggled(Table& from, TypeId type) {
+  return type < from.toggled.size() && from.toggled[type] != nullptr ? *from.toggled[type] : find_toggled(from, type);
 }
 
 void Storage::destroy(Entity entity) {
   const Slot* slot = find(entity);
   if (slot == nullptr || slot->table->dead) return;
+  if (!slot->table->has_state) return erase(entity);
+  keep_only_state(entity, *slot->table);
+}
+
+[[gnu::noinline]] void Storage::keep_only_state(Entity entity, const Table& from) {
   scratch_.clear();
-  for (const TypeId type : slot->table->types) {
+  for (const TypeId type : from.types) {
     if (types_[type].info->kind == Kind::state) scratch_.push_back(type);
   }
-  if (scratch_.empty()) return erase(entity);
+
   move(entity, table(scratch_, true));
 }
 
 std::byte* Storage::add(Entity entity, TypeId type) {
   const Slot* slot = find(entity);
   if (slot == nullptr || slot->table->dead) return nullptr;
-  if (!slot->table->has(type)) {
-    move(entity, toggled(*slot->table, type));
-  } else if (const Column* column = slot->table->column(type)) {
-    column->values.destroy(slot->row);
-  }
-  return edit(entity, type);
+  const bool replaces = slot->table->has(type);
+  if (!replaces) move(entity, toggled(*slot->table, type));
+  Column* column = slot->table->column(type);
+  if (column == nullptr) return nullptr;
+  column->mark(slot->row, now_);
+  if (!replaces) return column->values.append();
+  column->values.destroy(slot->row);
+  return column->values.at(slot->row);
 }
 
 void Storage::remove(Entity entity, TypeId type) {

@@ -7,11 +7,22 @@ Values::Values(Values&& other) noexcept
       data_(std::exchange(other.data_, nullptr)),
       stride_(other.stride_),
       size_(std::exchange(other.size_, 0)),
-      capacity_(std::exchange(other.capacity_, 0)) {}
+      capacity_(std::exchange(other.capacity_, 0)),
+      small_(other.small_) {}
 
 Values::~Values() {
   clear();
-  ::operator delete(data_, std::align_val_t{storage_alignment});
+  free_large(data_, std::size_t{capacity_} * stride_);
+}
+
+void Values::relocate_any(std::byte* from, std::byte* to) const {
+  if (type_->relocate != nullptr) return type_->relocate(to, from);
+  std::memcpy(to, from, stride_);
+}
+
+// Out of line, where the compiler cannot choose a slower copy for the bounded size that it would see.
+void Values::copy_bytes(std::uint32_t first, std::uint32_t count, std::byte* to) const {
+  std::memcpy(to, at(first), std::size_t{count} * stride_);
 }
 
 void Values::drop_front(std::uint32_t count) {
@@ -25,14 +36,13 @@ void Values::drop_front(std::uint32_t count) {
 
 void Values::grow() {
   const std::uint32_t capacity = capacity_ == 0 ? 1 : capacity_ * 2;
-  auto* data =
-      static_cast<std::byte*>(::operator new(std::size_t{capacity} * stride_, std::align_val_t{storage_alignment}));
+  std::byte* data = allocate_large(std::size_t{capacity} * stride_);
   if (type_->relocate != nullptr) {
     for (std::uint32_t index = 0; index < size_; ++index) relocate(index, data + std::size_t{index} * stride_);
   } else if (size_ != 0) {
     std::memcpy(data, data_, std::size_t{size_} * stride_);
   }
-  ::operator delete(std::exchange(data_, data), std::align_val_t{storage_alignment});
+  free_large(std::exchange(data_, data), std::size_t{capacity_} * stride_);
   capacity_ = capacity;
 }
 

@@ -3,20 +3,28 @@
 
 #include <tickhall/detail/watch.hpp>
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 namespace tickhall::detail {
 namespace {
 
-/// A bit for each of `count` stamps, at most 16, that is greater than `since`.
-std::uint32_t newer_bits(const Stamp* stamps, std::uint32_t count, Stamp since) {
-  static constexpr std::uint32_t bit[chunk_rows] = {0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
-                                                    0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
-  const auto gather = [&](std::uint32_t length) {
-    std::uint32_t bits = 0;
-    for (std::uint32_t at = 0; at < length; ++at) bits |= bit[at] & -std::uint32_t{stamps[at] > since};
-    return bits;
+/// A bit for each of 16 stamps that is greater than `since`.
+std::uint32_t newer_bits(const Stamp* stamps, Stamp since) {
+#if defined(__SSE2__)
+  // SSE2 compares only signed numbers, so both sides are shifted by half the range.
+  const __m128i half = _mm_set1_epi32(INT32_MIN);
+  const __m128i bound = _mm_xor_si128(_mm_set1_epi32(static_cast<int>(since)), half);
+  const auto newer = [&](int at) {
+    return _mm_cmpgt_epi32(_mm_xor_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(stamps + at)), half), bound);
   };
-  // The loop of constant length is vectorised.
-  return count >= chunk_rows ? gather(chunk_rows) : gather(count);
+  return _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(newer(0), newer(4)), _mm_packs_epi32(newer(8), newer(12))));
+#else
+  std::uint32_t bits = 0;
+  for (std::uint32_t at = 0; at < chunk_rows; ++at) bits |= std::uint32_t{stamps[at] > since} << at;
+  return bits;
+#endif
 }
 
 }  // namespace
@@ -43,25 +51,48 @@ void Watch::collect(Stamp since) {
   for (const Table* table : match->tables) collect_changed(*table, since);
 }
 
+void Watch::find_dirty_chunks(const Table& table, Stamp since) {
+  dirty_chunks_.clear();
+  const std::uint32_t chunks = (table.size() + chunk_rows - 1) / chunk_rows;
+  // Four groups at a time, because each word of bits ends in a mispredicted branch.
+  constexpr std::uint32_t word = 4 * chunk_rows;
+  for (std::uint32_t first = 0; first < chunks; first += word) {
+    std::uint64_t dirty = 0;
+    for (const TypeId type : watched) {
+      const Stamp* any = &table.columns_by_type[type]->any[first];
+      if (chunks - first >= word) {
+        for (std::uint32_t at = 0; at < word; at += chunk_rows)
+          dirty |= std::uint64_t{newer_bits(any + at, since)} << at;
+      } else {
+        for (std::uint32_t at = 0; at < chunks - first; ++at) dirty |= std::uint64_t{any[at] > since} << at;
+      }
+    }
+    for (; dirty != 0; dirty &= dirty - 1) dirty_chunks_.push_back(first + std::countr_zero(dirty));
+  }
+}
+
 void Watch::collect_changed(const Table& table, Stamp since) {
   if (std::ranges::none_of(watched, [&](TypeId type) { return table.column(type)->latest > since; })) return;
+  find_dirty_chunks(table, since);
   const std::uint32_t size = table.size();
-  const std::uint32_t chunks = (size + chunk_rows - 1) / chunk_rows;
-  for (std::uint32_t group = 0; group < chunks; group += chunk_rows) {
-    std::uint32_t dirty = 0;
-    for (const TypeId type : watched) dirty |= newer_bits(&table.column(type)->any[group], chunks - group, since);
-    for (; dirty != 0; dirty &= dirty - 1) {
-      const std::uint32_t chunk = group + std::countr_zero(dirty);
-      const std::uint32_t first = chunk * chunk_rows;
-      std::uint32_t rows = 0;
-      for (const TypeId type : watched) {
-        const Column& column = *table.column(type);
-        rows |= column.all[chunk] > since ? ~0U : newer_bits(&column.rows[first], chunk_rows, since);
-      }
-      for (rows &= (1U << std::min(size - first, chunk_rows)) - 1; rows != 0; rows &= rows - 1) {
-        const std::uint32_t row = first + std::countr_zero(rows);
-        if (added.empty() || !is_added(table.entities[row])) changed.push_back({&table, row});
-      }
+  const std::span<const std::uint32_t> chunks = dirty_chunks_;
+  constexpr std::size_t look_ahead = 12;
+  for (std::size_t at = 0; at < chunks.size(); ++at) {
+    const std::uint32_t first = chunks[at] * chunk_rows;
+    const std::uint32_t coming = chunks[std::min(at + look_ahead, chunks.size() - 1)];
+    std::uint32_t rows = 0;
+    for (const TypeId type : watched) {
+      const Column& column = *table.columns_by_type[type];
+      __builtin_prefetch(&column.rows[coming * chunk_rows]);
+      rows |= column.all[chunks[at]] > since ? ~0U : newer_bits(&column.rows[first], since);
+    }
+    for (rows &= (1U << std::min(size - first, chunk_rows)) - 1; rows != 0; rows &= rows - 1) {
+      const std::uint32_t row = first + std::countr_zero(rows);
+      if (!added.empty() && is_added(table.entities[row])) continue;
+      __builtin_prefetch(table.columns_by_type[watched.front()]->values.at(row));
+      Place& place = changed.emplace_back();
+      place.table = &table;
+      place.row = row;
     }
   }
 }

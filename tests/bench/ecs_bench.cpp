@@ -30,6 +30,7 @@ struct Work {
   std::vector<Entity> entities;
   std::size_t count = 0;
   double sum = 0;
+  bool as_list = false;
 };
 
 struct Arrays {
@@ -228,8 +229,9 @@ void measure_changes(Report& report) {
   World world;
   world.singleton<Work>().entities = shuffled(arrays.fill(world));
   world.add_system(Phase::input, "change", [](Query<Position> all, const Work& work, const Time& time) {
-    for (const Entity entity : std::span(work.entities).subspan(time.tick.value % 100 * changed, changed))
-      all.edit<Position>(entity)->z = 1;
+    const std::span<const Entity> chosen = std::span(work.entities).subspan(time.tick.value % 100 * changed, changed);
+    if (work.as_list) return all.each_of(chosen, [](Position& position) { position.z = 1; });
+    for (const Entity entity : chosen) all.edit<Position>(entity)->z = 1;
   });
   world.add_system(Phase::physics, "list", [](Changed<Position> moved, Work& work) {
     double sum = 0;
@@ -237,10 +239,14 @@ void measure_changes(Report& report) {
     work.sum = sum;
   });
   world.step();
-  std::vector contenders{timed("Tickhall", changed, 100, [&] {
-    world.step();
-    check(world.singleton<Work>().sum == changed, "the changed are listed");
-  })};
+  std::vector<Contender> contenders;
+  for (const bool as_list : {true, false}) {
+    contenders.push_back(timed(as_list ? "Tickhall, each_of" : "Tickhall, edit", changed, 100, [&world, as_list] {
+      world.singleton<Work>().as_list = as_list;
+      world.step();
+      check(world.singleton<Work>().sum == changed, "the changed are listed");
+    }));
+  }
   std::size_t round = 0;
   std::vector<std::uint32_t> dirty;
   contenders.push_back(timed("arrays", changed, 100, [&] {
@@ -267,7 +273,7 @@ void measure_changes(Report& report) {
     check(sum == changed, "the changed are listed");
   }));
 #endif
-  faster_than(report, report.compare(measure, "ns/change", contenders), "Tickhall", "EnTT reactive", 4);
+  faster_than(report, report.compare(measure, "ns/change", contenders), "Tickhall, each_of", "EnTT reactive", 4);
 }
 
 }  // namespace

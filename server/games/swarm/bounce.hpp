@@ -1,7 +1,7 @@
 // One tick of falling and bouncing inside a square around the origin.
 #pragma once
 
-#include <algorithm>
+#include <cmath>
 #include <span>
 
 #include <tickhall/components.hpp>
@@ -13,10 +13,12 @@ inline constexpr float gravity = 7.8125F;
 /// The rule for one axis. Updating the speed first keeps the energy of a bounce the same on average.
 inline void bounce_axis(float& place, float& speed, float pull, float limit, float step) {
   speed -= pull;
-  const float free = place + speed * step;
-  const float inside = std::min(std::max(free, -limit), limit);
-  place = inside + (inside - free);
-  speed = inside != free ? -speed : speed;
+  place += speed * step;
+  if (std::abs(place) > limit) [[unlikely]] {
+    const float wall = std::copysign(limit, place);
+    place = wall + (wall - place);
+    speed = -speed;
+  }
 }
 
 enum class Instructions { portable, best };

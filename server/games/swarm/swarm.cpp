@@ -1,5 +1,6 @@
 #include "games/swarm/swarm.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 

@@ -45,6 +45,50 @@ TEST(Queries, AQueryAnswersOnlyForEntitiesThatMatchIt) {
   EXPECT_EQ(query.edit<Health>(frozen), nullptr);
 }
 
+TEST(Queries, EachOfVisitsTheListedEntitiesThatMatchInOrder) {
+  World world;
+  world.add_system(Phase::scoring, "watch", watch_health);
+  std::vector<Entity> listed(70, world.spawn(Health{0}, Frozen{}));
+  listed[69] = world.spawn(Health{1});
+  listed[2] = world.spawn(Health{2}, Mana{});
+  world.spawn(Health{3});
+  world.destroy(listed[40] = world.spawn(Health{4}));
+  step(world);
+  int next = 10;
+  world.query<Health, Not<Frozen>>().each_of(listed, [&](Health& health) { health.points = next++; });
+  EXPECT_EQ(step(world), "~11 ~10");
+}
+
+template <std::size_t Bytes>
+void expect_only_written_rows_to_change() {
+  struct Sized {
+    std::uint8_t bytes[Bytes]{};
+  };
+  World world;
+  for (int points = 0; points < 300; ++points) world.spawn(Sized{}, Health{points});
+  world.add_system(Phase::input, "list", [](Changed<Sized> changed, Query<const Health> all, Log& log) {
+    for (const auto& [entity, sized] : changed) log.add("", all.template get<Health>(entity)->points);
+  });
+  step(world);
+  Log expected;
+  world.each<Sized, const Health>([&](Sized& sized, const Health& health) {
+    if (health.points % 7 != 0 && (health.points < 120 || health.points > 170)) return;
+    ++sized.bytes[health.points % Bytes];
+    expected.add("", health.points);
+  });
+  EXPECT_EQ(step(world), expected.text) << Bytes;
+}
+
+TEST(Queries, AWriteToAnyByteOfAComponentOfAnySizeIsNoticed) {
+  expect_only_written_rows_to_change<3>();
+  expect_only_written_rows_to_change<4>();
+  expect_only_written_rows_to_change<8>();
+  expect_only_written_rows_to_change<12>();
+  expect_only_written_rows_to_change<16>();
+  expect_only_written_rows_to_change<100>();
+  expect_only_written_rows_to_change<600>();
+}
+
 struct Handle {
   static constexpr Kind tickhall_kind = Kind::state;
   int file = 0;

@@ -22,11 +22,14 @@ class CommandBuffer {
   void push(Action action) {
     std::byte* payload = allocate(sizeof(Action), alignof(Action));
     new (payload) Action(std::move(action));
-    commands_.push_back({payload, [](std::byte* bytes, Storage* storage) {
-                           Action& queued = *value_at<Action>(bytes);
-                           if (storage != nullptr) queued(*storage);
-                           queued.~Action();
-                         }});
+    // Field by field: copying a whole Command would wait for the two stores that had just built it.
+    Command& command = commands_.emplace_back();
+    command.payload = payload;
+    command.finish = [](std::byte* bytes, Storage* storage) {
+      Action& queued = *value_at<Action>(bytes);
+      if (storage != nullptr) queued(*storage);
+      queued.~Action();
+    };
   }
 
   /// Queues adding a component from a schema, given as its bytes.

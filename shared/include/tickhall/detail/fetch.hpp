@@ -66,31 +66,14 @@ const Match& match_terms(Storage& storage) {
 template <class T>
 inline T tag_instance{};
 
-template <class T>
-[[gnu::always_inline]] inline bool bytes_differ(const T& value, const std::byte* before) {
-  if constexpr (requires { T::tickhall_padded; }) {
-    // Assigning a whole struct may change its padding, which must not decide whether a system wakes.
-    T old_value;
-    std::memcpy(reinterpret_cast<std::byte*>(&old_value), before, sizeof(T));
-    return !(old_value == value);
-  } else if constexpr (sizeof(T) % 4 == 0 && sizeof(T) <= 32) {
-    // Word by word, the compiler compares what is still in registers. Wider loads would wait for the stores.
-    std::uint32_t difference = 0;
-#pragma GCC unroll 8
-    for (std::size_t at = 0; at < sizeof(T); at += 4) {
-      std::uint32_t old_word = 0;
-      std::uint32_t new_word = 0;
-      std::memcpy(&old_word, before + at, 4);
-      std::memcpy(&new_word, reinterpret_cast<const std::byte*>(&value) + at, 4);
-      difference |= old_word ^ new_word;
-    }
-    return difference != 0;
-  } else {
-    return std::memcmp(reinterpret_cast<const std::byte*>(&value), before, sizeof(T)) != 0;
-  }
-}
+/// How many rows of a term are walked between copying them and comparing them with that copy, which is how writes are
+/// noticed. It keeps the callback's loop free of bookkeeping, and the copy within the first-level cache.
+template <class TermType>
+inline constexpr std::uint32_t rows_per_block = !TermType::writes || sizeof(typename TermType::Value) <= 32 ? 128
+                                                : sizeof(typename TermType::Value) <= 512                   ? chunk_rows
+                                                                                                            : 1;
 
-/// One term's view of one table. It marks a row as changed only if the callback left it different.
+/// One term's view of one table.
 template <class TermType>
 class Fetch {
  public:
@@ -99,8 +82,13 @@ class Fetch {
   static constexpr bool compares = TermType::writes && std::is_trivially_copyable_v<Value>;
   using Argument = std::conditional_t<optional, Value*, Value&>;
 
-  Fetch(Storage& storage, const Table& table) {
-    const TypeId id = storage.id<typename TermType::Type>();
+  /// Room for a block's values as they were.
+  struct Before {
+    Before() {}  // Not defaulted, which would clear the bytes for each walk.
+    alignas(32) std::byte bytes[compares ? rows_per_block<TermType> * sizeof(Value) : 1];
+  };
+
+  Fetch(const Table& table, TypeId id, Before* before = nullptr) : before_(before) {
     if constexpr (std::is_empty_v<Value>) {
       if (table.has(id)) data_ = &tag_instance<typename TermType::Type>;
     } else {
@@ -109,34 +97,48 @@ class Fetch {
     }
   }
 
-  Argument open(std::uint32_t row) {
+  Argument at(std::uint32_t row) const {
     if constexpr (optional) {
-      if (data_ == nullptr || std::is_empty_v<Value>) return data_;
-    }
-    if constexpr (compares) std::memcpy(before_, &data_[row], sizeof(Value));
-    if constexpr (optional) {
-      return &data_[row];
+      return data_ == nullptr || std::is_empty_v<Value> ? data_ : data_ + row;
     } else {
       return data_[row];
     }
   }
 
-  void close([[maybe_unused]] std::uint32_t row) {
-    if constexpr (TermType::writes) {
-      if (optional && data_ == nullptr) return;
-      bool changed = true;
-      if constexpr (compares) changed = bytes_differ(data_[row], before_);
-      changed_rows_ |= std::uint32_t{changed} << row % chunk_rows;
+  void prefetch(std::uint32_t row) const {
+    if (column_ == nullptr) return;
+    __builtin_prefetch(data_ + row);
+    if constexpr (TermType::writes) __builtin_prefetch(&column_->rows[row]);
+  }
+
+  void open([[maybe_unused]] std::uint32_t first, [[maybe_unused]] std::uint32_t count) const {
+    if constexpr (compares) {
+      if (data_ != nullptr) column_->values.copy_bytes(first, count, before_->bytes);
     }
   }
 
-  void end_chunk([[maybe_unused]] std::uint32_t chunk, [[maybe_unused]] Stamp now) {
+  /// Marks the rows that the callback has left different.
+  void close([[maybe_unused]] std::uint32_t first, [[maybe_unused]] std::uint32_t count,
+             [[maybe_unused]] Stamp now) const {
     if constexpr (TermType::writes) {
-      if (changed_rows_ != 0) column_->mark_chunk(chunk, std::exchange(changed_rows_, 0), now);
+      if (data_ == nullptr) return;
+      if constexpr (compares && !requires { Value::tickhall_padded; }) {
+        column_->mark_differences(before_->bytes, first, count, now);
+      } else {
+        for (std::uint32_t row = 0; row < count; ++row) {
+          if (!unchanged(first, row)) column_->mark(first + row, now);
+        }
+      }
     }
   }
 
-  std::span<Value> whole(std::uint32_t size, [[maybe_unused]] Stamp now) {
+  void mark([[maybe_unused]] std::uint32_t row, [[maybe_unused]] Stamp now) const {
+    if constexpr (TermType::writes) {
+      if (data_ != nullptr) column_->mark(row, now);
+    }
+  }
+
+  std::span<Value> whole(std::uint32_t size, [[maybe_unused]] Stamp now) const {
     static_assert(!std::is_empty_v<Value>, "a tag has no column: require it, or use each()");
     if (data_ == nullptr) return {};
     if constexpr (TermType::writes) column_->mark_all(now);
@@ -144,41 +146,92 @@ class Fetch {
   }
 
  private:
+  /// By value, because assigning a whole struct may change its padding, which must not decide whether a system wakes.
+  bool unchanged([[maybe_unused]] std::uint32_t first, [[maybe_unused]] std::uint32_t row) const {
+    if constexpr (compares) {
+      Value old_value;
+      std::memcpy(reinterpret_cast<std::byte*>(&old_value), before_->bytes + row * sizeof(Value), sizeof(Value));
+      return old_value == data_[first + row];
+    } else {
+      return false;
+    }
+  }
+
   Column* column_ = nullptr;
   Value* data_ = nullptr;
-  std::uint32_t changed_rows_ = 0;
-  std::byte before_[compares ? sizeof(Value) : 1];
+  Before* before_;
 };
 
 template <class Callback, class... Fetches>
+[[gnu::always_inline]] inline void visit_row(Callback& callback, [[maybe_unused]] const Entity& entity,
+                                             [[maybe_unused]] std::uint32_t row, const Fetches&... fetches) {
+  if constexpr (std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
+    callback(fetches.at(row)...);
+  } else if constexpr (std::is_invocable_v<Callback&, Entity, typename Fetches::Argument...>) {
+    callback(Entity(entity), fetches.at(row)...);
+  } else {
+    static_assert(sizeof(Callback) == 0,
+                  "the callback must take an optional Entity, then the query's terms in order: const T& for "
+                  "const T, T& for T, a pointer for Optional, and nothing for tags, With and Not");
+  }
+}
+
+template <std::uint32_t BlockRows, class Callback, class... Fetches>
 [[gnu::always_inline]] inline void walk_rows(const Table& table, [[maybe_unused]] Stamp now, Callback& callback,
-                                             Fetches... fetches) {
-  [[maybe_unused]] const Entity* entities = table.entities.data();
+                                             const Fetches... fetches) {
+  const Entity* entities = table.entities.data();
   const std::uint32_t size = table.size();
-  for (std::uint32_t first = 0; first < size; first += chunk_rows) {
-    const std::uint32_t end = size - first < chunk_rows ? size : first + chunk_rows;
-    for (std::uint32_t row = first; row < end; ++row) {
-      if constexpr (std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
-        callback(fetches.open(row)...);
-      } else if constexpr (std::is_invocable_v<Callback&, Entity, typename Fetches::Argument...>) {
-        callback(entities[row], fetches.open(row)...);
-      } else {
-        static_assert(sizeof(Callback) == 0,
-                      "the callback must take an optional Entity, then the query's terms in order: const T& for "
-                      "const T, T& for T, a pointer for Optional, and nothing for tags, With and Not");
-      }
-      (fetches.close(row), ...);
-    }
-    (fetches.end_chunk(first / chunk_rows, now), ...);
+  for (std::uint32_t first = 0; first < size; first += BlockRows) {
+    const std::uint32_t end = size - first < BlockRows ? size : first + BlockRows;
+    (fetches.open(first, end - first), ...);
+    for (std::uint32_t row = first; row < end; ++row) visit_row(callback, entities[row], row, fetches...);
+    (fetches.close(first, end - first, now), ...);
   }
 }
 
 template <class... Terms, class Callback>
 void each_row(List<Terms...> /*terms*/, Storage& storage, const Match& match, Callback& callback) {
+  constexpr std::uint32_t block_rows = [] {
+    std::uint32_t least = 128;
+    ((least = rows_per_block<Terms> < least ? rows_per_block<Terms> : least), ...);
+    return least;
+  }();
   const Storage::Walk walk(storage);
-  for (const Table* table : match.tables) {
-    if (table->size() != 0) walk_rows(*table, storage.now(), callback, Fetch<Terms>(storage, *table)...);
-  }
+  [&](typename Fetch<Terms>::Before&&... before) {
+    for (const Table* table : match.tables) {
+      if (table->size() == 0) continue;
+      walk_rows<block_rows>(*table, storage.now(), callback,
+                            Fetch<Terms>(*table, storage.id<typename Terms::Type>(), &before)...);
+    }
+  }(typename Fetch<Terms>::Before()...);
+}
+
+/// An entity's slot, and then its values, are asked of memory well before they are needed.
+template <class... Terms, class Callback>
+void each_listed(List<Terms...> /*terms*/, Storage& storage, const Match& match, std::span<const Entity> entities,
+                 Callback& callback) {
+  constexpr std::size_t batch = 32;
+  const Storage::Walk walk(storage);
+  [&](std::conditional_t<true, TypeId, Terms>... ids) {
+    for (std::size_t first = 0; first < entities.size(); first += batch) {
+      const std::size_t count = entities.size() - first < batch ? entities.size() - first : batch;
+      Storage::Slot found[batch];
+      for (std::size_t at = 0; at < count; ++at) {
+        if (first + batch + at < entities.size()) storage.prefetch(entities[first + batch + at]);
+        const Storage::Slot* slot = storage.find(entities[first + at]);
+        if (slot == nullptr || !match.has(*slot->table)) continue;
+        found[at] = *slot;
+        (Fetch<Terms>(*slot->table, ids).prefetch(slot->row), ...);
+      }
+      for (std::size_t at = 0; at < count; ++at) {
+        if (found[at].table == nullptr) continue;
+        [&](const Fetch<Terms>... fetches) {
+          (fetches.mark(found[at].row, storage.now()), ...);
+          visit_row(callback, entities[first + at], found[at].row, fetches...);
+        }(Fetch<Terms>(*found[at].table, ids)...);
+      }
+    }
+  }(storage.id<typename Terms::Type>()...);
 }
 
 template <class... Terms, class Callback>
@@ -187,10 +240,10 @@ void each_table(List<Terms...> /*terms*/, Storage& storage, const Match& match, 
   for (const Table* table : match.tables) {
     if (table->size() == 0) continue;
     if constexpr (std::is_invocable_v<Callback&, std::span<typename Terms::Value>...>) {
-      callback(Fetch<Terms>(storage, *table).whole(table->size(), storage.now())...);
+      callback(Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.now())...);
     } else {
       callback(std::span<const Entity>(table->entities),
-               Fetch<Terms>(storage, *table).whole(table->size(), storage.now())...);
+               Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.now())...);
     }
   }
 }

@@ -64,9 +64,17 @@ class Storage {
     return slot != nullptr && !slot->table->dead;
   }
   std::size_t alive_count() const;
+  void prefetch(Entity entity) const {
+    if (entity.index() < slots_.size()) __builtin_prefetch(&slots_[entity.index()]);
+  }
 
   /// A handle for an entity that `place` will bring to life.
-  Entity reserve();
+  Entity reserve() {
+    if (free_.empty()) return reserve_new();
+    const std::uint32_t index = free_.back();
+    free_.pop_back();
+    return Entity::from(index, slots_[index].generation);
+  }
 
   /// The same for a world that copies another's handles, and therefore never chooses its own. Whatever held the slot
   /// is dropped.
@@ -91,10 +99,13 @@ class Storage {
   /// The same, marking it as changed.
   std::byte* edit(Entity entity, TypeId type) {
     const Slot* slot = find(entity);
-    Column* column = slot != nullptr ? slot->table->column(type) : nullptr;
+    return slot != nullptr ? edit(*slot, type) : nullptr;
+  }
+  std::byte* edit(Slot slot, TypeId type) {
+    Column* column = slot.table->column(type);
     if (column == nullptr) return nullptr;
-    column->mark(slot->row, now_);
-    return column->values.at(slot->row);
+    column->mark(slot.row, now_);
+    return column->values.at(slot.row);
   }
 
   // Tables and queries
@@ -166,17 +177,20 @@ class Storage {
   TypeId add_type(const TypeInfo& type);
   void require_declared(TypeId type) const;
   void require_no_walk() const;
+  Entity reserve_new();
   bool satisfies(const Table& table, const Match& match) const;
   void offer(Table& table, Match& match) const;
   Table& toggled(Table& from, TypeId type);
+  Table& find_toggled(Table& from, TypeId type);
+  void keep_only_state(Entity entity, const Table& from);
   std::uint32_t append_row(Table& table, Entity entity);
   void move(Entity entity, Table& to);
   void erase(Entity entity);
-  void close_gap(Table& table, std::uint32_t row);
+  void drop_row(Table& table, std::uint32_t row);
 
   std::vector<TypeId> ids_;  ///< By TypeInfo::index.
   std::vector<Type> types_;
-  std::vector<Slot> slots_;
+  LargeVector<Slot> slots_;
   std::vector<std::uint32_t> free_;
   std::vector<std::unique_ptr<Table>> tables_;
   std::vector<Table*> bundles_;

@@ -23,9 +23,9 @@ struct Column {
   TypeId id;
   Values values;
   Stamp latest = 0;         ///< No row is newer.
-  std::vector<Stamp> any;   ///< By chunk: no row in it is newer.
-  std::vector<Stamp> all;   ///< By chunk: every row in it is at least this new.
-  std::vector<Stamp> rows;  ///< Whole chunks, so possibly longer than the column.
+  LargeVector<Stamp> any;   ///< By chunk: no row in it is newer.
+  LargeVector<Stamp> all;   ///< By chunk: every row in it is at least this new.
+  LargeVector<Stamp> rows;  ///< Whole chunks, so possibly longer than the column.
 
   Stamp stamp(std::uint32_t row) const {
     const Stamp chunk = all[row / chunk_rows];
@@ -34,27 +34,25 @@ struct Column {
 
   void mark(std::uint32_t row, Stamp now) { latest = any[row / chunk_rows] = rows[row] = now; }
 
-  /// Marks the rows of a chunk whose bits are set; at least one is.
-  void mark_chunk(std::uint32_t chunk, std::uint32_t bits, Stamp now) {
-    latest = any[chunk] = now;
-    if (bits == (1U << chunk_rows) - 1) {
-      all[chunk] = now;
-      return;
-    }
-    for (; bits != 0; bits &= bits - 1) rows[chunk * chunk_rows + __builtin_ctz(bits)] = now;
-  }
+  /// Marks those of some rows whose bytes are no longer as in `before`. A chunk or more starts on a chunk's edge.
+  void mark_differences(const std::byte* before, std::uint32_t first, std::uint32_t count, Stamp now);
 
   void mark_all(Stamp now);
 
   /// Gives a row exactly this stamp, which may be an old one: for a value that has moved here.
-  void set_stamp(std::uint32_t row, Stamp stamp);
+  void set_stamp(std::uint32_t row, Stamp wanted) {
+    if (stamp(row) != wanted) replace_stamp(row, wanted);
+  }
+  void replace_stamp(std::uint32_t row, Stamp wanted);
 };
 
 struct Watch;
 
 struct Table {
-  std::uint32_t index = 0;    ///< Tables are walked in this order, and only loading a checkpoint removes any.
-  bool dead = false;          ///< It holds the state components of destroyed entities.
+  std::uint32_t index = 0;  ///< Tables are walked in this order, and only loading a checkpoint removes any.
+  bool dead = false;        ///< It holds the state components of destroyed entities.
+  bool has_state = false;
+  bool has_destructors = false;
   std::uint64_t version = 0;  ///< Grows whenever a row comes, goes or moves.
   std::vector<TypeId> types;  ///< Sorted, tags included.
   std::vector<Entity> entities;

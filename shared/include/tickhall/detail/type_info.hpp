@@ -8,14 +8,13 @@
 #include <type_traits>
 #include <utility>
 
+#include <tickhall/detail/large_memory.hpp>
 #include <tickhall/ecs/kind.hpp>
 
 namespace tickhall::detail {
 
 /// A type's number in one world.
 using TypeId = std::uint16_t;
-
-inline constexpr std::size_t storage_alignment = 64;
 
 struct TypeInfo {
   std::string_view name;

@@ -12,7 +12,8 @@ namespace tickhall::detail {
 /// Its capacity never shrinks, so steady use stops allocating.
 class Values {
  public:
-  explicit Values(const TypeInfo& type) : type_(&type), stride_(type.size) {}
+  explicit Values(const TypeInfo& type)
+      : type_(&type), stride_(type.size), small_(type.relocate == nullptr && type.size >= 4 && type.size <= 16) {}
   Values(Values&& other) noexcept;
   Values& operator=(Values&&) = delete;
   ~Values();
@@ -37,13 +38,14 @@ class Values {
   void relocate(std::uint32_t index, std::byte* to) const {
     std::byte* from = at(index);
     const std::size_t bytes = stride_;
-    if (type_->relocate != nullptr) return type_->relocate(to, from);
+    if (!small_) return relocate_any(from, to);
     // A call to memcpy costs more than the rest of a move. Two overlapping copies cover the usual sizes.
-    if (bytes >= 8 && bytes <= 16) {
+    if (bytes >= 8) {
       std::memcpy(to, from, 8);
       std::memcpy(to + bytes - 8, from + bytes - 8, 8);
     } else {
-      std::memcpy(to, from, bytes);
+      std::memcpy(to, from, 4);
+      std::memcpy(to + bytes - 4, from + bytes - 4, 4);
     }
   }
 
@@ -52,17 +54,20 @@ class Values {
     if (index != --size_) relocate(size_, at(index));
   }
 
+  void copy_bytes(std::uint32_t first, std::uint32_t count, std::byte* to) const;
   void drop_front(std::uint32_t count);
   void clear() { drop_front(size_); }
 
  private:
   void grow();
+  void relocate_any(std::byte* from, std::byte* to) const;
 
   const TypeInfo* type_;
   std::byte* data_ = nullptr;
   std::uint32_t stride_;
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = 0;
+  bool small_;  ///< Plain data of 4 to 16 bytes.
 };
 
 }  // namespace tickhall::detail

@@ -42,8 +42,10 @@ struct Watch {
   bool is_added(Entity entity) const { return entity.index() < positions_.size() && positions_[entity.index()] != 0; }
 
  private:
+  void find_dirty_chunks(const Table& table, Stamp since);
   void collect_changed(const Table& table, Stamp since);
 
+  std::vector<std::uint32_t> dirty_chunks_;
   std::vector<std::uint32_t> positions_;  ///< By slot: 1 + the position in `added`, or 0.
 };
 

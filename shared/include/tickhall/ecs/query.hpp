@@ -26,6 +26,13 @@ class Query {
     detail::each_table(detail::Fetched<Terms...>{}, *storage_, *match_, callback);
   }
 
+  /// As `each`, for those of `entities` that match, in that order. In a large world it is several times as fast as
+  /// calling `edit` for each. As with `edit`, every writable term visited counts as changed.
+  template <class Callback>
+  void each_of(std::span<const Entity> entities, Callback callback) const {
+    detail::each_listed(detail::Fetched<Terms...>{}, *storage_, *match_, entities, callback);
+  }
+
   bool contains(Entity entity) const {
     const detail::Storage::Slot* slot = storage_->find(entity);
     return slot != nullptr && match_->has(*slot->table);
@@ -44,7 +51,9 @@ class Query {
   T* edit(Entity entity) const {
     static_assert(((std::is_same_v<T, typename detail::Term<Terms>::Type> && detail::Term<Terms>::writes) || ...),
                   "undeclared write: add T, without const, to this Query's terms");
-    return contains(entity) ? detail::value_at<T>(storage_->edit(entity, storage_->id<T>())) : nullptr;
+    const detail::TypeId type = storage_->id<T>();
+    const detail::Storage::Slot* slot = storage_->find(entity);
+    return slot != nullptr && match_->has(*slot->table) ? detail::value_at<T>(storage_->edit(*slot, type)) : nullptr;
   }
 
   std::size_t count() const {
