@@ -16,6 +16,8 @@ function(tickhall_compile_options target)
   # GCC 12 reports these falsely inside std::string and std::vector when optimising.
   target_compile_options(${target} PRIVATE
                          "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
+  # Clang reports a deprecated call inside libstdc++ 12's own stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated ${ASIO_INCLUDE_DIR})
 endfunction()
 
