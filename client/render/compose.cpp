@@ -80,6 +80,21 @@ bool is_posed(const World& world, Entity entity) {
          world.has<Flash>(entity) || world.has<Attached>(entity);
 }
 
+/// Crowds come in runs that differ only in place and colour, so the rest is worked out once for each run.
+void list_plain_sprites(const Sheet& sheet, std::span<const Position> positions, std::span<const Sprite> sprites,
+                        SpriteInstance* out) {
+  for (std::size_t i = 0; i < sprites.size();) {
+    const Sprite first = sprites[i];
+    const SpriteInstance like = plain_sprite(Vec3{0}, first, sheet.find(first.image));
+    do {
+      out[i] = like;
+      out[i].position = {positions[i].x, positions[i].y, positions[i].z};
+      out[i].colour = sprites[i].colour;
+    } while (++i < sprites.size() && sprites[i].image == first.image && sprites[i].width == first.width &&
+             sprites[i].frame == first.frame && sprites[i].mirrored == first.mirrored);
+  }
+}
+
 void compose_sprites(const World& world, Scene& scene) {
   // Resizing touches nothing while the count stays the same, where clearing and appending would check each step.
   scene.sprites.resize(std::min(world.count<const Sprite>(), max_sprites));
@@ -97,12 +112,7 @@ void compose_sprites(const World& world, Scene& scene) {
           return;
         }
         const std::size_t count = std::min<std::size_t>(entities.size(), end - next);
-        SpriteInstance* const out = std::exchange(next, next + count);
-        for (std::size_t i = 0; i < count;) {
-          const AssetId id = sprites[i].image;
-          const SheetImage image = scene.sheet->find(id);
-          for (; i < count && sprites[i].image == id; ++i) out[i] = plain_sprite(positions[i].vec(), sprites[i], image);
-        }
+        list_plain_sprites(*scene.sheet, positions, sprites.first(count), std::exchange(next, next + count));
       });
   world.each<const Sprite, Not<Position>>(add_posed);
   scene.sprites.resize(next - scene.sprites.data());
