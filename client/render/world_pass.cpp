@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <tuple>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -218,7 +219,10 @@ void WorldPass::cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows&
 void WorldPass::sort_visible(const Scene& scene, const Lens& lens) {
   const Frustum frustum(lens.to_clip);
   const Vec3 eye = lens.view.eye.position;
-  const auto depth = [&](const ShapeInstance& shape) { return glm::dot(shape.position - eye, lens.forward); };
+  const auto depth = [&](const ShapeInstance& shape) {
+    return std::tuple(glm::dot(shape.position - eye, lens.forward), shape.position.x, shape.position.y,
+                      shape.position.z);
+  };
   for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
     solid_[kind].clear();
     see_through_[kind].clear();
@@ -228,9 +232,9 @@ void WorldPass::sort_visible(const Scene& scene, const Lens& lens) {
       if (shape.colour.a == 0 || fogged || !frustum.touches(shape.position - eye, radius)) continue;
       (shape.colour.a == 255 ? solid_ : see_through_)[kind].push_back(shape);
     }
-    // Nearest first, so that what they hide is never shaded. Ties keep their order, and so do not flicker.
-    std::ranges::stable_sort(solid_[kind], {}, depth);
-    std::ranges::stable_sort(see_through_[kind], std::greater{}, depth);
+    // Nearest first, so that what they hide is never shaded. Ties go by place, and so do not flicker.
+    std::ranges::sort(solid_[kind], {}, depth);
+    std::ranges::sort(see_through_[kind], std::greater{}, depth);
   }
 }
 
