@@ -12,10 +12,6 @@ namespace {
 
 Lane nearest_lane(float value) { return static_cast<Lane>(std::clamp(value, -2147483520.0F, 2147483520.0F)); }
 
-void prefetch_values(const Strip& strip) {
-  for (std::size_t at = 0; at < std::size_t{strip.lanes} * strip.count; at += 16) prefetch_line(strip.lane(0) + at);
-}
-
 /// Calls `visit(i)` for each flag that is 1. Eight bytes past `count` must be readable and 0.
 template <class Visit>
 void each_flagged(const std::uint8_t* flags, std::size_t count, Visit visit) {

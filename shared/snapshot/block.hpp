@@ -41,6 +41,10 @@ struct Strip : Pooled {
 
 Ref<Strip> make_strip(Pool& pool, TypeIndex type, std::uint32_t lanes, const Mask& rows);
 
+inline void prefetch_values(const Strip& strip) {
+  for (std::size_t at = 0; at < std::size_t{strip.lanes} * strip.count; at += 16) prefetch_line(strip.lane(0) + at);
+}
+
 inline Mask rows_of(const Strip* strip) { return strip != nullptr ? strip->rows : Mask{}; }
 
 /// Where some of a strip's rows lie in its lanes.

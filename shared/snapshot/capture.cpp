@@ -8,6 +8,7 @@
 
 #include "schema/native.hpp"
 #include "snapshot/frame_data.hpp"
+#include "snapshot/quantise_strip.hpp"
 
 namespace tickhall::detail {
 namespace codec {
@@ -274,8 +275,7 @@ Ref<Strip> Capturer::capture_strip(const BlockLayout& layout, TypeIndex type, co
   Ref<Strip> made = make_strip(pool_, type, descriptor.lanes, rows);
   Strip& strip = made.edit();
   strip.changed_at = tick_;
-  if (strip.lanes != 0)
-    quantise(descriptor, values_of(layout, type, strip.count), strip.count, strip.lane(0), strip.count);
+  if (strip.lanes != 0) quantise_strip(descriptor, values_of(layout, type, strip.count), strip);
   if (equal_strips(&strip, old.get())) return old;
   if (type >= schema_->size()) claims_changed_at_ = tick_;
   return made;

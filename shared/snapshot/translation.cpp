@@ -54,9 +54,13 @@ QuaternionParts blend_value(QuaternionParts from, const QuaternionParts& to, dou
 }  // namespace
 
 Translation::Translation(const Descriptor& remote, const Descriptor& local) {
+  auto expected = remote.leaves.begin();
+  pairs_.reserve(local.leaves.size());
   for (const Leaf& wanted : local.leaves) {
-    const auto offered = std::ranges::find(remote.leaves, wanted.path, &Leaf::path);
+    const bool in_step = expected != remote.leaves.end() && expected->path == wanted.path;
+    const auto offered = in_step ? expected : std::ranges::find(remote.leaves, wanted.path, &Leaf::path);
     if (offered == remote.leaves.end() || !reconcilable(*offered, wanted)) continue;
+    expected = offered + 1;
     Leaf& leaf = pairs_.emplace_back(Pair{wanted, offered->lanes}).leaf;
     leaf.first_lane = offered->first_lane;
     leaf.field.precision = offered->field.precision;

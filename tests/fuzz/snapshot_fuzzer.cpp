@@ -16,20 +16,20 @@ using namespace tickhall::detail;
 
 constexpr std::size_t memory_limit = std::size_t{32} << 20;
 
-struct Match {
+struct RecordedMatch {
   SharedSchema schema;
   std::vector<Bytes> datagrams;
   std::vector<Bytes> frames;
 };
 
 /// It has shared blocks, then a list alone, then both again; and events, endings and a message in parts.
-Match record_match() {
+RecordedMatch record_match() {
   World world = test::cargo_world();
   const Entity avatar = world.spawn(Position{}, Viewer{}, test::Secret{});
   test::Churn churn(world, 24);
   churn.share_among({avatar, world.spawn(Player{})});
   test::Rig rig(world, 1);
-  Match match{test::schema_as_received(*rig.schema())};
+  RecordedMatch match{test::schema_as_received(*rig.schema())};
   rig.join({.latency = std::chrono::milliseconds(20)}, 0, {avatar}).on_sent = [&](ByteView datagram) {
     match.datagrams.emplace_back(datagram.begin(), datagram.end());
   };
@@ -90,7 +90,7 @@ std::vector<Bytes> edited(std::vector<Bytes> messages, FuzzedDataProvider& input
   return messages;
 }
 
-void fuzz_client(const Match& match, FuzzedDataProvider& input) {
+void fuzz_client(const RecordedMatch& match, FuzzedDataProvider& input) {
   World world = test::cargo_world();
   Replica replica(match.schema, memory_limit);
   Mirror mirror(replica, world);
@@ -133,7 +133,7 @@ void fuzz_server(FuzzedDataProvider& input) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const Match match = record_match();
+  static const RecordedMatch match = record_match();
   FuzzedDataProvider input(data, size);
   if (input.ConsumeIntegralInRange(0, 3) == 0) {
     fuzz_server(input);
