@@ -107,7 +107,7 @@ void build_court(World& world) {
   world.spawn(Sky{.top = rgb(0x1B363E), .horizon = rgb(0x1B363E), .shadows = false});
   world.spawn(Position{0, court_height / 2 - 0.25F, 0},
               Camera{.projection = Projection::orthographic, .extent = {court_width + 1, court_height + 1.75F}});
-  world.spawn(OnScreen{Anchor::top_left, {24, 20}}, Scoreboard{}, Panel{.title = "Coins", .accent = gold});
+  world.spawn(OnScreen{Anchor::top_left, {24, 34}}, Scoreboard{}, Panel{.title = "Coins", .accent = gold});
   world.spawn(OnScreen{Anchor::bottom, {0, 6}}, Text{"[LS] or the D-pad moves your ball", 18, rgb(0x8FB8C2)});
 }
 

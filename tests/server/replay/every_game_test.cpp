@@ -1,0 +1,82 @@
+// Each game is recorded while players come and go, over rollovers and a restart, and every file must re-run exactly.
+// TICKHALL_MATCH_SECONDS sets the simulated length.
+#include <cstdlib>
+
+#include <gtest/gtest.h>
+
+#include <tickhall/test_replay.hpp>
+
+#include "games/balls/balls.hpp"
+#include "games/cubes/cubes.hpp"
+#include "games/runway/runway.hpp"
+#include "games/swarm/swarm.hpp"
+#include "games/waves/waves.hpp"
+#include "recording/reader.hpp"
+#include "support/files.hpp"
+
+namespace tickhall {
+namespace {
+
+struct RecordedGame {
+  GameDefinition game;
+  std::map<std::string, std::string> options;
+
+  friend std::ostream& operator<<(std::ostream& out, const RecordedGame& recorded) { return out << recorded.game.name; }
+};
+
+class EveryGame : public testing::TestWithParam<RecordedGame> {};
+
+/// Half a second of players joining, leaving and mashing their pads.
+void play_at_random(TestMatch& match, std::vector<TestClient*>& clients, Rng& random) {
+  if (clients.size() < 2 || (clients.size() < 4 && random.chance(0.15F)))
+    clients.push_back(&match.connect("player", {.predict = false, .mirror = false}));
+  if (clients.size() > 2 && random.chance(0.15F)) {
+    match.remove(*clients.front());
+    clients.erase(clients.begin());
+  }
+  for (TestClient* client : clients) {
+    client->pad().set({.buttons = static_cast<std::uint16_t>(random.below(8))});
+    client->pad().left_stick(random.between(-1, 1), random.between(-1, 1));
+  }
+  match.step(30);
+}
+
+TEST_P(EveryGame, VerifiesAcrossRolloversAndAResume) {
+  const char* asked = std::getenv("TICKHALL_MATCH_SECONDS");
+  const int seconds = asked != nullptr ? std::atoi(asked) : 12;
+  const test::ScratchFolder folder;
+  TestMatch match(GetParam().game, {.set = GetParam().options});
+  TestRecorder recorder(match, folder.path(), std::chrono::seconds(seconds / 3));
+  std::vector<TestClient*> clients;
+  Rng random{7};
+  for (int half = 0; half < 2 * seconds; ++half) {
+    play_at_random(match, clients, random);
+    if (half != seconds) continue;
+    match.stop_server();
+    match.start_server();
+  }
+  match.stop_server();
+  EXPECT_GT(match.world().singleton<Attendance>().last_seat, 3U);
+
+  const std::vector<std::filesystem::path> files = recorder.files();
+  EXPECT_EQ(files.size(), 4U);
+  Tick reached;
+  for (const std::filesystem::path& file : files) {
+    TestReplay replay(GetParam().game, file);
+    EXPECT_EQ(replay.tick(), reached);
+    EXPECT_EQ(replay.difference(), "") << file;
+    reached = replay.tick();
+  }
+  EXPECT_EQ(reached, match.tick());
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Games, EveryGame,
+    testing::Values(RecordedGame{balls::definition}, RecordedGame{swarm::definition, {{"kick", "0.3"}}},
+                    RecordedGame{cubes::definition, {{"cpu_players", "1"}}},
+                    RecordedGame{runway::definition, {{"autostart", "true"}}},
+                    RecordedGame{waves::definition,
+                                 {{"autostart", "true"}, {"cpu_players", "2"}, {"first_wave", "4"}}}));
+
+}  // namespace
+}  // namespace tickhall
