@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <mutex>
 #include <vector>
 
@@ -17,7 +16,8 @@ namespace tickhall::detail::codec {
 namespace {
 
 constexpr std::size_t granule = 32;
-constexpr std::size_t largest_slab = std::size_t{1} << 20;
+constexpr std::size_t largest_restock = std::size_t{1} << 20;
+constexpr std::size_t spare_allowed = std::size_t{128} << 10;
 
 /// Sizes round up to one of eight steps for each power of two, so at most an eighth is wasted.
 std::uint32_t class_of(std::size_t size) {
@@ -37,29 +37,36 @@ std::size_t bytes_in_class(std::uint32_t size_class) {
 /// It lives until its Pool and all of its objects have gone.
 class Heap {
  public:
+  Heap() = default;
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  ~Heap() { release_spare(); }
+
   std::byte* take(std::uint32_t size_class, std::size_t size) {
     const std::scoped_lock lock(mutex_);
     if (size_class >= shelves_.size()) shelves_.resize(size_class + 1);
     Shelf& shelf = shelves_[size_class];
-    if (shelf.free == nullptr) restock(shelf, bytes_in_class(size_class));
-    std::byte* const memory = shelf.free;
-    ASAN_UNPOISON_MEMORY_REGION(memory, size);
-    static_cast<void>(size);
-    shelf.free = *reinterpret_cast<std::byte**>(memory);
+    const std::size_t bytes = bytes_in_class(size_class);
+    if (shelf.free == nullptr) restock(shelf, bytes);
+    std::byte* const memory = unshelve(shelf, size);
     __builtin_prefetch(shelf.free, 1);
-    ++users_;
+    in_use_ += bytes;
+    most_in_use_ = std::max(most_in_use_, in_use_);
     return memory;
   }
 
   /// Both return whether that was the last user.
   bool give_back(std::uint32_t size_class, std::byte* memory) {
     const std::scoped_lock lock(mutex_);
-    shelve(shelves_[size_class], memory, bytes_in_class(size_class));
-    return --users_ == 0;
+    const std::size_t bytes = bytes_in_class(size_class);
+    shelve(shelves_[size_class], memory, bytes);
+    in_use_ -= bytes;
+    return abandoned_ && in_use_ == 0;
   }
   bool abandon() {
     const std::scoped_lock lock(mutex_);
-    return --users_ == 0;
+    abandoned_ = true;
+    return in_use_ == 0;
   }
 
   std::size_t reserved() const { return reserved_; }
@@ -75,20 +82,37 @@ class Heap {
     ASAN_POISON_MEMORY_REGION(memory, bytes);
   }
 
+  static std::byte* unshelve(Shelf& shelf, [[maybe_unused]] std::size_t size) {
+    ASAN_UNPOISON_MEMORY_REGION(shelf.free, size);
+    return std::exchange(shelf.free, *reinterpret_cast<std::byte**>(shelf.free));
+  }
+
   /// Grows by half, so that a load that wavers a little soon stops allocating.
   void restock(Shelf& shelf, std::size_t bytes) {
-    const std::size_t count = std::max<std::size_t>(std::min(shelf.made / 2 + 1, largest_slab / bytes), 1);
-    std::byte* const slab = slabs_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(count * bytes)).get();
-    for (std::size_t i = count; i-- > 0;) shelve(shelf, slab + i * bytes, bytes);
+    // As a world changes, so do the sizes that it needs. Without this, each size would keep its own peak for ever.
+    if (reserved_ > 2 * most_in_use_ + spare_allowed) release_spare();
+    const std::size_t count = std::max<std::size_t>(std::min(shelf.made / 2 + 1, largest_restock / bytes), 1);
+    for (std::size_t i = 0; i < count; ++i) shelve(shelf, static_cast<std::byte*>(::operator new(bytes)), bytes);
     shelf.made += count;
     reserved_ += count * bytes;
   }
 
+  void release_spare() {
+    for (std::uint32_t size_class = 0; size_class < shelves_.size(); ++size_class) {
+      const std::size_t bytes = bytes_in_class(size_class);
+      for (Shelf& shelf = shelves_[size_class]; shelf.free != nullptr; --shelf.made) {
+        ::operator delete(unshelve(shelf, bytes));
+        reserved_ -= bytes;
+      }
+    }
+  }
+
   std::mutex mutex_;
   std::vector<Shelf> shelves_;
-  std::vector<std::unique_ptr<std::byte[]>> slabs_;
-  std::size_t users_ = 1;
-  std::size_t reserved_ = 0;  ///< Only the Pool's thread touches it.
+  std::size_t in_use_ = 0;
+  std::size_t most_in_use_ = 0;
+  std::size_t reserved_ = 0;  ///< Only the Pool's thread touches it, until the Pool has gone.
+  bool abandoned_ = false;
 };
 
 void recycle(Heap* heap, std::uint32_t size_class, std::byte* memory) {

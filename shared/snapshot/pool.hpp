@@ -76,7 +76,8 @@ inline void prefetch(const Pooled* object) {
   prefetch_line(reinterpret_cast<const std::byte*>(object) + 64);
 }
 
-/// Keeps freed memory for reuse, so that a steady load allocates nothing.
+/// Keeps freed memory for reuse, so that a steady load allocates nothing. It holds on to about twice the most that
+/// has been in use at once, and no more.
 class Pool {
  public:
   Pool();
