@@ -28,7 +28,7 @@ void declare_flags(CLI::App& app, const CommandSyntax& syntax) {
   app.get_formatter()->column_width(32);
   app.set_help_flag("-h,--help", "Show this help");
   app.set_version_flag("--version", fmt::format("{} {}", syntax.program, version()), "Show the version");
-  add_command_flag(app, "config", "FILE.toml", "Read settings from this file");
+  if (!syntax.settings.empty()) add_command_flag(app, "config", "FILE.toml", "Read settings from this file");
   for (const auto& flag : syntax.extra_flags) add_command_flag(app, flag.name, flag.value_name, flag.help);
   for (const Setting* setting : syntax.settings) {
     add_command_flag(app, setting->name, setting->value_name, setting->help)->group(std::string(setting->group));
@@ -73,7 +73,9 @@ Result<ParsedCommand> parse_command(const CommandSyntax& syntax, std::span<const
   ParsedCommand parsed;
   if (const Status status = collect_words(app, parsed.words); !status) return status.error();
   const auto values_of = [&](std::string_view name) { return app.get_option(fmt::format("--{}", name))->results(); };
-  for (const std::string& path : values_of("config")) parsed.config_path = path;
+  if (!syntax.settings.empty()) {
+    for (const std::string& path : values_of("config")) parsed.config_path = path;
+  }
   for (const auto& flag : syntax.extra_flags) {
     for (const std::string& value : values_of(flag.name)) parsed.extra_flags[flag.name] = value;
   }

@@ -23,7 +23,7 @@ struct CommandSyntax {
   std::string command;  ///< Empty for the server itself.
   std::string summary;
   std::string footer;
-  /// The settings that it takes as flags, beside --config.
+  /// The settings that it takes as flags. With any, it also takes --config.
   std::vector<const Setting*> settings;
   std::vector<ExtraFlag> extra_flags;
 };

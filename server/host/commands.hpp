@@ -21,5 +21,6 @@ struct Invocation {
 
 int run_health(const Invocation& invocation);
 int run_admin(const Invocation& invocation);
+int run_new(const Invocation& invocation);
 
 }  // namespace tickhall::detail

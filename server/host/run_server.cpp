@@ -27,6 +27,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
      [](const Invocation& invocation) { return run_replay(invocation.arguments, invocation.games); }},
     {"health", "Ask a running server whether it is well", run_health},
     {"admin", "Manage a running server's rooms and players", run_admin},
+    {"new", "Start a game of your own in a new folder", run_new},
 });
 
 constexpr std::string_view server_examples = R"(

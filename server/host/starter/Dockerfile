@@ -1,0 +1,23 @@
+# Put Tickhall's Debian package, tickhall_VERSION_ARCH.deb, beside this file first.
+FROM debian:bookworm-slim AS build
+COPY tickhall_*.deb /tmp/
+RUN apt-get update && apt-get install --yes --no-install-recommends /tmp/tickhall_*.deb
+WORKDIR /source
+COPY . .
+RUN cmake -B /build && cmake --build /build --target starter-server && strip /build/starter-server
+
+FROM debian:bookworm-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+      libbullet3.24 libcpp-httplib0.11 libenet7 libfmt9 libsodium23 libspdlog1.10 libtomlplusplus3 libxxhash0 libzstd1 \
+    && rm -rf /var/lib/apt/lists/* \
+    && install --directory --owner 10001 --group 10001 /data
+COPY --from=build /build/starter-server /usr/local/bin/
+# Fails the build if a library is missing.
+RUN starter-server --version
+
+USER 10001:10001
+WORKDIR /data
+ENV TICKHALL_HTTP=0.0.0.0:8080 TICKHALL_STATE=/data/state
+EXPOSE 7777/udp 8080/tcp
+HEALTHCHECK --interval=10s --timeout=8s --start-period=15s CMD ["starter-server", "health"]
+ENTRYPOINT ["starter-server"]
