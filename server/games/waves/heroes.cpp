@@ -1,5 +1,7 @@
 // Makes heroes of players, and moves them as their pads say.
 #include <algorithm>
+#include <tuple>
+#include <vector>
 
 #include <tickhall/motion.hpp>
 
@@ -22,15 +24,29 @@ void discharge(Events<ScreenChanged> changes, Query<Player, With<Hero>> heroes, 
   });
 }
 
+using Waiting = Query<Optional<const Teleport>, Optional<const Seat>, With<Player>, Not<Hero>>;
+
+/// Whoever was a hero before has a Teleport, and a body in the arena still, so must keep a place. Then come people.
+std::vector<Entity> queue_of(const Waiting& waiting) {
+  std::vector<Entity> queue;
+  waiting.each([&](Entity avatar, const Teleport*, const Seat*) { queue.push_back(avatar); });
+  std::ranges::stable_sort(queue, {}, [&](Entity avatar) {
+    const auto* seat = waiting.get<Seat>(avatar);
+    return std::tuple(waiting.get<Teleport>(avatar) == nullptr, seat == nullptr, seat != nullptr ? seat->id : 0);
+  });
+  return queue;
+}
+
 /// A ninth player watches until a place comes free.
-void enlist(Query<Optional<const Teleport>, With<Player>, Not<Hero>> waiting, Query<const Hero> heroes,
-            const Screens& screens, const Siege& siege, const Arena& arena, const Time& time, Commands& commands) {
+void enlist(Waiting waiting, Query<const Hero> heroes, const Screens& screens, const Siege& siege, const Arena& arena,
+            const Time& time, Commands& commands) {
   if (screens.current == Screen::title || screens.current == Screen::results) return;
   // Whoever joins late gets half of what the others have earned, to be of some use.
   const int gold = starting_gold + (playing(screens) ? siege.gold / 2 : siege.gold);
   std::array<bool, max_heroes> taken{};
   heroes.each([&](const Hero& hero) { taken[hero.slot % max_heroes] = true; });
-  waiting.each([&](Entity avatar, const Teleport* teleport) {
+  for (const Entity avatar : queue_of(waiting)) {
+    const auto* teleport = waiting.get<Teleport>(avatar);
     const auto slot = static_cast<std::uint8_t>(std::ranges::find(taken, false) - taken.begin());
     if (slot == max_heroes) return;
     taken[slot] = true;
@@ -44,7 +60,7 @@ void enlist(Query<Optional<const Teleport>, With<Player>, Not<Hero>> waiting, Qu
     commands.add(avatar, Hero{.slot = slot, .gold = gold}, sprite, motion, Velocity{},
                  NameTag{0.85F, hero_colours[slot]},
                  Teleport{static_cast<std::uint8_t>(teleport != nullptr ? teleport->count + 1 : 0)});
-  });
+  }
 }
 
 void push_heroes(Query<const Input, const Motion, const Velocity, const Body> heroes, Emit<Impulse> push) {

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <tickhall/rounds.hpp>
+
 #include "server/games/waves/waves_match.hpp"
 
 namespace tickhall::waves {
@@ -185,6 +187,20 @@ TEST(WavesRules, ANinthPlayerWatchesUntilAPlaceComesFree) {
   match.events.push_back({detail::OutsideEvent::Kind::leave, SeatId{2}});
   match.step();
   EXPECT_TRUE(match.world().has<Hero>(ninth));
+}
+
+TEST(WavesRules, HeroesKeepTheirPlacesFromRoundToRoundWhileOthersWatch) {
+  WavesMatch match({.people = 10});
+  match.step(5);
+  show(match.world().singleton<Screens>(), Screen::countdown);
+  match.step(5);
+  ASSERT_EQ(match.world().singleton<Screens>().round, 2U);
+  EXPECT_EQ((match.world().count<Player, Body>()), 8U);
+  for (std::uint32_t seat = 1; seat <= 8; ++seat) {
+    const Hero* hero = match.world().get<Hero>(match.simulation->avatar(SeatId{seat}));
+    ASSERT_NE(hero, nullptr) << seat;
+    EXPECT_EQ(hero->slot, seat - 1);
+  }
 }
 
 }  // namespace
