@@ -1,4 +1,5 @@
 // Keeps the texts on the screen up to date.
+#include <map>
 #include <string>
 
 #include "parts.hpp"
@@ -15,24 +16,26 @@ std::string minutes_and_seconds(int seconds) {
   return std::to_string(seconds / 60) + (seconds % 60 < 10 ? ":0" : ":") + std::to_string(seconds % 60);
 }
 
-/// People first. A Text is short, so a long list is cut and says how many more there are.
+/// People first, in the order in which they joined. A Text is short, so a long list is cut and says how many more
+/// there are.
 std::string roster(const Players& players) {
   constexpr std::size_t longest = 180;
+  std::map<std::pair<bool, std::uint64_t>, std::string> lines;
+  players.each([&](Entity entity, const Player& player, const Seat* seat, const Ready* ready, const Ship*, const Out*) {
+    const char* state = seat == nullptr                      ? "CPU"
+                        : seat->presence == Presence::absent ? "away"
+                        : ready != nullptr                   ? "READY"
+                                                             : "...";
+    lines[{seat == nullptr, seat != nullptr ? seat->id : entity.id}] = std::string(player.name.view()) + "\t" + state;
+  });
   std::string list;
   int left_out = 0;
-  for (const bool people : {true, false}) {
-    players.each([&](const Player& player, const Seat* seat, const Ready* ready, const Ship*, const Out*) {
-      if ((seat != nullptr) != people) return;
-      const char* state = !people                              ? "CPU"
-                          : seat->presence == Presence::absent ? "away"
-                          : ready != nullptr                   ? "READY"
-                                                               : "...";
-      if (list.size() > longest) {
-        ++left_out;
-      } else {
-        list += (list.empty() ? "" : "\n") + std::string(player.name.view()) + "\t" + state;
-      }
-    });
+  for (const auto& [rank, line] : lines) {
+    if (list.size() > longest) {
+      ++left_out;
+    } else {
+      list += (list.empty() ? "" : "\n") + line;
+    }
   }
   return left_out > 0 ? list + "\n+" + std::to_string(left_out) : list;
 }

@@ -228,6 +228,17 @@ TEST(Runway, TirelessRivalsClearEveryGapUntilTimeIsUp) {
   EXPECT_LT(heat.world().count<Deck>(), 40U);
 }
 
+TEST(Runway, TheLobbysListKeepsItsOrderAsPlayersGetReady) {
+  TestMatch match(definition, {.set = {{"cpu_players", "1"}}});
+  TestClient& ann = match.join("ann");
+  match.join("bob");
+  show(match.world().singleton<Screens>(), Screen::lobby);
+  match.step(30);
+  ann.pad().tap(Button::a);
+  match.step(30);
+  EXPECT_TRUE(shows(match.world(), "ann\tREADY\nbob\t...\nComet\tCPU"));
+}
+
 TEST(Runway, AHundredRoundsLeaveNothingBehind) {
   const Heat heat(1, 3);
   const World& world = heat.world();
