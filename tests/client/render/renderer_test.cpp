@@ -11,6 +11,7 @@
 
 #include "assets/pack.hpp"
 #include "base/files.hpp"
+#include "client/render/gl_census.hpp"
 #include "support/files.hpp"
 #include "support/offscreen.hpp"
 
@@ -337,16 +338,6 @@ TEST_F(RendererTest, ManySpritesTakeOneDrawCall) {
   EXPECT_EQ(at({}), red);
 }
 
-/// Asks GL itself, whose names are small numbers.
-int objects_in_gl() {
-  int total = 0;
-  for (GLuint name = 1; name < 2000; ++name) {
-    total += glIsBuffer(name) + glIsTexture(name) + glIsVertexArray(name) + glIsFramebuffer(name) +
-             glIsRenderbuffer(name) + glIsProgram(name) + glIsShader(name);
-  }
-  return total;
-}
-
 TEST_F(RendererTest, AHundredRoundsLeaveNoGlObjects) {
   const auto play_round = [&](int round) {
     window = {64 + round % 2, 48};
@@ -357,13 +348,13 @@ TEST_F(RendererTest, AHundredRoundsLeaveNoGlObjects) {
     world.destroy(thing);
   };
   play_round(0);
-  const std::pair before{Renderer::gl_objects(), objects_in_gl()};
+  const std::pair before = gl_census();
   for (int round = 1; round <= 100; ++round) play_round(round);
-  EXPECT_EQ(std::pair(Renderer::gl_objects(), objects_in_gl()), before);
+  EXPECT_EQ(gl_census(), before);
 
   glUseProgram(0);
   renderer.reset();
-  EXPECT_EQ(std::pair(Renderer::gl_objects(), objects_in_gl()), std::pair(0, 0));
+  EXPECT_EQ(gl_census(), std::pair(0, 0));
 }
 
 TEST_F(RendererTest, ExtremeValuesFromAServerDoNoHarm) {
