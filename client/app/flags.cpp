@@ -182,6 +182,9 @@ Result<ClientFlags> parse_client_flags(int argc, const char* const* argv) {
       return Error{fmt::format("writing {} would destroy the recording", quote(output->string()))};
     }
   }
+  if (flags.headless && !flags.joins_at_once() && flags.pad_script.empty() && !flags.duration) {
+    return Error{"--headless has nothing to do: give a server's address, or --replay FILE"};
+  }
   return flags;
 }
 

@@ -22,6 +22,7 @@ TEST(ClientCommandLine, BadInputIsOneLineAndStatusTwo) {
   expect_failure({"--spectat"}, 2, "did you mean \"--spectate\"?");
   expect_failure({"--duration", "nan"}, 2, "--duration");
   expect_failure({"--loss", "101"}, 2, "from 0 to 100");
+  expect_failure({}, 2, "nothing to do");
   expect_failure({"--size", "640"}, 2, "--size");
   expect_failure({"--seek", "1"}, 2, "--replay");
   expect_failure({"--replay", "match.tickhall", "--latency", "5"}, 2, "--latency");
@@ -30,7 +31,7 @@ TEST(ClientCommandLine, BadInputIsOneLineAndStatusTwo) {
   expect_failure({"--replay", folder / "notes.txt", "--dump", folder / "notes.txt"}, 2, "destroy the recording");
   expect_failure({"--pad-script", folder / "absent.pad"}, 2, "No such file");
   expect_failure({"--pad-script", folder.write("bad.pad", "0 0 plug\n1 0 jump 1")}, 2, "line 2");
-  expect_failure({"--settings", folder.write("bad.json", R"({"volume": -1})")}, 2, "volume");
+  expect_failure({"--duration", "0", "--settings", folder.write("bad.json", R"({"volume": -1})")}, 2, "volume");
   expect_failure({"--screenshot", folder / "absent/end.png"}, 2, "folder does not exist");
 }
 
