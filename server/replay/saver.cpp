@@ -8,6 +8,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "recording/chunk_file.hpp"
 #include "recording/save_file.hpp"
 #include "replay/match_files.hpp"
 #include "room/room.hpp"
@@ -130,6 +131,8 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
   for (const path& file : save_paths(settings)) {
     if (std::error_code ignored; !std::filesystem::exists(file, ignored)) continue;
     const std::string name = quote(file.string());
+    // One that cannot even be opened may be whole, and to start afresh would lose its match.
+    if (const Result<ChunkFile> opened = ChunkFile::open(file); !opened) return opened.error();
     const Result<SaveFile> save = read_save(file);
     if (!save && has_later_format(file))
       return Error{fmt::format("cannot resume from {}: {}", name, save.error().message)};

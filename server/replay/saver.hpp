@@ -28,7 +28,7 @@ struct ResumedMatch {
 
 /// Use in place of Simulation::create. It loads the room's newest intact save, if there is one. A damaged save is
 /// renamed and kept, and so is one of another game, level or options; the log says so. Fails if the folder cannot be
-/// written, or a save is of a later format.
+/// written, or a save cannot be opened or is of a later format.
 Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSettings& match, const SaveSettings& settings,
                                   const DiskWorker::Log& log);
 

@@ -79,6 +79,15 @@ TEST_F(Saving, ADamagedSaveIsKeptAndThePreviousOneUsed) {
   EXPECT_NE(disk.problems().find("main.save\" is damaged: "), std::string::npos);
 }
 
+TEST_F(Saving, ASaveThatCannotBeOpenedStopsTheStartAndStaysInPlace) {
+  // Permissions would not stop a test that runs as root.
+  std::filesystem::create_directory(folder / "main.save");
+  const Result<ResumedMatch> resumed = resume();
+  ASSERT_FALSE(resumed);
+  EXPECT_NE(resumed.error().message.find("cannot read"), std::string::npos);
+  EXPECT_TRUE(files_named("damaged").empty());
+}
+
 TEST_F(Saving, AnotherGamesSaveIsKeptButAMistypedOptionTouchesNothing) {
   save_twice();
   EXPECT_FALSE(resume(balls::definition, {{{"speeed", "1"}}}));
