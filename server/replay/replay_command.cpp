@@ -101,8 +101,11 @@ int run_why(const ReplayArguments& arguments, std::span<const GameDefinition> ga
 int run_replay(std::span<const std::string> arguments, std::span<const GameDefinition> games) {
   CLI::App app("Looks into a recording.", program_path().filename().string() + " replay");
   app.footer(replay_examples);
+  app.require_subcommand(0, 1);
   ReplayArguments given;
+  std::vector<std::string> commands;
   const auto command = [&](const char* name, const char* summary) {
+    commands.emplace_back(name);
     CLI::App* added = app.add_subcommand(name, summary);
     added->add_option("FILE", given.file, "A recording")->required();
     return added;
@@ -125,6 +128,10 @@ int run_replay(std::span<const std::string> arguments, std::span<const GameDefin
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& failure) {
+    if (app.get_subcommands().empty() && !arguments.empty()) {
+      return refuse_replay(
+          {"replay has no command " + quote(arguments.front()) + suggest(arguments.front(), commands)});
+    }
     return refuse_replay(
         {fmt::format("{}; see replay --help", is_printable(failure.what()) ? failure.what() : quote(failure.what()))});
   }

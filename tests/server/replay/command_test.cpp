@@ -79,6 +79,8 @@ TEST(ReplayCommand, BadInputGetsOneLineAndStatusTwo) {
       {{"dump", golden, "--tick", "999999"}, "out of range"},
       {{"dump", golden, "--tick", "-1"}, "--tick"},
       {{"why", golden}, "--component is required"},
+      {{"verfy", golden}, "did you mean \"verify\"?"},
+      {{"info", golden, "verify", golden}, "not expected"},
       {{}, "info, dump, verify or why"}};
   for (const auto& [arguments, cause] : cases) {
     const Finished finished = replay(arguments);
