@@ -29,19 +29,21 @@ Ending ending_of(const TransportEvent& event) {
     case DisconnectReason::unreachable:
       return {EndReason::unreachable, cause};
     case DisconnectReason::full:
-      return {EndReason::full};
+      return {EndReason::full, cause};
     case DisconnectReason::banned:
       return {EndReason::banned};
     case DisconnectReason::wrong_version:
-      return {EndReason::wrong_version};
+      return {EndReason::wrong_version, cause};
     case DisconnectReason::untrusted:
       return {EndReason::key_changed, cause};
   }
   return {EndReason::unknown, cause};
 }
 
+/// After an outage, what fills a server may be its clients' own former connections, until they time out.
 bool may_pass(EndReason reason) {
-  return reason == EndReason::restarting || reason == EndReason::timed_out || reason == EndReason::unreachable;
+  return reason == EndReason::restarting || reason == EndReason::timed_out || reason == EndReason::unreachable ||
+         reason == EndReason::full;
 }
 
 }  // namespace
@@ -256,10 +258,8 @@ void Connection::start_session() {
 
 void Connection::lose(Ending ending) {
   if (joins_ == 0 || options_.reconnect_for.count() == 0 || !may_pass(ending.reason)) return end(std::move(ending));
-  if (!lost_since_) {
-    lost_since_ = transport_->now();
-    ending_ = std::move(ending);
-  }
+  if (!lost_since_ || ending.reason == EndReason::full) ending_ = std::move(ending);
+  if (!lost_since_) lost_since_ = transport_->now();
   // No goodbye: the server would take it for a leave, and free the seats.
   enter(Stage::pausing);
 }

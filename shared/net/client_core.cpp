@@ -13,12 +13,11 @@ constexpr std::size_t remembered_tags = 256;
 Closure explain_refusal(const RefusalPacket& refusal, const std::string& server) {
   switch (refusal.code) {
     case RefusalCode::wrong_version:
-      return {
-          DisconnectReason::wrong_version,
-          fmt::format("{} speaks transport protocol version {} and this program speaks version {}; update the older",
-                      server, refusal.prefix.version, transport_version)};
+      return {DisconnectReason::wrong_version,
+              fmt::format("{} has transport version {} and this program has version {}", server, refusal.prefix.version,
+                          transport_version)};
     case RefusalCode::full:
-      return {DisconnectReason::full, "the server at " + server + " is full"};
+      return {DisconnectReason::full, server + " takes no more connections"};
     case RefusalCode::banned:
       return {DisconnectReason::banned, "this address is banned from " + server};
     case RefusalCode::address_limit:

@@ -10,7 +10,8 @@ constexpr std::chrono::seconds linger_time{2};
 
 Closure closure_for(RefusalCode code) {
   if (code == RefusalCode::banned) return {DisconnectReason::banned, "this address is banned from the server"};
-  return {DisconnectReason::full, "the server is full"};
+  if (code == RefusalCode::full) return {DisconnectReason::full, "it takes no more connections"};
+  return {DisconnectReason::full, "it takes no more connections from this address"};
 }
 
 }  // namespace

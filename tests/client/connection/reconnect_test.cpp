@@ -118,6 +118,18 @@ TEST_F(ComingBackToASmallRoom, FindsThePlaceKeptAndFetchesNoAssets) {
   EXPECT_LT(ann_.bytes_from_server() - before, ann_.client().assets().size() / 4);
 }
 
+TEST_F(ComingBackToASmallRoom, KeepsTryingWhileItIsFull) {
+  ann_.set_link({.outage = true});
+  match_.step(15 * 60);
+  TestClient& bob = match_.join("bob");
+  ann_.set_link(home);
+  match_.step(5 * 60);
+  EXPECT_EQ(ann_.client().state(), ClientState::reconnecting);
+  EXPECT_EQ(ann_.client().ending().reason, EndReason::full);
+  bob.client().leave();
+  EXPECT_TRUE(match_.step_until([&] { return ann_.client().state() == ClientState::playing; }, 3 * 60));
+}
+
 TEST_F(ComingBackToASmallRoom, AfterTheGracePeriodStartsAfresh) {
   lose_the_link_for(15);
   EXPECT_FALSE(match_.world().alive(avatar_));
