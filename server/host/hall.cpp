@@ -54,10 +54,14 @@ Result<std::shared_ptr<HostedRoom>> Hall::open_room(HostedRoomSettings settings,
 void Hall::close_room(const std::shared_ptr<HostedRoom>& room) {
   const auto found = rooms_.find(room->settings().name);
   if (found == rooms_.end() || found->second != room) return;
-  room->close(EndReason::room_closed, room->origin() != RoomOrigin::config);
+  room->close(EndReason::room_closed, !is_configured(found->first));
   closing_.push_back(room);
   log_.info("room closed", {{"room", found->first}});
   rooms_.erase(found);
+}
+
+bool Hall::is_configured(std::string_view name) const {
+  return std::ranges::count(settings_.rooms, name, &HostedRoomSettings::name) > 0;
 }
 
 Result<std::shared_ptr<HostedRoom>> Hall::find_room(std::string_view name) const {
@@ -130,7 +134,7 @@ std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& he
     if (Clock::now() - pulse.vacant_since < reopen_pause) return Ending{EndReason::game_failed};
     wanted = found->second->settings();
     origin = found->second->origin();
-  } else if (!settings_.on_demand) {
+  } else if (!settings_.on_demand || is_configured(*name)) {
     return Ending{EndReason::no_such_room, *name};
   }
   // These come before the room is made, so that only those who could play can make rooms.

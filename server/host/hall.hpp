@@ -25,7 +25,7 @@ class Hall final : private MessageSink {
 
   /// The game is set up on a worker, when the room is first asked or joined. It may take the place of a failed room.
   Result<std::shared_ptr<HostedRoom>> open_room(HostedRoomSettings settings, RoomOrigin origin);
-  /// Removes the room's save too, unless the room comes from the config.
+  /// Removes the room's save too, unless the config has a room of that name.
   void close_room(const std::shared_ptr<HostedRoom>& room);
   /// The error suggests the nearest name.
   Result<std::shared_ptr<HostedRoom>> find_room(std::string_view name) const;
@@ -67,6 +67,8 @@ class Hall final : private MessageSink {
   void disconnect(ConnectionId connection, std::string_view cause) override;
 
   bool full() const { return routed_ >= settings_.room.max_clients; }
+  /// Such a name stays the config's even while its room is closed, since its save is kept under it.
+  bool is_configured(std::string_view name) const;
   void route(const TransportEvent& event, Guest& guest);
   void greet(const TransportEvent& event, Guest& guest);
   std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello);

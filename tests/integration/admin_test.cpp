@@ -97,6 +97,18 @@ TEST(Admin, CreatesAndClosesRoomsWhichLastOverARestart) {
   EXPECT_EQ(server.join("ann", "crowd").match().game, "swarm");
 }
 
+TEST(Admin, AClosedRoomOfTheConfigKeepsItsNameAndItsSave) {
+  const ScratchFolder folder;
+  const std::string config = folder.write("server.toml", "[rooms.club]\npassword = 'secret'\n");
+  Hosted server({"--config", config, "--state", folder / "state", "--on-demand"});
+  ASSERT_EQ(server.admin({"save"}).status, 0);
+  ASSERT_EQ(server.admin({"close", "club"}).status, 0);
+  EXPECT_EQ(server.join("stranger", "club").ending().reason, EndReason::no_such_room);
+  ASSERT_TRUE(server.until([&] { return server.admin({"create", "club", "--set", "nothing=1"}).status == 2; }));
+  ASSERT_EQ(server.process.stop(), 0);
+  EXPECT_TRUE(std::filesystem::exists(folder / "state/saves/club.save"));
+}
+
 TEST(Admin, KicksOnePlayerAndRefusesToGuess) {
   Hosted server({});
   const Client& ann = server.join("ann");
