@@ -36,6 +36,19 @@ Outcome failure_of(const Status& status, int exit_status) {
   return status ? Outcome() : ServeFailure{status.error(), exit_status};
 }
 
+/// Better now than at the end of a long run. An earlier report is left as it is.
+Status check_report_path(const std::filesystem::path& file) {
+  std::error_code ignored;
+  const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  if (std::filesystem::is_directory(file, ignored)) {
+    return Error{fmt::format("--report: {} is a folder; name a file", quote(file.string()))};
+  }
+  if (!std::filesystem::is_directory(folder, ignored)) {
+    return Error{fmt::format("--report: there is no folder {}", quote(folder.string()))};
+  }
+  return std::filesystem::exists(file, ignored) ? Status() : prepare_folder(folder);
+}
+
 /// Ends the process if it is not destroyed in time.
 class ExitWatchdog {
  public:
@@ -97,10 +110,7 @@ class RunningServer {
     for (const std::filesystem::path& folder : {settings_.state, settings_.record}) {
       if (Status status = folder.empty() ? Status() : prepare_folder(folder); !status) return status;
     }
-    std::error_code ignored;
-    const std::filesystem::path report_folder = settings_.report.parent_path();
-    if (report_folder.empty() || std::filesystem::is_directory(report_folder, ignored)) return {};
-    return Error{fmt::format("--report: there is no folder {}", quote(report_folder.string()))};
+    return settings_.report.empty() ? Status() : check_report_path(settings_.report);
   }
 
   Outcome listen() {

@@ -46,6 +46,8 @@ TEST(ServerProgram, BadInputIsOneLineAndStatusTwo) {
   expect_refusal(on_loopback({"--level", folder / "absent.json"}), 2, "absent.json");
   expect_refusal(on_loopback({"--state", file + "/state"}), 2,
                  file + "/state\" as user id " + std::to_string(getuid()));
+  expect_refusal(on_loopback({"--report", folder.path()}), 2, "is a folder");
+  expect_refusal(on_loopback({"--report", folder / "absent/report.json"}), 2, "no folder");
   expect_refusal({"health"}, 2, "--http");
   expect_refusal({"admin", "clse", "x"}, 2, "did you mean \"close\"?");
 }
@@ -89,6 +91,12 @@ TEST(ServerProgram, AnAwkwardNameStaysTextEverywhere) {
     mentions += nlohmann::json::parse(line).value("name", "") == name ? 1 : 0;
   }
   EXPECT_GE(mentions, 1);
+}
+
+TEST(ServerProgram, TellsAPlayerThatTheirAddressIsAtItsLimit) {
+  Hosted server({"--max-per-address", "1"});
+  server.join("ann");
+  EXPECT_THAT(server.join("bob").ending().message(), HasSubstr("from this address"));
 }
 
 TEST(ServerProgram, IsHealthyOnlyWhileItRuns) {
