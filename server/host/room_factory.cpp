@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "game/simulation.hpp"
 #include "protocol/secrets.hpp"
 #include "replay/recorder.hpp"
@@ -36,6 +37,17 @@ DiskWorker::Log disk_log(const Log& log) {
   return [log](DiskWorker::Severity severity, const std::string& line) {
     severity == DiskWorker::Severity::problem ? log.warning(line) : log.info(line);
   };
+}
+
+/// Game words its refusals as `option NAME must ...` and `... has no option "NAME"`.
+Error with_option_origin(const Error& error, const HostedRoomSettings& room) {
+  const std::string message = to_lower(error.message);
+  for (const auto& [name, origin] : room.option_origins) {
+    if (message.starts_with("option " + name + " ") || message.find("no option " + quote(name)) != std::string::npos) {
+      return {origin + ": " + error.message};
+    }
+  }
+  return error;
 }
 
 }  // namespace
@@ -112,8 +124,8 @@ RoomFactory::~RoomFactory() = default;
 Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, MessageSink& sink) const {
   const bool saved = state_->saves && room.saved;
   Result<ResumedMatch> match = state_->start_match(room, saved);
-  if (!match) return match.error();
-  Result<std::unique_ptr<Room>> created =
+  if (!match) return with_option_origin(match.error(), room);
+ Result<std::unique_ptr<Room>> created =
       Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
   if (!created) return created.error();
   Result<std::shared_ptr<Recorder>> recorder = state_->make_recorder(room);

@@ -260,6 +260,9 @@ Status apply_assignments(Settings& settings, std::span<const Assignment> assignm
     if (const Status status = assignment.setting->apply(settings, assignment.value); !status) {
       return Error{fmt::format("{}: {}", assignment.origin, status.error().message)};
     }
+    if (assignment.setting->name == "set") {
+      settings.room.option_origins[to_lower(trim(split(assignment.value, '=').front()))] = assignment.origin;
+    }
   }
   return {};
 }

@@ -23,6 +23,8 @@ struct HostedRoomSettings {
   std::string game;
   std::filesystem::path level;
   std::map<std::string, std::string> options;
+  /// Where each option was set. Only the game can tell that one is wrong, long after the settings are read.
+  std::map<std::string, std::string> option_origins;
   std::optional<std::uint64_t> seed;  ///< Random if absent.
   int tick_rate = 60;
   int snapshot_rate = 0;  ///< 0 means every tick.

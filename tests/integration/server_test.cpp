@@ -43,6 +43,8 @@ TEST(ServerProgram, BadInputIsOneLineAndStatusTwo) {
   expect_refusal({"--config", file}, 2, "server.toml:2: unknown key");
   expect_refusal({"--config", folder / "absent.toml"}, 2, "absent.toml");
   expect_refusal(on_loopback({"--game", "swarm", "--set", "entitys=5"}), 2, "entities");
+  const std::string options = folder.write("options.toml", "game = 'swarm'\n[set]\nsize = 8\nkick = 99\n");
+  expect_refusal(on_loopback({"--config", options}), 2, "options.toml:4: set: option kick must be");
   expect_refusal(on_loopback({"--level", folder / "absent.json"}), 2, "absent.json");
   expect_refusal(on_loopback({"--state", file + "/state"}), 2,
                  file + "/state\" as user id " + std::to_string(getuid()));
