@@ -69,7 +69,8 @@ class Mirror::State {
     if (waiting_updates_ > max_waiting_updates) {
       advance(waiting_ticks_.back().value);
     } else if (waiting_ticks_.size() > max_waiting_ticks) {
-      advance(waiting_ticks_[max_waiting_ticks / 4].value);
+      const Tick past_first_quarter = waiting_ticks_[max_waiting_ticks / 4];
+      advance(past_first_quarter.value);
     }
   }
 
