@@ -125,7 +125,7 @@ Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& ro
   const bool saved = state_->saves && room.saved;
   Result<ResumedMatch> match = state_->start_match(room, saved);
   if (!match) return with_option_origin(match.error(), room);
- Result<std::unique_ptr<Room>> created =
+  Result<std::unique_ptr<Room>> created =
       Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
   if (!created) return created.error();
   Result<std::shared_ptr<Recorder>> recorder = state_->make_recorder(room);
