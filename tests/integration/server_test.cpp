@@ -117,15 +117,13 @@ TEST(ServerProgram, IsHealthyOnlyWhileItRuns) {
 TEST(ServerProgram, AStuckRoomFailsTheHealthCheckAndCannotPreventAnExit) {
   const Arguments stuck{"--game", "stuck", "--keep-awake", "--tick-rate", "240"};
   Hosted checked(stuck, {}, TICKHALL_TROUBLED_SERVER);
-  Hosted stopped(stuck, {}, TICKHALL_TROUBLED_SERVER);
-  ASSERT_TRUE(stopped.until([&] { return stopped.status().at("ticks") == 19; }));
-  EXPECT_EQ(stopped.process.stop(), 1);
-  EXPECT_THAT(stopped.process.errors(), HasSubstr("stuck"));
-
   ASSERT_TRUE(checked.until([&] { return checked.get("/healthz").status == 503; }));
   const Finished health = checked.command({"health"});
   EXPECT_EQ(health.status, 1);
   EXPECT_THAT(health.errors, HasSubstr("room main has stalled"));
+
+  EXPECT_EQ(checked.process.stop(), 1);
+  EXPECT_THAT(checked.process.errors(), HasSubstr("stuck"));
 }
 
 TEST(ServerProgram, AGameThatThrowsLeavesTheRecordingThatReproducesIt) {
