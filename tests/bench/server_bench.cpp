@@ -57,6 +57,7 @@ class LoadedServer {
     const Reading first = read();
     std::this_thread::sleep_for(window_length);
     const Reading last = read();
+    if (first.metrics.empty() || last.metrics.empty()) return {.late_percent = 100};
     const double seconds = detail::Seconds(last.time - first.time).count();
     const auto rate = [&](const char* metric) { return (last.total(metric) - first.total(metric)) / seconds; };
     const double ticks = rate("tickhall_tick_duration_seconds_count");
@@ -96,8 +97,10 @@ class LoadedServer {
     return all;
   }
 
+  /// Without metrics if the server is too loaded to give them, which counts as holding no ticks at all.
   Reading read() const {
-    return {detail::http_call(http_, {.path = "/metrics"}, 10s)->body, Clock::now(), process_.cpu_time()};
+    const Result<detail::HttpResponse> response = detail::http_call(http_, {.path = "/metrics"}, 10s);
+    return {response && response->status == 200 ? response->body : "", Clock::now(), process_.cpu_time()};
   }
 
   test::Process process_;
