@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
 #include <tickhall/game.hpp>
 
+#include "base/parse.hpp"
 #include "base/text.hpp"
 
 namespace tickhall {
@@ -16,13 +16,15 @@ UsageError bad_option(std::string_view name, std::string_view value, std::string
 
 template <class Number>
 Number parse_option(std::string_view name, std::string_view text, Number lowest, Number highest) {
-  const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
-  Number value{};
-  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (failure == std::errc{} && end == digits.data() + digits.size() && value >= lowest && value <= highest)
-    return value;
+  if (const Result<Number> value = detail::parse_number(text, lowest, highest)) return *value;
   throw bad_option(
       name, text, fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", lowest, highest));
+}
+
+template <class Value>
+Value note_option(std::map<std::string, std::string>& in_force, std::string_view name, const Value& value) {
+  in_force[detail::to_lower(name)] = fmt::format("{}", value);
+  return value;
 }
 
 }  // namespace
@@ -40,27 +42,25 @@ std::optional<std::string_view> Game::take_option(std::string_view name) {
 
 int Game::option(std::string_view name, int otherwise, int lowest, int highest) {
   const std::optional<std::string_view> text = take_option(name);
-  return text ? parse_option(name, *text, lowest, highest) : otherwise;
+  return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
 
 float Game::option(std::string_view name, float otherwise, float lowest, float highest) {
   const std::optional<std::string_view> text = take_option(name);
-  return text ? parse_option(name, *text, lowest, highest) : otherwise;
+  return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
 
 bool Game::flag(std::string_view name, bool otherwise) {
   const std::optional<std::string_view> text = take_option(name);
-  if (!text) return otherwise;
-  const std::string word = detail::to_lower(*text);
-  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
-  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
-  throw bad_option(name, *text, "true or false");
+  const Result<bool> value = text ? detail::parse_switch(*text) : otherwise;
+  if (!value) throw bad_option(name, *text, "true or false");
+  return note_option(in_force_, name, *value);
 }
 
 std::string Game::choice(std::string_view name, const std::vector<std::string>& first_is_default) {
   const std::string_view text = take_option(name).value_or(first_is_default.at(0));
   for (const std::string& known : first_is_default) {
-    if (detail::equal_ignoring_case(known, text)) return known;
+    if (detail::equal_ignoring_case(known, text)) return note_option(in_force_, name, known);
   }
   throw UsageError(
       fmt::format("option {} cannot be {}{}", name, detail::quote(text), detail::suggest(text, first_is_default)));

@@ -30,6 +30,9 @@ class Simulation {
   const MatchSettings& settings() const { return settings_; }
   const Assets& assets() const { return game_.assets_; }
 
+  /// Each option that the game asked for, given or not, with one spelling for each value.
+  const std::map<std::string, std::string>& options_in_force() const { return game_.in_force_; }
+
   /// Its types are fixed: native_types(world().storage()) lists them.
   World& world() { return game_.world_; }
   const World& world() const { return game_.world_; }

@@ -46,12 +46,20 @@ Result<path> set_aside(const path& save, std::string_view why) {
   return kept;
 }
 
+/// Options count as the game understands them, so spelling out a default changes nothing.
+bool has_same_options(const RecordingHeader& saved, const Simulation& asked) {
+  if (saved.options == asked.settings().options) return true;
+  const Result<std::unique_ptr<Simulation>> before = Simulation::create(asked.definition(), settings_of(saved));
+  return before && (*before)->options_in_force() == asked.options_in_force();
+}
+
 /// In what the saved match differs from the one asked for, or null.
-const char* other_setting(const RecordingHeader& saved, const GameDefinition& game, const MatchSettings& match) {
-  if (saved.game != game.name) return "another game";
+const char* other_setting(const RecordingHeader& saved, const Simulation& asked) {
+  const MatchSettings& match = asked.settings();
+  if (saved.game != asked.definition().name) return "another game";
   if (saved.level != (match.level ? std::optional(match.level->text) : std::nullopt)) return "another level";
-  if (saved.options != match.options) return "other options";
-  return saved.tick_rate != match.tick_rate ? "another tick rate" : nullptr;
+  if (saved.tick_rate != match.tick_rate) return "another tick rate";
+  return has_same_options(saved, asked) ? nullptr : "other options";
 }
 
 std::vector<SeatClaim> claims_of(const SaveFile& save) {
@@ -136,7 +144,7 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
     const Result<SaveFile> save = read_save(file);
     if (!save && has_later_format(file))
       return Error{fmt::format("cannot resume from {}: {}", name, save.error().message)};
-    const char* other = save ? other_setting(save->match, game, match) : nullptr;
+    const char* other = save ? other_setting(save->match, **fresh) : nullptr;
     std::string fault = !save              ? "is damaged: " + save.error().message
                         : other != nullptr ? fmt::format("was saved with {}", other)
                                            : "";

@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -14,16 +15,15 @@ namespace {
 
 using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
 
-Error file_error(std::string_view verb, const std::filesystem::path& path,
-                 std::error_code code = {errno, std::generic_category()}) {
-  return {fmt::format("cannot {} {}: {}", verb, quote(path.string()), code.message())};
-}
-
 bool write_all(std::FILE* file, ByteView bytes) {
   return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) && std::fflush(file) == 0;
 }
 
 }  // namespace
+
+Error file_error(std::string_view verb, const std::filesystem::path& path, std::error_code code) {
+  return {fmt::format("cannot {} {}: {}", verb, quote(path.string()), code.message())};
+}
 
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
   const File file(std::fopen(path.string().c_str(), "rb"));
@@ -53,6 +53,31 @@ Status write_file(const std::filesystem::path& path, ByteView bytes) {
   const File file(std::fopen(path.string().c_str(), "wb"));
   if (!file || !write_all(file.get(), bytes)) return file_error("write", path);
   return {};
+}
+
+Status check_writable(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  const auto refuse = [&](const char* cause) {
+    return Error{fmt::format("cannot write {}: {}", quote(path.string()), cause)};
+  };
+  if (fs::is_directory(path, ignored)) return refuse("it is a folder");
+  if (!fs::is_directory(folder, ignored)) return refuse("its folder does not exist");
+  return may_write(fs::exists(path, ignored) ? path : folder) ? Status() : file_error("write", path);
+}
+
+std::vector<std::filesystem::path> list_files(const std::filesystem::path& folder, std::string_view extension) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code); !code && entry != fs::directory_iterator(); entry.increment(code)) {
+    std::error_code ignored;
+    if (entry->path().extension() == extension && fs::is_regular_file(entry->symlink_status(ignored)))
+      files.push_back(entry->path());
+  }
+  std::ranges::sort(files);
+  return files;
 }
 
 Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers) {

@@ -1,13 +1,19 @@
 // Whole-file reading and writing, with errors that name the path and the cause.
 #pragma once
 
+#include <cerrno>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include <tickhall/bytes.hpp>
 #include <tickhall/error.hpp>
 
 namespace tickhall::detail {
+
+/// "cannot VERB PATH: CAUSE". By default the cause is that of the call that has just failed.
+Error file_error(std::string_view verb, const std::filesystem::path& path,
+                 std::error_code code = {errno, std::generic_category()});
 
 /// Refuses a file of more than `max_bytes` without reading past that.
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes);
@@ -17,6 +23,12 @@ Result<std::string> read_text_file(const std::filesystem::path& path, std::size_
 
 /// For output that the user asked for by path, which may be a pipe or a device.
 Status write_file(const std::filesystem::path& path, ByteView bytes);
+
+/// Says now, and not at the end of a long run, why write_file would fail. It changes nothing.
+Status check_writable(const std::filesystem::path& path);
+
+/// Sorted by name. Links are left out, since they could lead anywhere.
+std::vector<std::filesystem::path> list_files(const std::filesystem::path& folder, std::string_view extension);
 
 enum class Readers { anyone, owner_only };
 

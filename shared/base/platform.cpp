@@ -15,6 +15,8 @@ void sync_folder(const std::filesystem::path& folder) {
   close(descriptor);
 }
 
+bool may_write(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
+
 void prefer_huge_pages(std::span<std::byte> memory) { madvise(memory.data(), memory.size(), MADV_HUGEPAGE); }
 
 std::filesystem::path program_path() {

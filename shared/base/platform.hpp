@@ -13,6 +13,9 @@ bool sync_to_disk(std::FILE* file);
 /// Makes a rename in `folder` last, where the file system can.
 void sync_folder(const std::filesystem::path& folder);
 
+/// Whether this process may write to a file or in a folder. Sets errno if not.
+bool may_write(const std::filesystem::path& path);
+
 /// A hint, for whole pages that have not been touched yet.
 void prefer_huge_pages(std::span<std::byte> memory);
 

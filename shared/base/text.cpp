@@ -78,6 +78,15 @@ std::size_t utf8_sequence_length(std::string_view text) {
   return point < smallest[length] || point > 0x10FFFF || surrogate ? 0 : length;
 }
 
+std::string_view first_sequence(std::string_view text) {
+  return text.substr(0, std::max<std::size_t>(utf8_sequence_length(text), 1));
+}
+
+char32_t first_character(std::string_view text) {
+  const std::size_t length = utf8_sequence_length(text);
+  return length == 0 ? 0 : decode_sequence(text.substr(0, length));
+}
+
 std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes) {
   text = text.substr(0, max_bytes);
   std::size_t end = 0;
@@ -98,7 +107,7 @@ std::string quote(std::string_view text) {
   constexpr std::size_t max_bytes = 200;
   std::string out = "\"";
   while (!text.empty() && out.size() <= max_bytes) {
-    const std::string_view sequence = text.substr(0, std::max<std::size_t>(utf8_sequence_length(text), 1));
+    const std::string_view sequence = first_sequence(text);
     if (sequence == "\"" || sequence == "\\") out += '\\';
     if (is_printable(sequence)) {
       out += sequence;
@@ -108,6 +117,25 @@ std::string quote(std::string_view text) {
     text.remove_prefix(sequence.size());
   }
   return out + (text.empty() ? "\"" : "...\"");
+}
+
+std::string one_line(std::string_view text) { return is_printable(text) ? std::string(text) : quote(text); }
+
+std::string json_string(std::string_view text) {
+  std::string out = "\"";
+  while (!text.empty()) {
+    const std::size_t length = utf8_sequence_length(text);
+    const auto first = static_cast<unsigned char>(text[0]);
+    if (length == 0) {
+      out += "\\ufffd";
+    } else if (first < 0x20 || first == 0x7F) {
+      out += first == '\n' ? "\\n" : fmt::format("\\u{:04x}", first);
+    } else {
+      out.append(first == '"' || first == '\\' ? "\\" : "").append(text.substr(0, length));
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+  return out + '"';
 }
 
 std::string normalise_text(std::string_view file) {

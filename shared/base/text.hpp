@@ -11,6 +11,12 @@ namespace tickhall::detail {
 /// The length of the well-formed UTF-8 sequence that starts `text`, or 0 if there is none.
 std::size_t utf8_sequence_length(std::string_view text);
 
+/// The sequence that starts `text`, or its first byte if that starts none.
+std::string_view first_sequence(std::string_view text);
+
+/// The code point that starts `text`, or 0 if none does.
+char32_t first_character(std::string_view text);
+
 /// The longest start of `text` that is well-formed UTF-8 and at most `max_bytes` long.
 std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes);
 
@@ -19,6 +25,12 @@ bool is_printable(std::string_view text);
 
 /// `text` in double quotes for a log line or an error: escaped so that it stays one line, and cut after 200 bytes.
 std::string quote(std::string_view text);
+
+/// `text` itself if it is printable, and else quoted.
+std::string one_line(std::string_view text);
+
+/// `text` as a JSON string, with U+FFFD for bytes that are not UTF-8.
+std::string json_string(std::string_view text);
 
 /// A saved file as clean UTF-8: without a byte order mark, converted if that said UTF-16, with "\n" line ends.
 std::string normalise_text(std::string_view file);

@@ -66,6 +66,7 @@ class Game {
   World world_;
   Assets assets_;
   std::map<std::string, std::string> options_;
+  std::map<std::string, std::string> in_force_;
   std::vector<std::string> asked_;
   std::optional<LevelFile> level_;
   bool level_asked_ = false;

@@ -96,6 +96,16 @@ TEST_F(Saving, AnotherGamesSaveIsKeptButAMistypedOptionTouchesNothing) {
   EXPECT_EQ(files_named("other").size(), 2U);
 }
 
+TEST_F(Saving, OptionsCountByTheirValuesNotTheirSpelling) {
+  TestMatch crowd(swarm::definition, {.set = {{"entities", "10"}, {"moving", "0.5"}}});
+  crowd.server().room().add_observer(Saver::create(settings, disk.worker));
+  crowd.server().stop();
+  EXPECT_TRUE(resume(swarm::definition, {{{"entities", "+10"}, {"moving", ".50"}, {"size", "64"}}})->from_save);
+  EXPECT_EQ(disk.problems(), "");
+  EXPECT_FALSE(resume(swarm::definition, {{{"entities", "10"}}})->from_save);
+  EXPECT_NE(disk.problems().find("was saved with other options"), std::string::npos);
+}
+
 TEST_F(Saving, ARoomsNameStaysInsideTheFolder) {
   match.server().room().add_observer(Saver::create({folder.path(), "../A b"}, disk.worker));
   save_twice();

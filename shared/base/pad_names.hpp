@@ -1,0 +1,37 @@
+// SDL's names for the parts of a gamepad, which pad scripts, settings files and `replay why` all use.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace tickhall::detail {
+
+/// In SDL's order. A Button is an index here; games never see those after the D-pad.
+inline constexpr auto button_names = std::to_array<std::string_view>({"a",
+                                                                      "b",
+                                                                      "x",
+                                                                      "y",
+                                                                      "back",
+                                                                      "guide",
+                                                                      "start",
+                                                                      "leftstick",
+                                                                      "rightstick",
+                                                                      "leftshoulder",
+                                                                      "rightshoulder",
+                                                                      "dpup",
+                                                                      "dpdown",
+                                                                      "dpleft",
+                                                                      "dpright",
+                                                                      "misc1",
+                                                                      "paddle1",
+                                                                      "paddle2",
+                                                                      "paddle3",
+                                                                      "paddle4",
+                                                                      "touchpad"});
+
+/// In SDL's order: the sticks' axes, then the triggers.
+inline constexpr auto axis_names =
+    std::to_array<std::string_view>({"leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger"});
+inline constexpr int stick_axis_count = 4;
+
+}  // namespace tickhall::detail
