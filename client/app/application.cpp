@@ -23,7 +23,7 @@ ClientOutcome Application::run() {
   if (const Status read = read_inputs(); !read) return ClientFailure{bad_input, read.error()};
   if (const Status opened = open_devices(); !opened) return ClientFailure{job_failed, opened.error()};
   if (!flags_.joins_at_once()) {
-    screens_->show(Screens::Screen::connect);
+    screens_->show(ClientScreens::Screen::connect);
   } else if (const Status connecting = replay_ ? Status{} : connect(); !connecting) {
     return ClientFailure{bad_input, connecting.error()};
   }
@@ -155,7 +155,7 @@ void Application::play_replay(double seconds, Instant now) {
 }
 
 void Application::work_screens(const UiInput& input) {
-  using enum Screens::Screen;
+  using enum ClientScreens::Screen;
   if (screens_->screen() != connect) {
     search_.reset();
   } else if (!search_) {
@@ -185,7 +185,7 @@ void Application::carry_out(const ScreenRequest& request) {
       break;
     case ScreenRequest::Kind::disconnect:
       disconnect();
-      screens_->show(Screens::Screen::connect);
+      screens_->show(ClientScreens::Screen::connect);
       if (!joined_) joined_ = last_frame_;
       break;
     case ScreenRequest::Kind::leave_seat:
@@ -214,7 +214,7 @@ Status Application::connect() {
   if (!client) return client.error();
   disconnect();
   live_.emplace(std::move(*client), form.spectate, notices_);
-  screens_->show(Screens::Screen::connecting);
+  screens_->show(ClientScreens::Screen::connecting);
   return {};
 }
 
@@ -233,7 +233,7 @@ void Application::follow_connection() {
     screens_->show_ending(client.ending());
     // Nobody is there to answer the message.
     if (flags_.joins_at_once() && (flags_.headless || flags_.duration)) running_ = false;
-  } else if (client.joins() > 0 && screens_->screen() == Screens::Screen::connecting) {
+  } else if (client.joins() > 0 && screens_->screen() == ClientScreens::Screen::connecting) {
     screens_->close();
     settings_.remember({screens_->form().address, screens_->form().room, client.match().game});
   } else if (client.state() == ClientState::playing) {

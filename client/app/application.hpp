@@ -79,7 +79,7 @@ class Application {
   UiInputReader input_reader_;
   Vec2 pointer_{-1, -1};
   Notices notices_;
-  std::optional<Screens> screens_;
+  std::optional<ClientScreens> screens_;
   std::optional<ServerSearch> search_;
   ReplayControls replay_controls_;
   Viewpoint viewpoint_;

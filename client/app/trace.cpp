@@ -1,21 +1,20 @@
 #include "app/trace.hpp"
 
 #include <algorithm>
-#include <cerrno>
 
 #include <fmt/core.h>
 
 #include <tickhall/components.hpp>
 #include <tickhall/ecs.hpp>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "schema/json.hpp"
 
 namespace tickhall::detail {
 
 Result<Trace> Trace::create(const std::filesystem::path& path) {
   Trace trace(path);
-  if (!trace.file_) return trace.failure();
+  if (!trace.file_) return file_error("write", path);
   return trace;
 }
 
@@ -31,16 +30,12 @@ Status Trace::write(double seconds, const ShownMatch& match) {
     const Position& position = *match.world.get<Position>(avatar);
     const bool local = std::ranges::find(match.local_avatars, avatar) != match.local_avatars.end();
     line += avatar == avatars.front() ? R"({"name": )" : R"(, {"name": )";
-    append_json_string(line, player.name.view());
+    line += json_string(player.name.view());
     line += fmt::format(R"(, "local": {}, "x": {}, "y": {}, "z": {}, "id": {}, "score": {}}})", local, position.x,
                         position.y, position.z, avatar.id, player.score);
   }
   file_ << line << "]}\n" << std::flush;
-  return file_ ? Status{} : failure();
-}
-
-Error Trace::failure() const {
-  return {fmt::format("cannot write {}: {}", quote(path_.string()), std::generic_category().message(errno))};
+  return file_ ? Status{} : file_error("write", path_);
 }
 
 }  // namespace tickhall::detail

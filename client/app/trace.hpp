@@ -19,7 +19,6 @@ class Trace {
 
  private:
   explicit Trace(const std::filesystem::path& path) : path_(path), file_(path, std::ios::binary) {}
-  Error failure() const;
 
   std::filesystem::path path_;
   std::ofstream file_;

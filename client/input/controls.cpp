@@ -3,49 +3,45 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/pad_names.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {
 namespace {
 
-struct ControlText {
-  std::string_view name;
-  std::string_view label;
-};
+static_assert(button_count == button_names.size());
 
-constexpr std::array<ControlText, control_count> control_texts{{
-    {"a", "A"},
-    {"b", "B"},
-    {"x", "X"},
-    {"y", "Y"},
-    {"back", "Back"},
-    {"guide", "Guide"},
-    {"start", "Start"},
-    {"leftstick", "Left stick click"},
-    {"rightstick", "Right stick click"},
-    {"leftshoulder", "Left shoulder"},
-    {"rightshoulder", "Right shoulder"},
-    {"dpup", "D-pad up"},
-    {"dpdown", "D-pad down"},
-    {"dpleft", "D-pad left"},
-    {"dpright", "D-pad right"},
-    {"misc1", "Share"},
-    {"paddle1", "Paddle 1"},
-    {"paddle2", "Paddle 2"},
-    {"paddle3", "Paddle 3"},
-    {"paddle4", "Paddle 4"},
-    {"touchpad", "Touchpad"},
-    {"-leftx", "Left stick left"},
-    {"+leftx", "Left stick right"},
-    {"-lefty", "Left stick up"},
-    {"+lefty", "Left stick down"},
-    {"-rightx", "Right stick left"},
-    {"+rightx", "Right stick right"},
-    {"-righty", "Right stick up"},
-    {"+righty", "Right stick down"},
-    {"lefttrigger", "Left trigger"},
-    {"righttrigger", "Right trigger"},
-}};
+constexpr std::array<std::string_view, control_count> control_labels{"A",
+                                                                     "B",
+                                                                     "X",
+                                                                     "Y",
+                                                                     "Back",
+                                                                     "Guide",
+                                                                     "Start",
+                                                                     "Left stick click",
+                                                                     "Right stick click",
+                                                                     "Left shoulder",
+                                                                     "Right shoulder",
+                                                                     "D-pad up",
+                                                                     "D-pad down",
+                                                                     "D-pad left",
+                                                                     "D-pad right",
+                                                                     "Share",
+                                                                     "Paddle 1",
+                                                                     "Paddle 2",
+                                                                     "Paddle 3",
+                                                                     "Paddle 4",
+                                                                     "Touchpad",
+                                                                     "Left stick left",
+                                                                     "Left stick right",
+                                                                     "Left stick up",
+                                                                     "Left stick down",
+                                                                     "Right stick left",
+                                                                     "Right stick right",
+                                                                     "Right stick up",
+                                                                     "Right stick down",
+                                                                     "Left trigger",
+                                                                     "Right trigger"};
 
 Stick outside_dead_zone(float x, float y, float dead_zone) {
   const float length = std::hypot(x, y);
@@ -64,12 +60,19 @@ std::uint8_t trigger_byte(float level) {
 
 }  // namespace
 
-std::string_view control_name(Control control) { return control_texts[index_of(control)].name; }
-std::string_view control_label(Control control) { return control_texts[index_of(control)].label; }
+std::string control_name(Control control) {
+  if (index_of(control) < button_count) return std::string(button_names[index_of(control)]);
+  if (control >= Control::left_trigger)
+    return std::string(axis_names[stick_axis_count + index_of(control) - index_of(Control::left_trigger)]);
+  const std::size_t half = index_of(control) - button_count;
+  return std::string(half % 2 == 0 ? "-" : "+").append(axis_names[half / 2]);
+}
+
+std::string_view control_label(Control control) { return control_labels[index_of(control)]; }
 
 std::optional<Control> control_named(std::string_view name) {
   for (std::size_t index = 0; index < control_count; ++index) {
-    if (equal_ignoring_case(name, control_texts[index].name)) return static_cast<Control>(index);
+    if (equal_ignoring_case(name, control_name(static_cast<Control>(index)))) return static_cast<Control>(index);
   }
   return std::nullopt;
 }
@@ -85,7 +88,6 @@ Stick right_stick(const ControlLevels& levels, float dead_zone) {
 }
 
 PadState to_pad_state(const ControlLevels& levels, float dead_zone) {
-  static_assert(index_of(Control::right) == static_cast<std::size_t>(Button::right));
   const Stick left = left_stick(levels, dead_zone);
   const Stick right = right_stick(levels, dead_zone);
   PadState pad{.left_x = stick_byte(left.x),

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include <tickhall/pad.hpp>
@@ -54,6 +55,9 @@ inline constexpr std::size_t control_count = static_cast<std::size_t>(Control::r
 
 constexpr std::size_t index_of(Control control) { return static_cast<std::size_t>(control); }
 
+// A control up to the D-pad is the Button of the same number. It is a type of its own because it has more values.
+static_assert(index_of(Control::right) == static_cast<std::size_t>(Button::right));
+
 /// Back and Guide open the client's menu. They cannot be remapped, so no setting can lock a player out of it.
 constexpr bool opens_menu(Control control) { return control == Control::back || control == Control::guide; }
 
@@ -100,7 +104,7 @@ using ControlSet = std::bitset<control_count>;
 inline constexpr float press_level = 0.5F;
 
 /// As SDL's mappings spell it: "a", "dpup", "-leftx".
-std::string_view control_name(Control control);
+std::string control_name(Control control);
 std::optional<Control> control_named(std::string_view name);
 
 /// For people: "A", "D-pad up", "Left stick left".

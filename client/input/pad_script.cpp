@@ -3,23 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
-#include <charconv>
 #include <cmath>
 #include <string>
 
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "base/pad_names.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 #include "input/controls.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-/// In SDL's order.
-constexpr std::array<std::string_view, 6> axis_names{"leftx",  "lefty",       "rightx",
-                                                     "righty", "lefttrigger", "righttrigger"};
-constexpr int stick_axis_count = 4;
 
 /// Undoes what word processors and web pages do to spaces and minus signs.
 std::string plain_characters(std::string_view line) {
@@ -36,10 +32,7 @@ std::string plain_characters(std::string_view line) {
 }
 
 Result<double> script_number(std::string_view word, std::string_view what, double low, double high) {
-  const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
-  double value = 0;
-  const auto [end, code] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (code == std::errc{} && end == digits.data() + digits.size() && value >= low && value <= high) return value;
+  if (const Result<double> value = parse_number(word, low, high)) return *value;
   const bool comma = word.find(',') != std::string_view::npos;
   return Error{fmt::format("{} must be a number from {} to {}, not {}{}", what, low, high, quote(word),
                            comma ? "; write decimals with a point, and separate fields with spaces" : "")};
@@ -60,9 +53,7 @@ Status name_control(std::string_view word, PadStep& step) {
   } else {
     std::vector<std::string> choices{"plug", "unplug"};
     choices.insert(choices.end(), axis_names.begin(), axis_names.end());
-    for (std::size_t index = 0; index < button_count; ++index) {
-      choices.emplace_back(control_name(static_cast<Control>(index)));
-    }
+    choices.insert(choices.end(), button_names.begin(), button_names.end());
     return Error{fmt::format("unknown control {}{}", quote(word), suggest(name, choices))};
   }
   return {};

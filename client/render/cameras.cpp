@@ -52,11 +52,11 @@ Rect split_area(PixelSize window, std::size_t index, std::size_t count) {
 
 void Cameras::Rig::follow(const World& world, Entity camera_entity, const Camera& settings, float seconds) {
   const Entity wanted = settings.target ? settings.target : camera_entity;
-  const std::optional<Placement> found = place_of(world, wanted);
+  const std::optional<Stance> found = place_of(world, wanted);
   bool jumps = std::exchange(camera, camera_entity) != camera_entity;
   // When its target is gone, a camera stays where that was last.
   if (!found && settings.target && !jumps) return;
-  const Placement place = found.value_or(Placement{});
+  const Stance place = found.value_or(Stance{});
 
   const auto* teleport = world.get<Teleport>(wanted);
   const std::uint8_t count = teleport ? teleport->count : 0;

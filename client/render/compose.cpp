@@ -128,7 +128,7 @@ void compose_blobs(const World& world, Scene& scene) {
   });
   scene.drop_shadows.clear();
   world.each<const DropShadow>([&](Entity entity, const DropShadow& shadow) {
-    const std::optional<Placement> place = place_of(world, entity);
+    const std::optional<Stance> place = place_of(world, entity);
     if (place && scene.drop_shadows.size() < max_blobs) scene.drop_shadows.push_back({place->position, shadow.radius});
   });
 }

@@ -85,14 +85,6 @@ TTF_Font* set_up_for(FontFace& face, const TextRun& run) {
 
 }  // namespace
 
-char32_t first_character(std::string_view text) {
-  const std::size_t length = utf8_sequence_length(text);
-  if (length <= 1) return length == 0 ? 0 : text[0];
-  char32_t character = static_cast<std::uint8_t>(text[0]) & (0x7F >> length);
-  for (const char byte : text.substr(1, length - 1)) character = character << 6 | (byte & 0x3F);
-  return character;
-}
-
 bool is_right_to_left(char32_t character) { return character >= 0x590 && character <= 0x6FF; }
 
 struct Fonts::State {

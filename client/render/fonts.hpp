@@ -29,9 +29,6 @@ struct RunImage {
   Bytes coverage;
 };
 
-/// The first character of well-formed UTF-8.
-char32_t first_character(std::string_view text);
-
 /// Whether a character is Hebrew or Arabic.
 bool is_right_to_left(char32_t character);
 

@@ -65,7 +65,7 @@ std::optional<Floater> locate(const HudContext& context, const Lens& lens, Entit
   Floating floating;
   if (const auto* tag = world.get<NameTag>(entity)) floating.height = tag->height;
   if (const auto* own = world.get<Floating>(entity)) floating = *own;
-  const std::optional<Placement> place = place_of(world, floating.over ? floating.over : entity);
+  const std::optional<Stance> place = place_of(world, floating.over ? floating.over : entity);
   if (!place) return {};
 
   // Up the screen rather than up the world, which a camera that looks down would flatten.

@@ -27,18 +27,18 @@ Keyframe key_at(const Clip& clip, double seconds) {
           glm::mix(last.offset, next->offset, share), blend(last.colour, next->colour, share)};
 }
 
-std::optional<Placement> place_through(const World& world, Entity entity, int links) {
+std::optional<Stance> place_through(const World& world, Entity entity, int links) {
   const auto* rotation = world.get<Rotation>(entity);
   const Quat own = rotation ? rotation->value : Quat{1, 0, 0, 0};
   if (const auto* attached = world.get<Attached>(entity)) {
     const auto parent = links > 0 ? place_through(world, attached->parent, links - 1) : std::nullopt;
     if (!parent) return {};
-    if (!attached->turns) return Placement{parent->position + attached->offset, own};
-    return Placement{parent->position + parent->rotation * attached->offset, parent->rotation * own};
+    if (!attached->turns) return Stance{parent->position + attached->offset, own};
+    return Stance{parent->position + parent->rotation * attached->offset, parent->rotation * own};
   }
   const auto* position = world.get<Position>(entity);
   if (position == nullptr) return {};
-  return Placement{position->vec(), own};
+  return Stance{position->vec(), own};
 }
 
 }  // namespace
@@ -67,12 +67,12 @@ ClipPose pose_of(const World& world, Entity entity, const Moment& moment) {
   return clip ? sample_clip(*clip, seconds_since(animation->start, moment) * animation->speed) : ClipPose{};
 }
 
-std::optional<Placement> place_of(const World& world, Entity entity) {
+std::optional<Stance> place_of(const World& world, Entity entity) {
   return place_through(world, entity, max_attachments);
 }
 
 std::optional<Look> look_of(const World& world, Entity entity, const Moment& moment) {
-  const std::optional<Placement> place = place_of(world, entity);
+  const std::optional<Stance> place = place_of(world, entity);
   if (!place) return {};
   Look look{*place};
   if (const auto* scale = world.get<Scale>(entity)) look.scale = scale->vec();

@@ -17,7 +17,7 @@ struct Moment {
   double tick_rate = 60;
 };
 
-struct Placement {
+struct Stance {
   Vec3 position{0, 0, 0};
   Quat rotation{1, 0, 0, 0};
 };
@@ -29,7 +29,7 @@ struct ClipPose {
 };
 
 struct Look {
-  Placement place;
+  Stance place;
   Vec3 scale{1, 1, 1};
   Colour tint{255, 255, 255, 255};
   /// Covers the entity by its alpha.
@@ -46,7 +46,7 @@ ClipPose sample_clip(const Clip& clip, double seconds);
 ClipPose pose_of(const World& world, Entity entity, const Moment& moment);
 
 /// Nothing for an entity without a Position, or one that is attached to such an entity or through too many others.
-std::optional<Placement> place_of(const World& world, Entity entity);
+std::optional<Stance> place_of(const World& world, Entity entity);
 std::optional<Look> look_of(const World& world, Entity entity, const Moment& moment);
 
 }  // namespace tickhall::detail

@@ -23,7 +23,7 @@ void Particles::burst(const Burst& burst) {
   for (int i = 0; i < burst.count && particles_.size() < max_particles; ++i) add(burst, 0);
 }
 
-void Particles::run(const Emitter& emitter, const Placement& place, Stream& stream, float seconds) {
+void Particles::run(const Emitter& emitter, const Stance& place, Stream& stream, float seconds) {
   const Vec3 position = place.position + place.rotation * emitter.offset;
   Vec3 before = std::exchange(stream.last_position, position);
   constexpr float teleport_metres = 20;
@@ -52,7 +52,7 @@ void Particles::advance(const World& world, float seconds) {
   for (Particle& particle : particles_) particle.age += seconds;
   for (auto& [id, stream] : streams_) stream.alive = false;
   world.each<const Emitter>([&](Entity entity, const Emitter& emitter) {
-    const std::optional<Placement> place = place_of(world, entity);
+    const std::optional<Stance> place = place_of(world, entity);
     if (!place) return;
     const Stream fresh{place->position + place->rotation * emitter.offset};
     Stream& stream = streams_.try_emplace(entity.id, fresh).first->second;

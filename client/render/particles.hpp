@@ -45,7 +45,7 @@ class Particles {
   };
 
   void add(const Burst& like, float age);
-  void run(const Emitter& emitter, const Placement& place, Stream& stream, float seconds);
+  void run(const Emitter& emitter, const Stance& place, Stream& stream, float seconds);
 
   std::vector<Particle> particles_;
   std::unordered_map<std::uint64_t, Stream> streams_;

@@ -57,7 +57,7 @@ std::string found_summary(const Advertisement& about) {
 
 }  // namespace
 
-void Screens::join(std::string address, std::string room) {
+void ClientScreens::join(std::string address, std::string room) {
   // One server's password is not for another to see.
   if (address != form_.address) form_.password.clear();
   form_.address = std::move(address);
@@ -65,7 +65,7 @@ void Screens::join(std::string address, std::string room) {
   request_ = {ScreenRequest::Kind::connect};
 }
 
-MenuRow Screens::field_row(const std::string& label, std::string JoinForm::* field, bool then_connect) {
+MenuRow ClientScreens::field_row(const std::string& label, std::string JoinForm::* field, bool then_connect) {
   const bool secret = field == &JoinForm::password;
   const std::size_t max_bytes = field == &JoinForm::name ? 32 : field == &JoinForm::room ? 64 : 255;
   const auto use = [=, this](const std::string& text) {
@@ -80,7 +80,7 @@ MenuRow Screens::field_row(const std::string& label, std::string JoinForm::* fie
           .activate = [=, this] { ask({label, form_.*field, max_bytes, secret}, use); }};
 }
 
-std::vector<MenuRow> Screens::server_rows() {
+std::vector<MenuRow> ClientScreens::server_rows() {
   std::vector<MenuRow> rows;
   // The recent ones come first, so that a server that answers late moves nothing under the cursor.
   if (!settings_.recent.empty()) rows.push_back({MenuRow::Kind::heading, "RECENT"});
@@ -103,7 +103,7 @@ std::vector<MenuRow> Screens::server_rows() {
   return rows;
 }
 
-MenuPage Screens::connect_page() {
+MenuPage ClientScreens::connect_page() {
   MenuPage page{.tone = MenuPage::Tone::home, .title = "Tickhall"};
   page.columns[0] = {
       field_row("Address", &JoinForm::address, false),
@@ -122,7 +122,7 @@ MenuPage Screens::connect_page() {
   return page;
 }
 
-MenuPage Screens::connecting_page() {
+MenuPage ClientScreens::connecting_page() {
   MenuPage page{.tone = MenuPage::Tone::busy,
                 .title = "Connecting",
                 .body = wrap_body(fmt::format("To room {} at {}.", form_.room, form_.address)),
@@ -131,7 +131,7 @@ MenuPage Screens::connecting_page() {
   return page;
 }
 
-MenuPage Screens::ended_page() {
+MenuPage ClientScreens::ended_page() {
   MenuPage page{.tone = MenuPage::Tone::warning,
                 .title = std::string(ending_title(ending_.reason)),
                 .body = wrap_body(as_sentence(ending_.message())),

@@ -12,7 +12,7 @@ class Inspector;
 class NetworkHistory;
 class Notices;
 class Playback;
-class Screens;
+class ClientScreens;
 struct InspectorLayout;
 
 /// What all drawing needs to know about the frame.
@@ -27,7 +27,7 @@ struct UiPainter {
 void draw_backdrop(const UiPainter& painter);
 
 /// The screen that is up, if any.
-void draw_screens(const UiPainter& painter, const Screens& screens, bool over_match);
+void draw_screens(const UiPainter& painter, const ClientScreens& screens, bool over_match);
 
 void draw_join_prompt(const UiPainter& painter);
 void draw_spectator_hints(const UiPainter& painter, std::string_view camera);

@@ -44,7 +44,7 @@ void draw_entity_list(const UiPainter& painter, const Inspector& inspector, cons
 void draw_field_line(Canvas& canvas, const Rect& row, const FieldLine& line, bool exists) {
   const bool changed = exists && line.heat >= 1;
   if (exists && line.heat > 0) {
-    canvas.box(theme::inset(row, 0, 1), {.fill = theme::faded(theme::amber, 0.16F * line.heat), .radius = 4});
+    canvas.box(theme::inset(row, 0, 1), {.fill = faded(theme::amber, 0.16F * line.heat), .radius = 4});
   }
   Rect text = theme::inset(row, 6, 0);
   if (line.field.empty()) {
@@ -99,7 +99,7 @@ void draw_pick_marker(Canvas& canvas, Vec2 centre) {
   constexpr float arm = 10;
   for (const Vec2 side : {Vec2(-1, -1), Vec2(1, -1), Vec2(1, 1), Vec2(-1, 1)}) {
     const Vec2 corner = centre + side * reach;
-    for (const auto& [width, colour] : {std::pair{4.5F, theme::faded(theme::night, 0.6F)}, {2.5F, theme::amber}}) {
+    for (const auto& [width, colour] : {std::pair{4.5F, faded(theme::night, 0.6F)}, {2.5F, theme::amber}}) {
       canvas.line(corner, corner - Vec2(side.x * arm, 0), width, colour);
       canvas.line(corner, corner - Vec2(0, side.y * arm), width, colour);
     }

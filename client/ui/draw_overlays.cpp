@@ -32,7 +32,7 @@ void draw_series(Canvas& canvas, const Rect& area, const GraphSeries& series,
   theme::label(canvas, caption, series.name, {.size = 13, .colour = theme::muted});
   theme::label(canvas, caption, fmt::format("{:.{}f} {}", latest, latest < 10 ? 1 : 0, series.unit),
                {.size = 14, .colour = series.colour, .bold = true, .align = Align::right});
-  canvas.box(plot, {.fill = theme::faded(theme::raised, 0.5F), .radius = 3});
+  canvas.box(plot, {.fill = faded(theme::raised, 0.5F), .radius = 3});
 
   const float pitch = plot.width / NetworkHistory::capacity;
   const float floor = plot.y + plot.height;
@@ -42,7 +42,7 @@ void draw_series(Canvas& canvas, const Rect& area, const GraphSeries& series,
     const Vec2 point{x + pitch / 2, floor - plot.height * std::max(sample.*series.value, 0.0F) / peak};
     const bool starved = sample.starved && series.value == &NetworkSample::delay_ms;
     canvas.box({x + 0.5F, point.y, pitch - 1, floor - point.y},
-               {.fill = starved ? theme::coral : theme::faded(series.colour, 0.25F)});
+               {.fill = starved ? theme::coral : faded(series.colour, 0.25F)});
     if (before) canvas.line(*before, point, 1.5F, series.colour);
     before = point;
     x += pitch;
@@ -59,9 +59,8 @@ void draw_join_prompt(const UiPainter& painter) {
   const Rect area = bottom_strip(painter.canvas, 400);
   const auto pulse = static_cast<float>(0.85 + 0.15 * std::sin(painter.seconds * 4));
   theme::panel(painter.canvas, area);
-  theme::label(
-      painter.canvas, {area.x, area.y + 8, area.width, 30}, "Press [A] or Space to join",
-      {.size = 21, .colour = theme::faded(theme::ink, pulse), .bold = true, .align = Align::centre, .buttons = true});
+  theme::label(painter.canvas, {area.x, area.y + 8, area.width, 30}, "Press [A] or Space to join",
+               {.size = 21, .colour = faded(theme::ink, pulse), .bold = true, .align = Align::centre, .buttons = true});
   constexpr std::array<theme::Hint, 2> row{{{"[LS]", "W A S D", "Move"}, {"[BACK]", "Esc", "Menu"}}};
   theme::hints(painter.canvas, {theme::centre_of(area).x, area.y + 53}, row, painter.uses_pad, 14);
 }
@@ -80,7 +79,7 @@ void draw_reconnecting(const UiPainter& painter, std::string_view cause) {
   Canvas& canvas = painter.canvas;
   const Vec2 size = canvas.size();
   const Rect area{(size.x - 600) / 2, size.y / 2 - 70, 600, 112};
-  canvas.box({-2, -2, size.x + 4, size.y + 4}, {.fill = theme::faded(theme::night, 0.45F)});
+  canvas.box({-2, -2, size.x + 4, size.y + 4}, {.fill = faded(theme::night, 0.45F)});
   theme::panel(canvas, area);
   theme::spinner(canvas, {area.x + 52, area.y + area.height / 2}, 18, painter.seconds, theme::amber);
   const auto line = [&](float top) { return Rect{area.x + 96, area.y + top, area.width - 116, 26}; };
@@ -94,14 +93,14 @@ void draw_notices(const UiPainter& painter, const Notices& notices) {
   float top = 72;
   for (const Notices::Notice& notice : notices.shown()) {
     const float opacity = std::min(notice.seconds_left * 3, 1.0F);
-    const TextStyle style{.size = 18, .colour = theme::faded(theme::ink, opacity), .align = Align::centre};
+    const TextStyle style{.size = 18, .colour = faded(theme::ink, opacity), .align = Align::centre};
     const std::vector<std::string> lines = wrap_body(notice.text);
     float width = 0;
     for (const std::string& line : lines) width = std::max(width, canvas.measure(line, style) + 44);
     const Rect area{(canvas.size().x - width) / 2, top, width, 14 + 24 * static_cast<float>(lines.size())};
-    canvas.box(area, {.fill = theme::faded(theme::night, 0.92F * opacity),
+    canvas.box(area, {.fill = faded(theme::night, 0.92F * opacity),
                       .radius = 19,
-                      .border = theme::faded(theme::accent, 0.5F * opacity),
+                      .border = faded(theme::accent, 0.5F * opacity),
                       .border_width = 1});
     for (std::size_t index = 0; index < lines.size(); ++index) {
       theme::label(canvas, {area.x, top + 7 + 24 * static_cast<float>(index), width, 24}, lines[index], style);

@@ -63,12 +63,12 @@ void draw_timeline(const UiPainter& painter, const Rect& track, const Playback& 
   const auto* interval = std::ranges::find_if(mark_intervals, [&](double seconds) { return length / seconds <= 60; });
   for (int mark = 1; interval != mark_intervals.end() && mark * *interval < length; ++mark) {
     const float x = track.x + track.width * static_cast<float>(mark * *interval / length);
-    canvas.box({x, middle + 6, 1, 4}, {.fill = theme::faded(theme::muted, 0.6F)});
+    canvas.box({x, middle + 6, 1, 4}, {.fill = faded(theme::muted, 0.6F)});
   }
   const float played = track.width * playback.progress();
   canvas.box({track.x, middle - 3, track.width, 6}, {.fill{255, 255, 255, 36}, .radius = 3});
   canvas.box({track.x, middle - 3, played, 6}, {.fill = theme::accent, .radius = 3});
-  canvas.circle({track.x + played, middle}, 12, theme::faded(theme::accent, 0.25F));
+  canvas.circle({track.x + played, middle}, 12, faded(theme::accent, 0.25F));
   canvas.circle({track.x + played, middle}, 7, theme::ink);
 
   if (!track.contains(painter.pointer)) return;

@@ -60,16 +60,15 @@ void draw_menu_row(Canvas& canvas, const MenuRow& row, const Rect& area, bool se
     return;
   }
   if (row.kind == primary) {
-    canvas.box(face, {.fill = theme::faded(theme::accent, selected ? 1 : 0.16F), .radius = 8});
+    canvas.box(face, {.fill = faded(theme::accent, selected ? 1 : 0.16F), .radius = 8});
     theme::label(canvas, text, row.label,
                  {.size = 20, .colour = selected ? theme::night : theme::accent, .bold = true, .align = Align::centre});
     return;
   }
   if (selected) {
-    canvas.box(
-        face, {.fill = theme::faded(theme::accent, 0.14F), .radius = 8, .border = theme::accent, .border_width = 1.5F});
+    canvas.box(face, {.fill = faded(theme::accent, 0.14F), .radius = 8, .border = theme::accent, .border_width = 1.5F});
   } else if (row.kind == field) {
-    canvas.box(face, {.fill = theme::faded(theme::raised, 0.6F), .radius = 8});
+    canvas.box(face, {.fill = faded(theme::raised, 0.6F), .radius = 8});
   }
 
   const bool is_field = row.kind == field;
@@ -103,7 +102,7 @@ void draw_page_head(const UiPainter& painter, const MenuPage& page, const MenuLa
   }
   Rect line{inner.x, layout.body_top, inner.width, MenuLayout::body_line};
   for (const std::string& text : page.body) {
-    theme::label(canvas, line, text, {.size = 18, .colour = theme::faded(theme::ink, 0.8F)});
+    theme::label(canvas, line, text, {.size = 18, .colour = faded(theme::ink, 0.8F)});
     line.y += line.height;
   }
 }
@@ -142,7 +141,7 @@ void draw_text_entry(const UiPainter& painter, const TextEntry& entry) {
   theme::label(canvas, {layout.field.x, layout.panel.y + 28, layout.field.width, 36}, entry.title(),
                {.size = 30, .colour = theme::ink, .bold = true});
   canvas.box(layout.field,
-             {.fill = theme::night, .radius = 8, .border = theme::faded(theme::accent, 0.6F), .border_width = 1.5F});
+             {.fill = theme::night, .radius = 8, .border = faded(theme::accent, 0.6F), .border_width = 1.5F});
 
   // Text that is too long slides out to the left, so that its end stays in view.
   const Rect inner = theme::inset(layout.field, 16, 11);
@@ -188,7 +187,7 @@ void draw_backdrop(const UiPainter& painter) {
     const float distance = static_cast<float>(band) + 1 - phase;
     const float near = 3 / (distance + 2);
     const float far = 3 / (distance + 3);
-    const Colour colour = theme::faded(theme::accent, 0.2F * (1 - distance / bands));
+    const Colour colour = faded(theme::accent, 0.2F * (1 - distance / bands));
     canvas.line({0, vanishing.y + depth * far}, {size.x, vanishing.y + depth * far}, 1.2F, colour);
     for (int rail = -rails; rail <= rails; ++rail) {
       const Vec2 foot{static_cast<float>(rail) * 190, depth};
@@ -197,10 +196,10 @@ void draw_backdrop(const UiPainter& painter) {
   }
 }
 
-void draw_screens(const UiPainter& painter, const Screens& screens, bool over_match) {
+void draw_screens(const UiPainter& painter, const ClientScreens& screens, bool over_match) {
   if (!screens.screen()) return;
   const Vec2 size = painter.canvas.size();
-  if (over_match) painter.canvas.box({-2, -2, size.x + 4, size.y + 4}, {.fill = theme::faded(theme::night, 0.7F)});
+  if (over_match) painter.canvas.box({-2, -2, size.x + 4, size.y + 4}, {.fill = faded(theme::night, 0.7F)});
   if (screens.entry()) {
     draw_text_entry(painter, *screens.entry());
   } else {

@@ -4,9 +4,9 @@
 
 namespace tickhall::detail {
 
-Screens::Screens(ClientSettings& settings, JoinForm form) : settings_(settings), form_(std::move(form)) {}
+ClientScreens::ClientScreens(ClientSettings& settings, JoinForm form) : settings_(settings), form_(std::move(form)) {}
 
-void Screens::show(Screen screen) {
+void ClientScreens::show(Screen screen) {
   close();
   push(screen);
   // With the form filled in, one press connects.
@@ -15,21 +15,21 @@ void Screens::show(Screen screen) {
   rebuild();
 }
 
-void Screens::show_ending(Ending ending) {
+void ClientScreens::show_ending(Ending ending) {
   ending_ = std::move(ending);
   show(Screen::ended);
 }
 
-void Screens::close() {
+void ClientScreens::close() {
   stack_.clear();
   entry_.reset();
 }
 
-std::optional<Screens::Screen> Screens::screen() const {
+std::optional<ClientScreens::Screen> ClientScreens::screen() const {
   return stack_.empty() ? std::nullopt : std::optional(stack_.back().screen);
 }
 
-std::optional<ScreenRequest> Screens::update(const UiInput& input, ScreenFacts facts) {
+std::optional<ScreenRequest> ClientScreens::update(const UiInput& input, ScreenFacts facts) {
   facts_ = std::move(facts);
   screen_size_ = input.screen;
   if (stack_.empty()) {
@@ -47,7 +47,7 @@ std::optional<ScreenRequest> Screens::update(const UiInput& input, ScreenFacts f
   return std::exchange(request_, std::nullopt);
 }
 
-void Screens::rebuild() {
+void ClientScreens::rebuild() {
   if (stack_.empty()) return;
   switch (stack_.back().screen) {
     case Screen::connect:
@@ -75,7 +75,7 @@ void Screens::rebuild() {
   settle_cursor(page_, stack_.back().cursor, screen_size_);
 }
 
-void Screens::update_entry(const UiInput& input) {
+void ClientScreens::update_entry(const UiInput& input) {
   const TextEntry::Outcome outcome = entry_->update(input);
   if (outcome == TextEntry::Outcome::typing) return;
   const std::string text = entry_->text();
@@ -83,7 +83,7 @@ void Screens::update_entry(const UiInput& input) {
   if (outcome == TextEntry::Outcome::done) use_entry_(text);
 }
 
-void Screens::update_capture(const UiInput& input) {
+void ClientScreens::update_capture(const UiInput& input) {
   capture_seconds_ -= input.seconds;
   bool finished = input.menu() || capture_seconds_ <= 0;
   for (std::size_t index = 0; index < control_count && !finished; ++index) {
@@ -99,16 +99,16 @@ void Screens::update_capture(const UiInput& input) {
   awaiting_release_ = true;
 }
 
-void Screens::ask(TextEntry::Prompt prompt, std::function<void(const std::string&)> use) {
+void ClientScreens::ask(TextEntry::Prompt prompt, std::function<void(const std::string&)> use) {
   entry_.emplace(std::move(prompt));
   use_entry_ = std::move(use);
 }
 
-std::function<void()> Screens::going_back() {
+std::function<void()> ClientScreens::going_back() {
   return [this] { stack_.pop_back(); };
 }
 
-std::function<void()> Screens::requesting(ScreenRequest::Kind kind, int slot) {
+std::function<void()> ClientScreens::requesting(ScreenRequest::Kind kind, int slot) {
   return [this, kind, slot] { request_ = {kind, slot}; };
 }
 

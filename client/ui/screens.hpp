@@ -47,14 +47,14 @@ struct ScreenRequest {
   int slot = 0;
 };
 
-class Screens {
+class ClientScreens {
  public:
   enum class Screen : std::uint8_t { connect, connecting, ended, pause, settings, controls, capture };
 
   /// The screens edit `settings` in place. At first none is up.
-  Screens(ClientSettings& settings, JoinForm form);
-  Screens(const Screens&) = delete;
-  Screens& operator=(const Screens&) = delete;
+  ClientScreens(ClientSettings& settings, JoinForm form);
+  ClientScreens(const ClientScreens&) = delete;
+  ClientScreens& operator=(const ClientScreens&) = delete;
 
   /// Each of these replaces whatever is up.
   void show(Screen screen);

@@ -38,7 +38,7 @@ MenuRow graphics_row(GraphicsSetting& setting) {
 
 }  // namespace
 
-MenuPage Screens::pause_page() {
+MenuPage ClientScreens::pause_page() {
   MenuPage page{.title = facts_.replay ? "Paused" : "Menu", .cancel = going_back()};
   page.body = wrap_body(facts_.replay ? fmt::format("A recording of {}.", facts_.game)
                                       : fmt::format("The match of {} goes on while this is open.", facts_.game));
@@ -66,7 +66,7 @@ MenuPage Screens::pause_page() {
   return page;
 }
 
-MenuPage Screens::settings_page() {
+MenuPage ClientScreens::settings_page() {
   const auto percent = [](float share) { return static_cast<int>(std::lround(share * 100)); };
   MenuPage page{.title = "Settings", .cancel = going_back()};
   page.columns[0] = {
@@ -82,7 +82,7 @@ MenuPage Screens::settings_page() {
   return page;
 }
 
-MenuPage Screens::controls_page() {
+MenuPage ClientScreens::controls_page() {
   MenuPage page{.title = "Controls", .cancel = going_back()};
   std::vector<MenuRow>& rows = page.columns[0];
   rows.push_back({.kind = MenuRow::Kind::heading, .label = "THE GAME SEES", .value = "PAD", .key = "KEYBOARD"});
@@ -103,7 +103,7 @@ MenuPage Screens::controls_page() {
   return page;
 }
 
-MenuPage Screens::capture_page() const {
+MenuPage ClientScreens::capture_page() const {
   return {.tone = MenuPage::Tone::busy,
           .title = fmt::format("Remap {}", control_label(capturing_)),
           .body = {"Press a key, or a button, stick or trigger on a pad.",

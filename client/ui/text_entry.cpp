@@ -93,7 +93,7 @@ TextEntry::Outcome TextEntry::press_selected() {
 
 void TextEntry::type(std::string_view text) {
   while (!text.empty()) {
-    const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_sequence_length(text), 1));
+    const std::string_view character = first_sequence(text);
     if (prompt_.text.size() + character.size() > prompt_.max_bytes) return;
     if (is_printable(character)) prompt_.text += character;
     text.remove_prefix(character.size());

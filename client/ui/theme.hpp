@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "render/canvas.hpp"
+#include "render/colours.hpp"
 
 namespace tickhall::detail::theme {
 
@@ -16,10 +17,6 @@ inline constexpr Colour coral{255, 128, 102, 255};
 inline constexpr Colour amber{255, 206, 110, 255};
 inline constexpr Colour violet{178, 170, 255, 255};
 inline constexpr Colour raised{255, 255, 255, 20};
-
-constexpr Colour faded(Colour colour, float share) {
-  return {colour.r, colour.g, colour.b, static_cast<std::uint8_t>(static_cast<float>(colour.a) * share)};
-}
 
 inline Rect inset(const Rect& area, float across, float down) {
   return {area.x + across, area.y + down, area.width - 2 * across, area.height - 2 * down};

@@ -163,7 +163,7 @@ Json library_value(const JsonNode& node) {
 Result<JsonDocument> JsonDocument::parse(std::string_view name, std::string_view text, std::size_t max_bytes,
                                          int max_nesting) {
   JsonDocument document;
-  document.name_ = is_printable(name) ? std::string(name) : quote(name);
+  document.name_ = one_line(name);
   if (text.size() > max_bytes)
     return Error{fmt::format("{}: larger than the limit of {} KiB", document.name_, max_bytes >> 10)};
   document.text_ = normalise_text(text);

@@ -250,7 +250,7 @@ class LevelReader {
     Placement placement{.cell = {0, level_.grid_.rows}, .file_line = start.line, .file_column = start.column};
     std::string_view source = std::string_view(file.text()).substr(row.offset + 1);
     for (std::string_view rest = row.text; !rest.empty(); ++placement.cell.column) {
-      const std::string_view sign = rest.substr(0, std::max<std::size_t>(utf8_sequence_length(rest), 1));
+      const std::string_view sign = first_sequence(rest);
       if (!is_blank(sign)) {
         if (Status status = place_sign(sign, placement); !status) return status;
       }

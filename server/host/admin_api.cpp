@@ -11,6 +11,7 @@
 #include "host/control.hpp"
 #include "host/status_json.hpp"
 #include "protocol/secrets.hpp"
+#include "replay/recorder.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view bans_file = "bans.txt";
 constexpr std::string_view admin_rooms_folder = "rooms";
-constexpr std::string_view recording_extension = ".tickhall";
+
 constexpr std::size_t max_state_file_bytes = std::size_t{4} << 20;
 constexpr std::chrono::seconds slow_work_patience{30};
 
@@ -38,20 +39,6 @@ HttpResponse json_list(std::string_view name, const std::vector<std::string>& it
 }
 
 std::string count_of_rooms(std::size_t count) { return fmt::format("{} room{}", count, count == 1 ? "" : "s"); }
-
-/// Sorted by name. Links are left out, since they could lead anywhere.
-std::vector<fs::path> files_with_extension(const fs::path& folder, std::string_view extension) {
-  std::vector<fs::path> files;
-  std::error_code problem;
-  for (fs::directory_iterator entry(folder, problem); !problem && entry != fs::directory_iterator();
-       entry.increment(problem)) {
-    std::error_code ignored;
-    if (entry->path().extension() == extension && fs::is_regular_file(entry->symlink_status(ignored)))
-      files.push_back(entry->path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
 
 /// One request that has shown the token.
 struct AdminCall {
@@ -166,9 +153,9 @@ struct AdminCall {
   HttpResponse drain() const { return set_draining(true); }
   HttpResponse cancel_drain() const { return set_draining(false); }
 
-  HttpResponse list_recordings() const {
+  HttpResponse show_recordings() const {
     std::vector<std::string> items;
-    for (const fs::path& file : files_with_extension(settings.record, recording_extension)) {
+    for (const fs::path& file : list_recordings(settings.record)) {
       std::error_code gone;
       const std::uintmax_t bytes = fs::file_size(file, gone);
       if (!gone)
@@ -179,7 +166,7 @@ struct AdminCall {
 
   /// The name is looked up in the listing and never joined to a path.
   HttpResponse fetch_recording() const {
-    for (const fs::path& file : files_with_extension(settings.record, recording_extension)) {
+    for (const fs::path& file : list_recordings(settings.record)) {
       if (file.filename() == subject) return {.content_type = "application/octet-stream", .file = file};
     }
     return refusal(404, {fmt::format("there is no recording {}", quote(subject))});
@@ -308,7 +295,7 @@ constexpr auto admin_routes = std::to_array<AdminRoute>({
     {"POST", "/admin/save", &AdminCall::save, "room"},
     {"POST", "/admin/drain", &AdminCall::drain},
     {"DELETE", "/admin/drain", &AdminCall::cancel_drain},
-    {"GET", "/admin/recordings", &AdminCall::list_recordings},
+    {"GET", "/admin/recordings", &AdminCall::show_recordings},
     {"GET", "/admin/recordings/", &AdminCall::fetch_recording},
 });
 
@@ -354,7 +341,7 @@ Status AdminApi::restore_bans(UdpServer& udp) const {
 
 void AdminApi::restore_rooms(Hall& hall) const {
   if (settings_.state.empty()) return;
-  for (const fs::path& file : files_with_extension(settings_.state / admin_rooms_folder, ".json")) {
+  for (const fs::path& file : list_files(settings_.state / admin_rooms_folder, ".json")) {
     const Status status = reopen_room(settings_, file, hall);
     if (!status) log_.error("cannot reopen a room", {{"file", file.string()}, {"cause", status.error().message}});
   }

@@ -22,10 +22,7 @@ constexpr std::chrono::seconds create_timeout{35};
 constexpr std::chrono::seconds health_timeout{4};
 
 /// A server's words go to a terminal, so they may not hold its control codes.
-std::string shown(const Answer& value) {
-  const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
-  return is_printable(text) ? text : quote(text);
-}
+std::string shown(const Answer& value) { return one_line(value.is_string() ? value.get<std::string>() : value.dump()); }
 
 void print_message(const Answer& answer) { fmt::print("{}\n", shown(answer.at("message"))); }
 

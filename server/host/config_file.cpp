@@ -108,8 +108,7 @@ Result<ConfigFile> parse_config(std::string_view text, const std::filesystem::pa
   try {
     return reader.read(toml::parse(text));
   } catch (const toml::parse_error& problem) {
-    const std::string_view cause = problem.description();
-    return reader.error_at(problem.source().begin.line, is_printable(cause) ? std::string(cause) : quote(cause));
+    return reader.error_at(problem.source().begin.line, one_line(problem.description()));
   }
 }
 

@@ -20,7 +20,7 @@ Status catching(const auto& action) {
   try {
     return action();
   } catch (const std::exception& thrown) {
-    return Error{is_printable(thrown.what()) ? thrown.what() : quote(thrown.what())};
+    return Error{one_line(thrown.what())};
   } catch (...) {
     return Error{"the game threw something that is not a std::exception"};
   }

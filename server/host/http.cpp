@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {
@@ -165,8 +166,7 @@ Result<HttpResponse> http_call(const HostAndPort& address, const HttpRequest& re
   };
   const bool answered = client.send(out);
   if (file.is_open()) file.close();
-  if (!file)
-    return Error{fmt::format("cannot write {}: {}", quote(download.string()), std::generic_category().message(errno))};
+  if (!file) return file_error("write", download);
   if (!answered) return Error{fmt::format("no answer from http://{}", HostAndPort{host, address.port}.to_string())};
   return response;
 }

@@ -10,7 +10,6 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "base/text.hpp"
-#include "host/status_json.hpp"
 
 namespace tickhall::detail {
 namespace {

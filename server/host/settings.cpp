@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 #include "room/settings.hpp"
 
@@ -21,16 +21,7 @@ constexpr double longest_seconds = 1e9;
 
 template <class Number>
 Status read_number(std::string_view text, Number& out, Number low, Number high) {
-  const std::string_view digits = trim(text);
-  Number value{};
-  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  const bool in_range = value >= low && value <= high;
-  if (problem != std::errc() || end != digits.data() + digits.size() || !in_range) {
-    const char* const kind = std::is_integral_v<Number> ? "a whole number" : "a number";
-    return Error{fmt::format("{} is not {} from {} to {}", quote(text), kind, low, high)};
-  }
-  out = value;
-  return {};
+  return assign(parse_number(text, low, high), out);
 }
 
 Status read_seconds(std::string_view text, Seconds& out) {
@@ -40,12 +31,7 @@ Status read_seconds(std::string_view text, Seconds& out) {
   return status;
 }
 
-Status read_switch(std::string_view text, bool& out) {
-  const std::string word = to_lower(trim(text));
-  out = word == "true" || word == "yes" || word == "on" || word == "1";
-  if (out || word == "false" || word == "no" || word == "off" || word == "0") return {};
-  return Error{fmt::format("{} is neither true nor false", quote(text))};
-}
+Status read_switch(std::string_view text, bool& out) { return assign(parse_switch(text), out); }
 
 Result<std::size_t> find_choice(std::string_view text, std::string_view what, const std::vector<std::string>& choices) {
   const auto found =

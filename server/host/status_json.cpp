@@ -125,6 +125,4 @@ std::string report_json(const ServerReport& report) {
   return dump_status(out, 2) + "\n";
 }
 
-std::string json_string(std::string_view text) { return dump_status(text); }
-
 }  // namespace tickhall::detail

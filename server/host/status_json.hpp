@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace tickhall::detail {
 
@@ -16,8 +15,5 @@ std::string status_json(const ServerReport& report, StatusReader reader);
 
 /// For --report.
 std::string report_json(const ServerReport& report);
-
-/// `text` as a JSON string, with U+FFFD for bytes that are not UTF-8.
-std::string json_string(std::string_view text);
 
 }  // namespace tickhall::detail

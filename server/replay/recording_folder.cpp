@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include "base/files.hpp"
 #include "recording/chunk_file.hpp"
 #include "replay/match_files.hpp"
 #include "replay/recorder.hpp"
@@ -26,8 +27,7 @@ bool is_own_recording(const fs::path& path) {
     return pattern;
   };
   static const std::string pattern = digits(8) + "-" + digits(6) + "-*-" + digits(10) + ".tickhall";
-  std::error_code ignored;
-  if (fnmatch(pattern.c_str(), path.filename().c_str(), 0) != 0 || fs::is_symlink(path, ignored)) return false;
+  if (fnmatch(pattern.c_str(), path.filename().c_str(), 0) != 0) return false;
   Result<ChunkFile> file = ChunkFile::open(path);
   return file && file->at(0).has_value();
 }
@@ -51,15 +51,7 @@ OpenRecording::~OpenRecording() {
   open_recordings.erase(path_);
 }
 
-std::vector<fs::path> list_recordings(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code code;
-  for (fs::directory_iterator entry(folder, code); !code && entry != fs::directory_iterator(); entry.increment(code)) {
-    if (entry->path().extension() == ".tickhall") paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
+std::vector<fs::path> list_recordings(const fs::path& folder) { return list_files(folder, ".tickhall"); }
 
 std::vector<fs::path> prune_recordings(const fs::path& folder, std::uint64_t bytes) {
   std::vector<fs::path> removed;

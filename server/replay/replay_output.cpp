@@ -4,18 +4,12 @@
 
 #include <fmt/chrono.h>
 
+#include "base/pad_names.hpp"
 #include "base/text.hpp"
 #include "replay/match_files.hpp"
-#include "schema/json.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-std::string json_string(std::string_view text) {
-  std::string out;
-  append_json_string(out, text);
-  return out;
-}
 
 template <class Items, class Format>
 std::string joined_with(const Items& items, std::string_view separator, Format format) {
@@ -23,9 +17,6 @@ std::string joined_with(const Items& items, std::string_view separator, Format f
   for (const auto& item : items) text.append(&item == &*items.begin() ? "" : separator).append(format(item));
   return text;
 }
-
-/// Text from the file, which goes to a terminal.
-std::string shown(const std::string& text) { return is_printable(text) ? text : quote(text); }
 
 std::string start_time(const RecordingHeader& header) {
   constexpr std::int64_t year_9999 = 253'402'300'799;
@@ -38,28 +29,13 @@ double length_in_seconds(const RecordingReader& recording) {
 
 /// In the words of a pad script.
 std::vector<std::pair<std::string, double>> controls_in_use(const PadState& pad) {
-  constexpr std::array buttons{"a",
-                               "b",
-                               "x",
-                               "y",
-                               "back",
-                               "guide",
-                               "start",
-                               "leftstick",
-                               "rightstick",
-                               "leftshoulder",
-                               "rightshoulder",
-                               "dpup",
-                               "dpdown",
-                               "dpleft",
-                               "dpright"};
-  std::vector<std::pair<std::string, double>> controls{{"leftx", pad.left_x / 127.0},
-                                                       {"lefty", pad.left_y / 127.0},
-                                                       {"rightx", pad.right_x / 127.0},
-                                                       {"righty", pad.right_y / 127.0},
-                                                       {"lefttrigger", pad.left_trigger / 255.0},
-                                                       {"righttrigger", pad.right_trigger / 255.0}};
-  for (std::size_t bit = 0; bit < buttons.size(); ++bit) controls.emplace_back(buttons[bit], pad.buttons >> bit & 1);
+  const std::array<double, axis_names.size()> axes{pad.left_x / 127.0,       pad.left_y / 127.0,
+                                                   pad.right_x / 127.0,      pad.right_y / 127.0,
+                                                   pad.left_trigger / 255.0, pad.right_trigger / 255.0};
+  std::vector<std::pair<std::string, double>> controls;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) controls.emplace_back(axis_names[axis], axes[axis]);
+  for (std::size_t bit = 0; bit <= static_cast<std::size_t>(Button::right); ++bit)
+    controls.emplace_back(button_names[bit], pad.buttons >> bit & 1);
   std::erase_if(controls, [](const auto& control) { return control.second == 0; });
   return controls;
 }
@@ -86,7 +62,7 @@ std::string event_text(const OutsideEvent& event) {
 }
 
 std::string moment_text(const WhyAnswer::Moment& moment) {
-  const auto value = [](const std::string& json) { return json == "null" ? "absent" : shown(json); };
+  const auto value = [](const std::string& json) { return json == "null" ? "absent" : one_line(json); };
   std::string text = fmt::format("\ntick {}\n", moment.tick.value);
   for (const OutsideEvent& event : moment.events) text += fmt::format("  event  {}\n", event_text(event));
   for (const auto& [player, avatar, pad] : moment.pads) {
@@ -128,7 +104,7 @@ std::string info_text(const RecordingReader& recording, std::uint64_t bytes) {
   const RecordingHeader& header = recording.header();
   std::string text;
   const auto line = [&](std::string_view label, const std::string& value) {
-    if (!value.empty()) text += fmt::format("{:<9}{}\n", label, shown(value));
+    if (!value.empty()) text += fmt::format("{:<9}{}\n", label, one_line(value));
   };
   line("game", header.game);
   line("room", header.room);
@@ -176,8 +152,9 @@ std::string verdict_text(const RecordingReader& recording, const Verdict& verdic
   }
   if (const std::optional<FrameDifference>& found = verdict.difference) {
     const std::string what = found->component + (found->field.empty() ? "" : "." + found->field);
-    text += fmt::format("tick {}, entity {}{}: recorded {}, re-run {}\n", verdict.difference_tick.value,
-                        found->entity.id, what.empty() ? "" : ", " + what, shown(found->left), shown(found->right));
+    text +=
+        fmt::format("tick {}, entity {}{}: recorded {}, re-run {}\n", verdict.difference_tick.value, found->entity.id,
+                    what.empty() ? "" : ", " + what, one_line(found->left), one_line(found->right));
     if (found->entity && !found->component.empty()) {
       text += fmt::format("to see who wrote it: replay why FILE --entity {} --component {} --tick {}\n",
                           found->entity.id, found->component, verdict.difference_tick.value);
@@ -185,7 +162,7 @@ std::string verdict_text(const RecordingReader& recording, const Verdict& verdic
   }
   if (!verdict.failure.empty()) {
     text += fmt::format("the game failed in tick {}{}: {}\n", verdict.failure_tick.value,
-                        verdict.same() ? ", as it did when recorded" : "", shown(verdict.failure));
+                        verdict.same() ? ", as it did when recorded" : "", one_line(verdict.failure));
   }
   return text;
 }
@@ -193,7 +170,7 @@ std::string verdict_text(const RecordingReader& recording, const Verdict& verdic
 std::string why_text(const WhyQuestion& question, const WhyAnswer& answer) {
   std::string text = fmt::format("{}{} after tick {}: {}\n", answer.component,
                                  question.entity ? fmt::format(" of entity {}", question.entity.id) : "",
-                                 question.tick.value, answer.value == "null" ? "absent" : shown(answer.value));
+                                 question.tick.value, answer.value == "null" ? "absent" : one_line(answer.value));
   if (answer.diverged)
     text += fmt::format("The re-run differs from the recording from tick {} on; these are the re-run's values.\n",
                         answer.diverged->value);
@@ -203,7 +180,7 @@ std::string why_text(const WhyQuestion& question, const WhyAnswer& answer) {
     text += fmt::format("It did not change within {} ticks of that. Its last change before:\n", question.around);
   }
   for (const WhyAnswer::Moment& moment : answer.moments) text += moment_text(moment);
-  if (!answer.failure.empty()) text += fmt::format("\nThe game failed: {}\n", shown(answer.failure));
+  if (!answer.failure.empty()) text += fmt::format("\nThe game failed: {}\n", one_line(answer.failure));
   if (!answer.writers.empty())
     text += fmt::format("\nSystems with write access: {}\n",
                         joined_with(answer.writers, ", ", [](const std::string& name) { return name; }));

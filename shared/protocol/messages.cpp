@@ -33,7 +33,7 @@ auto write_bytes(FlatBufferBuilder& builder, ByteView bytes) {
 std::string printable_part(std::string_view text, std::size_t max_size) {
   std::string result;
   while (!text.empty()) {
-    const std::string_view character = text.substr(0, std::max<std::size_t>(utf8_sequence_length(text), 1));
+    const std::string_view character = first_sequence(text);
     if (result.size() + character.size() > max_size) break;
     result += is_printable(character) ? character : "?";
     text.remove_prefix(character.size());

@@ -2,15 +2,10 @@
 
 #include <sodium.h>
 
-#include <tickhall/error.hpp>
+#include "net/cipher.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-void start_sodium() {
-  static const bool started = sodium_init() >= 0;
-  invariant(started, "libsodium starts");
-}
 
 template <class T>
 T random_value() {

@@ -1,6 +1,5 @@
 #include "recording/chunk_file.hpp"
 
-#include <cerrno>
 #include <cstring>
 #include <memory>
 
@@ -8,6 +7,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "recording/contents.hpp"
 #include "wire/recording_generated.h"
@@ -68,8 +68,7 @@ Result<ChunkFile> ChunkFile::open(const std::filesystem::path& path) {
   // Reads are scattered, and the file may grow, so a buffer would only be in the way.
   file.file_.rdbuf()->pubsetbuf(nullptr, 0);
   file.file_.open(path, std::ios::binary);
-  if (!file.file_)
-    return Error{fmt::format("cannot read {}: {}", quote(path.string()), std::generic_category().message(errno))};
+  if (!file.file_) return file_error("read", path);
   file.grew();
   return file;
 }

@@ -1,10 +1,6 @@
 #include "recording/writer.hpp"
 
-#include <cerrno>
-
-#include <fmt/core.h>
-
-#include "base/text.hpp"
+#include "base/files.hpp"
 
 namespace tickhall::detail {
 
@@ -27,7 +23,7 @@ Status RecordingWriter::write(ChunkKind kind, Tick first, Tick last, ByteView pa
   Bytes bytes;
   if (Status packed = packer_.pack(kind, first, last, payload, bytes); !packed) return packed;
   if (file_.write(text_of(bytes).data(), std::ssize(bytes)).flush()) return {};
-  return Error{fmt::format("cannot write {}: {}", quote(path_.string()), std::generic_category().message(errno))};
+  return file_error("write", path_);
 }
 
 Status RecordingWriter::append(TickRun run, std::span<const Frame> frames) {

@@ -19,6 +19,9 @@ inline constexpr std::size_t max_name_bytes = 64;
 /// Checks the declared fields against the limits, and fills in offsets, sizes, leaves and lanes.
 Status lay_out(Descriptor& descriptor);
 
+/// Whether its struct has bytes that belong to no field.
+bool has_padding(const Descriptor& descriptor);
+
 Bytes encode_descriptors(std::span<const Descriptor* const> descriptors);
 
 /// Safe on any bytes at any alignment.

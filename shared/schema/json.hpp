@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -11,9 +10,6 @@
 #include <tickhall/schema/descriptor.hpp>
 
 namespace tickhall::detail {
-
-/// Appends `text` as a quoted JSON string. Malformed UTF-8 becomes U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
 
 /// Appends a component as an object with its fields in declared order.
 void append_json(std::string& out, const Descriptor& descriptor, const std::byte* component);

@@ -53,23 +53,6 @@ void append_elements(std::string& out, const Field& array, const std::byte* valu
 
 }  // namespace
 
-void append_json_string(std::string& out, std::string_view text) {
-  out += '"';
-  while (!text.empty()) {
-    const std::size_t length = utf8_sequence_length(text);
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (length == 0) {
-      out += "\\ufffd";
-    } else if (first < 0x20 || first == 0x7F) {
-      out += first == '\n' ? "\\n" : fmt::format("\\u{:04x}", first);
-    } else {
-      out.append(first == '"' || first == '\\' ? "\\" : "").append(text.substr(0, length));
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
-  }
-  out += '"';
-}
-
 void append_json(std::string& out, const Descriptor& descriptor, const std::byte* component) {
   append_members(out, descriptor.fields, component);
 }
@@ -88,7 +71,8 @@ void append_json(std::string& out, const Field& field, const std::byte* value) {
     case FieldType::asset:
       return append_number(out, read_as<std::uint32_t>(value));
     case FieldType::string:
-      return append_json_string(out, read_string(field, value));
+      out += json_string(read_string(field, value));
+      return;
     case FieldType::array:
       return append_elements(out, field, value);
     case FieldType::record:
@@ -106,8 +90,10 @@ void append_json(std::string& out, const Field& field, const std::byte* value) {
       return;
     }
     default:
-      if (const EnumValue* named = find_enum_value(field, read_integer(field.type, value)))
-        return append_json_string(out, named->name);
+      if (const EnumValue* named = find_enum_value(field, read_integer(field.type, value))) {
+        out += json_string(named->name);
+        return;
+      }
       with_integer_type(field.type, [&]<class T>(T) { append_number(out, +read_as<T>(value)); });
   }
 }

@@ -157,6 +157,12 @@ Status lay_out(Descriptor& descriptor) {
   return {};
 }
 
+bool has_padding(const Descriptor& descriptor) {
+  std::uint32_t covered = 0;
+  for (const Leaf& leaf : descriptor.leaves) covered += leaf.field.size;
+  return covered != descriptor.size;
+}
+
 void write_string(const Field& field, std::byte* bytes, std::string_view text) {
   text = utf8_prefix(text, field.capacity);
   std::byte* letters = bytes + sizeof(FieldLength);

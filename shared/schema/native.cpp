@@ -29,12 +29,6 @@ std::vector<NativeType> native_types(const Storage& storage) {
   return types;
 }
 
-bool has_padding(const Descriptor& descriptor) {
-  std::uint32_t covered = 0;
-  for (const Leaf& leaf : descriptor.leaves) covered += leaf.field.size;
-  return covered != descriptor.size;
-}
-
 void copy_without_padding(const Descriptor& descriptor, const std::byte* from, std::size_t count, std::byte* to) {
   const std::size_t bytes = count * descriptor.size;
   std::copy_n(from, bytes, to);

@@ -29,6 +29,5 @@ std::vector<NativeType> native_types(const Storage& storage);
 
 /// Copies components, writing zeros in place of the padding between their fields.
 void copy_without_padding(const Descriptor& descriptor, const std::byte* from, std::size_t count, std::byte* to);
-bool has_padding(const Descriptor& descriptor);
 
 }  // namespace tickhall::detail

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "schema/descriptor_codec.hpp"
 #include "schema/native.hpp"
 
 namespace tickhall::detail {

@@ -3,16 +3,11 @@
 #include "schema/json.hpp"
 #include "snapshot/block.hpp"
 #include "snapshot/record.hpp"
-#include "snapshot/translation.hpp"
 
 namespace tickhall::detail {
 
 void ValueView::read(std::byte* out) const {
   if (descriptor->size != 0) dequantise(*descriptor, lanes, stride, 1, out);
-}
-
-void ValueView::read_as(const Descriptor& local, std::byte* out) const {
-  codec::Translation(*descriptor, local).read(lanes, stride, out);
 }
 
 std::string ValueView::json() const {

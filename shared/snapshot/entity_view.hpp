@@ -32,9 +32,6 @@ struct ValueView {
   /// Writes `descriptor->size` bytes, laid out as the descriptor says.
   void read(std::byte* out) const;
 
-  /// Fills a struct whose own descriptor is `local`, matching leaves by path. Other fields are left as they are.
-  void read_as(const Descriptor& local, std::byte* out) const;
-
   /// As a JSON object.
   std::string json() const;
 

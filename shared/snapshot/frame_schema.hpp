@@ -30,7 +30,6 @@ class FrameSchema {
   /// The replicated types: what to pass to `encode_descriptors`.
   std::span<const Descriptor* const> descriptors() const { return {types_.data(), replicated_}; }
   std::size_t size() const { return replicated_; }
-  std::size_t size_with_local() const { return types_.size(); }
 
   const Descriptor& operator[](TypeIndex type) const { return *types_[type]; }
 

@@ -1,5 +1,6 @@
 #include "snapshot/world_json.hpp"
 
+#include "base/text.hpp"
 #include "schema/json.hpp"
 #include "snapshot/replica.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 void append_members(std::string& out, const EntityView& view, const char* separator) {
   for (const ValueView& value : view.components()) {
     out += std::exchange(separator, ", ");
-    append_json_string(out, value.descriptor->name);
+    out += json_string(value.descriptor->name);
     out += ": " + value.json();
   }
 }

@@ -40,14 +40,13 @@ std::string identity_code(const Descriptor& descriptor) {
   const Bytes encoded = encode_descriptors(only);
   std::string escaped;
   for (const std::uint8_t byte : encoded) escaped += fmt::format("\\{:o}", byte);
-  std::uint32_t covered = 0;
-  for (const Leaf& leaf : descriptor.leaves) covered += leaf.field.size;
+
   return fmt::format(
       "  static constexpr ::tickhall::Kind tickhall_kind = ::tickhall::Kind::{};\n"
       "  static constexpr std::string_view tickhall_name = \"{}\";\n"
       "  static constexpr std::string_view tickhall_schema{{\"{}\", {}}};\n{}",
       kinds[static_cast<int>(descriptor.role)], descriptor.name, escaped, encoded.size(),
-      covered == descriptor.size ? "" : "  static constexpr bool tickhall_padded = true;\n");
+      !has_padding(descriptor) ? "" : "  static constexpr bool tickhall_padded = true;\n");
 }
 
 std::string struct_code(const SchemaStruct& made) {

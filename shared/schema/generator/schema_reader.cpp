@@ -1,12 +1,12 @@
 // Reads a schema with the FlatBuffers parser. Unlike a binary schema, it keeps the declared order and the comments.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <flatbuffers/idl.h>
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 #include "schema/descriptor_codec.hpp"
 #include "schema/field_bytes.hpp"
@@ -71,15 +71,13 @@ Declaration declaration_of(const fb::Definition& definition) {
 }
 
 /// A decimal, or a fraction such as 1/512.
-double parse_number(std::string_view text) {
+double parse_fraction(std::string_view text) {
   text = trim(text);
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos)
-    return parse_number(text.substr(0, slash)) / parse_number(text.substr(slash + 1));
-  double value = 0;
-  const char* end = text.data() + text.size();
-  if (text.empty() || std::from_chars(text.data(), end, value).ptr != end)
-    throw SchemaFault{quote(text) + " is not a number"};
-  return value;
+    return parse_fraction(text.substr(0, slash)) / parse_fraction(text.substr(slash + 1));
+  const Result<double> value = parse_number<double>(text);
+  if (!value) throw SchemaFault{quote(text) + " is not a number"};
+  return *value;
 }
 
 std::string float_literal(double value, FieldType type) {
@@ -95,7 +93,7 @@ int whole_attribute(const fb::FieldDef& definition, const char* name, int otherw
   const std::optional<std::string> text = attribute(definition, name);
   if (!text && otherwise == 0)
     throw SchemaFault{fmt::format("a string or array needs a limit: add ({}: 32) or the like", name)};
-  const double value = text ? parse_number(*text) : otherwise;
+  const double value = text ? parse_fraction(*text) : otherwise;
   if (!(value >= 1 && value <= most) || value != std::floor(value))
     throw SchemaFault{fmt::format("{} must be a whole number from 1 to {}", name, most)};
   return static_cast<int>(value);
@@ -159,7 +157,7 @@ class SchemaReader {
     Typed typed{{.type = scalar.type}, scalar.spelling, initial};
     if (scalar.type == FieldType::boolean) typed.initial = initial == "0" || initial == "false" ? "false" : "true";
     if (scalar.type == FieldType::uint64) typed.initial += "U";
-    if (is_float(scalar.type)) typed.initial = float_literal(parse_number(initial), scalar.type);
+    if (is_float(scalar.type)) typed.initial = float_literal(parse_fraction(initial), scalar.type);
     if (enumeration != nullptr) {
       typed.field.values = enum_values(*enumeration);
       typed.spelling = refer_to(*enumeration);
@@ -178,7 +176,7 @@ class SchemaReader {
         throw SchemaFault{fmt::format("the initial value of a {} is {} numbers with commas between", name, size)};
       for (std::size_t axis = 0; axis < size; ++axis) {
         typed.field.fields.push_back({.name = std::string(1, "xyz"[axis]), .type = FieldType::float32});
-        typed.initial += (axis == 0 ? "" : ", ") + float_literal(parse_number(parts[axis]), FieldType::float32);
+        typed.initial += (axis == 0 ? "" : ", ") + float_literal(parse_fraction(parts[axis]), FieldType::float32);
       }
     } else if (name == "Colour") {
       const std::optional<std::uint32_t> colour = parse_colour(initial.value_or("#000000"));
@@ -238,7 +236,8 @@ class SchemaReader {
     typed.field.name = definition.name;
     const std::optional<std::string> precision = attribute(definition, "precision");
     if (precision && !holds_floats(typed.field)) throw SchemaFault{"precision is only for floats and vectors"};
-    pass_down(typed.field, precision ? parse_number(*precision) : 0, attribute(definition, "interpolated").has_value());
+    pass_down(typed.field, precision ? parse_fraction(*precision) : 0,
+              attribute(definition, "interpolated").has_value());
     made.members.push_back({declaration_of(definition), typed.spelling, typed.initial});
     made.descriptor.fields.push_back(std::move(typed.field));
   }

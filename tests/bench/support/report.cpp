@@ -7,16 +7,10 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
-#include "schema/json.hpp"
+#include "base/text.hpp"
 
 namespace tickhall::bench {
 namespace {
-
-std::string json_text(const std::string& text) {
-  std::string quoted;
-  detail::append_json_string(quoted, text);
-  return quoted;
-}
 
 std::string json_number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
 
@@ -76,8 +70,8 @@ double Report::add(const std::string& measure, const std::string& contender, con
   std::fflush(stdout);
   json_rows_.push_back(
       fmt::format(R"({{"measure": {}, "contender": {}, "unit": {}, "median": {}, "low": {}, "high": {}, "runs": {}}})",
-                  json_text(measure), json_text(contender), json_text(unit), json_number(median), json_number(low),
-                  json_number(high), samples.values.size()));
+                  detail::json_string(measure), detail::json_string(contender), detail::json_string(unit),
+                  json_number(median), json_number(low), json_number(high), samples.values.size()));
   return median;
 }
 
@@ -87,7 +81,7 @@ void Report::target(const std::string& measure, const std::string& unit, double 
              bound == Bound::at_most ? "at most" : "at least", figure(limit));
   std::fflush(stdout);
   json_rows_.push_back(fmt::format(R"({{"measure": {}, "unit": {}, "value": {}, "{}": {}, "met": {}}})",
-                                   json_text(measure), json_text(unit), json_number(value),
+                                   detail::json_string(measure), detail::json_string(unit), json_number(value),
                                    bound == Bound::at_most ? "at_most" : "at_least", limit, met));
 }
 

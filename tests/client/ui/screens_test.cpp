@@ -9,7 +9,7 @@
 namespace tickhall::detail {
 namespace {
 
-using Screen = Screens::Screen;
+using Screen = ClientScreens::Screen;
 using Asked = ScreenRequest::Kind;
 
 class OwnScreens : public testing::Test {
@@ -47,7 +47,7 @@ class OwnScreens : public testing::Test {
   Hands hands;
   ClientSettings settings;
   ScreenFacts facts;
-  Screens screens{settings, {.name = "ann"}};
+  ClientScreens screens{settings, {.name = "ann"}};
   std::optional<ScreenRequest> request;
 };
 

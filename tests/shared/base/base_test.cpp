@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "base/files.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 #include "support/files.hpp"
 
@@ -30,6 +31,28 @@ TEST(Text, SuggestsTheNearestName) {
   const std::vector<std::string> choices{"port", "password"};
   EXPECT_EQ(suggest("prot", choices), "; did you mean \"port\"?");
   EXPECT_EQ(suggest("zzzzzzzzzzzzzzz", choices), "; the choices are port, password");
+}
+
+TEST(Text, JsonStringsEscapeWhatJsonForbids) { EXPECT_EQ(json_string("\"\\\n\x01\xFF"), R"("\"\\\n\u0001\ufffd")"); }
+
+TEST(Parse, TakesNumbersAsTypedAndOnlyInRange) {
+  EXPECT_EQ(*parse_number(" +7 ", 0, 9), 7);
+  EXPECT_EQ(parse_number("10", 0, 9).error().message, "\"10\" is not a whole number from 0 to 9");
+  for (const char* text : {"", "+", "+-1", "1,5", "1 2", "nan", "inf", "1e999"})
+    EXPECT_FALSE(parse_number<double>(text)) << text;
+  EXPECT_FALSE(parse_number<std::uint64_t>("-1"));
+  EXPECT_TRUE(*parse_switch(" Yes"));
+  EXPECT_FALSE(parse_switch("maybe"));
+}
+
+TEST(Files, CheckingAnOutputLeavesItAsItIs) {
+  const test::ScratchFolder folder;
+  EXPECT_TRUE(check_writable(folder / "new.json"));
+  EXPECT_TRUE(check_writable(folder.write("old.json", "kept")));
+  EXPECT_FALSE(check_writable(folder.path()));
+  EXPECT_FALSE(check_writable(folder / "absent/new.json"));
+  EXPECT_EQ(list_files(folder.path(), ".json"), std::vector{folder / "old.json"});
+  EXPECT_EQ(*read_text_file(folder / "old.json", 9), "kept");
 }
 
 TEST(Files, ReplacesWholeAndRefusesWhatIsTooLarge) {
