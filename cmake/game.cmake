@@ -11,7 +11,7 @@ function(tickhall_game name)
 
   add_library(${name}-game OBJECT ${sources})
   target_link_libraries(${name}-game PUBLIC tickhall::game)
-  tickhall_components(${name}-game ${schemas})
+  tickhall_components(${name}-game ${schemas} REGISTER)
 
   add_executable(${name}-server)
   target_link_libraries(${name}-server PRIVATE ${name}-game tickhall::main)

@@ -16,8 +16,8 @@ endfunction()
 set_property(GLOBAL PROPERTY TICKHALL_SCHEMA_FOLDER ${PROJECT_SOURCE_DIR}/schemas)
 include(${CMAKE_CURRENT_LIST_DIR}/components.cmake)
 
-# tickhall_engine_components(TARGET NAME...) generates <tickhall/NAME.hpp> from schemas/NAME.fbs.
-function(tickhall_engine_components target)
+# tickhall_engine_components(TARGET FOLDER NAME...) generates <FOLDER/NAME.hpp> from schemas/NAME.fbs.
+function(tickhall_engine_components target folder)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/schemas/\\1.fbs" OUTPUT_VARIABLE schemas)
-  tickhall_components(${target} ${schemas} ROOT ${PROJECT_BINARY_DIR}/generated/include PREFIX tickhall)
+  tickhall_components(${target} ${schemas} ROOT ${PROJECT_BINARY_DIR}/generated/include PREFIX ${folder})
 endfunction()

@@ -13,13 +13,13 @@ namespace {
 
 constexpr int seconds_to_join = 60;
 
-bool sees_its_avatars(TestClient& client, bool mirrored) {
-  if (client.client().state() != ClientState::playing || !client.client().connection().replica()->complete()) {
+bool sees_its_avatars(TestClient& client, int seats, bool mirrored) {
+  if (client.client().state() != ClientState::playing || !connection_of(client.client()).replica()->complete()) {
     return false;
   }
-  return std::ranges::all_of(client.client().seats(), [&](const LocalSeat& seat) {
-    return seat.id != SeatId::none && (!mirrored || !seat.avatar || client.world().alive(seat.avatar));
-  });
+  return seats <= std::ranges::count_if(client.client().seats(), [&](const LocalSeat& seat) {
+           return seat.id != SeatId::none && (!mirrored || !seat.avatar || client.world().alive(seat.avatar));
+         });
 }
 
 }  // namespace
@@ -38,21 +38,23 @@ TestClient& TestMatch::connect(const std::string& name, const JoinOptions& optio
       if (!type.info->schema.empty()) mirror.storage().declare(*type.info);
     }
   };
-  Client client = detail::value_or_throw(Client::connect({.name = name,
-                                                          .password = options.password,
-                                                          .spectate = options.spectate,
-                                                          .predict = options.predict,
-                                                          .mirror = options.mirror,
-                                                          .prepare_world = use_the_games_types},
-                                                         std::move(transport)));
+  Client client = detail::value_or_throw(detail::connect_over({.name = name,
+                                                               .password = options.password,
+                                                               .spectate = options.spectate,
+                                                               .predict = options.predict,
+                                                               .mirror = options.mirror,
+                                                               .prepare_world = use_the_games_types},
+                                                              std::move(transport)));
   for (int seat = 0; seat < options.seats; ++seat) client.take_seat();
   return *clients_.emplace_back(std::make_unique<TestClient>(std::move(client), link));
 }
 
 TestClient& TestMatch::join(const std::string& name, const JoinOptions& options) {
+  const int free_seats = server_->room().simulation().seat_limit() - static_cast<int>(world().count<Seat>());
+  const int seats = options.spectate ? 0 : std::min(options.seats, free_seats);
   TestClient& joiner = connect(name, options);
   const auto ended = [&] { return joiner.client().state() == ClientState::ended; };
-  const bool settled = step_until([&] { return ended() || sees_its_avatars(joiner, options.mirror); },
+  const bool settled = step_until([&] { return ended() || sees_its_avatars(joiner, seats, options.mirror); },
                                   seconds_to_join * world().singleton<Time>().rate);
   if (!settled || ended()) {
     throw UsageError(detail::quote(name) + " could not join: " +
@@ -77,12 +79,12 @@ void TestMatch::step(int ticks) {
         state.buttons |= pad.previous_taps_;
         client->client_.set_pad(slot, state);
       }
-      client->client_.connection().send();
+      connection_of(client->client_).send();
     }
     server_->step();
     for (const auto& client : clients_) {
-      client->client_.connection().receive();
-      client->client_.connection().present();
+      connection_of(client->client_).receive();
+      connection_of(client->client_).present();
     }
   }
 }
@@ -100,7 +102,7 @@ World& TestMatch::world() { return server_->room().simulation().world(); }
 Tick TestMatch::tick() const { return server_->room().simulation().tick(); }
 
 std::string TestMatch::difference(TestClient& client) {
-  const detail::Replica* replica = client.client_.connection().replica();
+  const detail::Replica* replica = connection_of(client.client_).replica();
   return replica ? detail::describe_difference(server_->room().frame(), *replica) : "the client has not joined";
 }
 

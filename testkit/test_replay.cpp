@@ -41,7 +41,7 @@ TestRecorder::TestRecorder(TestMatch& match, std::filesystem::path folder, std::
       std::make_shared<detail::DiskWorker>([problem = state_->problem](auto severity, const std::string& line) {
         if (severity == detail::DiskWorker::Severity::problem) *problem = line;
       });
-  match.server().on_start([state = state_](detail::Room& room) {
+  server_of(match).on_start([state = state_](detail::Room& room) {
     state->recorder = detail::value_or_throw(detail::Recorder::create(state->settings, state->worker));
     room.add_observer(state->recorder);
   });

@@ -63,7 +63,7 @@ std::optional<ShownMatch> LiveMatch::shown() const {
   if (client_.joins() == 0) return std::nullopt;
   const bool playing = client_.state() == ClientState::playing;
   ShownMatch match{.world = client_.world(),
-                   .replica = client_.connection().replica(),
+                   .replica = connection_of(client_).replica(),
                    .game = client_.match().game,
                    .assets = client_.assets(),
                    .generation = client_.joins(),

@@ -42,10 +42,10 @@ Result<detail::UdpClientOptions> udp_options(const ClientOptions& options) {
 Result<Client> Client::connect(ClientOptions options) {
   auto udp = udp_options(options);
   if (!udp) return udp.error();
-  return connect(std::move(options), detail::make_udp_client(std::move(*udp)));
+  return detail::connect_over(std::move(options), detail::make_udp_client(std::move(*udp)));
 }
 
-Result<Client> Client::connect(ClientOptions options, std::unique_ptr<detail::ClientTransport> transport) {
+Result<Client> detail::connect_over(ClientOptions options, std::unique_ptr<ClientTransport> transport) {
   if (const Status checked = check_options(options); !checked) return checked.error();
   return Client(std::make_unique<detail::Connection>(std::move(options), std::move(transport)));
 }

@@ -1,4 +1,4 @@
-// Four in a row: two players take turns to drop discs. Anyone else waits for a side to come free.
+// Four in a row: two players take turns to drop discs. Anyone else watches until a side comes free.
 #include <algorithm>
 
 #include <four_in_a_row.hpp>
@@ -36,17 +36,17 @@ bool completes_a_line(Discs discs, const Disc& disc) {
   return line(1, 0) || line(0, 1) || line(1, 1) || line(1, -1);
 }
 
-void deal_sides(Query<With<Seat>, Not<Hand>> waiting, Query<const Hand> hands, Commands& commands) {
-  if (waiting.empty() || hands.count() == 2) return;
-  const Side side = !hands.empty() && hands.get<Hand>(hands.first())->side == Side::red ? Side::yellow : Side::red;
-  commands.add(waiting.first(), Hand{side}, Position{}, disc_shape(colour_of(side)), NameTag{0.5F, colour_of(side)});
+void deal_sides(Added<Seat> joined, Commands& commands) {
+  for (const auto& [avatar, seat] : joined) {
+    const Side side = seat.number == 0 ? Side::red : Side::yellow;
+    commands.add(avatar, Hand{side}, Position{}, disc_shape(colour_of(side)), NameTag{0.5F, colour_of(side)});
+  }
 }
 
 void aim(Query<Hand, Position, const Input> hands, const Board& board) {
   hands.each([&](Hand& hand, Position& position, const Input& input) {
-    const int lean = static_cast<int>(direction(input).x * 1.9F);
-    if (lean != hand.lean) hand.column = std::clamp(hand.column + lean, 0, columns - 1);
-    hand.lean = lean;
+    if (pressed(input, Lean::left)) hand.column = std::max(hand.column - 1, 0);
+    if (pressed(input, Lean::right)) hand.column = std::min(hand.column + 1, columns - 1);
     const bool to_move = hand.side == board.turn && !board.over;
     position = to_move ? cell(hand.column, rows) : cell(hand.side == Side::red ? -2 : columns + 1, rows / 2);
   });
@@ -94,7 +94,7 @@ void write_caption(Query<Text, Caption> captions, Query<const Hand> hands, const
 }
 
 void set_up(Game& game) {
-  game.use<FourInARowSchema>();
+  game.limit_seats(2);
   game.assets().add_synth("drop", melody("G4 C4", {.seconds = 0.06F, .volume = 0.3F}));
 
   World& world = game.world();

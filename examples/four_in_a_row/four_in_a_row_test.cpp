@@ -63,7 +63,7 @@ TEST_F(FourInARow, TheLoserBeginsTheNextGame) {
 
 TEST_F(FourInARow, AThirdPlayerTakesTheSideOfOneWhoLeaves) {
   TestClient& cat = match.join("cat");
-  EXPECT_FALSE(match.world().has<Hand>(cat.avatar()));
+  EXPECT_FALSE(cat.avatar());
   match.remove(ann);
   ASSERT_TRUE(match.step_until([&] { return match.world().has<Hand>(cat.avatar()); }));
   EXPECT_EQ(match.world().get<Hand>(cat.avatar())->side, Side::red);

@@ -6,12 +6,13 @@
 
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "game/option_error.hpp"
 
 namespace tickhall {
 namespace {
 
-UsageError bad_option(std::string_view name, std::string_view value, std::string_view wanted) {
-  return UsageError(fmt::format("option {} must be {}, not {}", name, wanted, detail::quote(value)));
+detail::OptionError bad_option(std::string_view name, std::string_view value, std::string_view wanted) {
+  return {name, fmt::format("option {} must be {}, not {}", name, wanted, detail::quote(value))};
 }
 
 template <class Number>
@@ -40,12 +41,12 @@ std::optional<std::string_view> Game::take_option(std::string_view name) {
   return given != options_.end() ? std::optional<std::string_view>(given->second) : std::nullopt;
 }
 
-int Game::option(std::string_view name, int otherwise, int lowest, int highest) {
+int Game::number(std::string_view name, int otherwise, int lowest, int highest) {
   const std::optional<std::string_view> text = take_option(name);
   return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
 
-float Game::option(std::string_view name, float otherwise, float lowest, float highest) {
+float Game::number(std::string_view name, float otherwise, float lowest, float highest) {
   const std::optional<std::string_view> text = take_option(name);
   return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
@@ -62,8 +63,8 @@ std::string Game::choice(std::string_view name, const std::vector<std::string>& 
   for (const std::string& known : first_is_default) {
     if (detail::equal_ignoring_case(known, text)) return note_option(in_force_, name, known);
   }
-  throw UsageError(
-      fmt::format("option {} cannot be {}{}", name, detail::quote(text), detail::suggest(text, first_is_default)));
+  throw detail::OptionError(name, fmt::format("option {} cannot be {}{}", name, detail::quote(text),
+                                              detail::suggest(text, first_is_default)));
 }
 
 const std::optional<LevelFile>& Game::level() {
@@ -71,10 +72,16 @@ const std::optional<LevelFile>& Game::level() {
   return level_;
 }
 
+void Game::limit_seats(int most) {
+  if (most < 1) throw UsageError("limit_seats needs at least 1");
+  seat_limit_ = most;
+}
+
 void Game::refuse_unused(std::string_view game) const {
   for (const auto& [name, value] : options_) {
     if (std::ranges::count(asked_, name) != 0) continue;
-    throw UsageError(fmt::format("{} has no option {}{}", game, detail::quote(name), detail::suggest(name, asked_)));
+    throw detail::OptionError(
+        name, fmt::format("{} has no option {}{}", game, detail::quote(name), detail::suggest(name, asked_)));
   }
   if (level_ && !level_asked_)
     throw UsageError(fmt::format("{} takes no level: leave out --level, or choose another game", game));

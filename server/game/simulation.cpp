@@ -3,15 +3,21 @@
 #include <algorithm>
 #include <set>
 
+#include <tickhall/detail/own_schema.hpp>
+
 #include "game/built_in_systems.hpp"
+#include "game/option_error.hpp"
 
 namespace tickhall::detail {
 
-Result<std::unique_ptr<Simulation>> Simulation::create(const GameDefinition& game, MatchSettings settings) {
+Result<std::unique_ptr<Simulation>> Simulation::create(const GameDefinition& game, const MatchSettings& settings) {
   if (game.set_up == nullptr) return Error{"the game has no set-up function"};
   if (settings.tick_rate < 1 || settings.tick_rate > 1000) return Error{"the tick rate must be from 1 to 1000"};
   try {
-    return std::unique_ptr<Simulation>(new Simulation(game, std::move(settings)));
+    return std::unique_ptr<Simulation>(new Simulation(game, settings));
+  } catch (const OptionError& refusal) {
+    const auto origin = settings.option_origins.find(refusal.option());
+    return Error{(origin != settings.option_origins.end() ? origin->second + ": " : "") + refusal.what()};
   } catch (const std::exception& failure) {
     return Error{failure.what()};
   }
@@ -22,6 +28,7 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
   world().singleton<Time>() = {.rate = settings_.tick_rate, .step = 1.0F / static_cast<float>(settings_.tick_rate)};
   world().singleton<Random>().state = settings_.seed;
   world().use<ComponentsSchema, PresentationSchema, ReplicationSchema>();
+  OwnSchema::use_all(definition_, world());
   definition_.set_up(game_);
   game_.refuse_unused(definition_.name);
   add_built_in_systems(world());
@@ -101,16 +108,13 @@ void Simulation::apply_event(const OutsideEvent& event) {
 void Simulation::apply(const TickInput& input) {
   for (const OutsideEvent& event : input.events) apply_event(event);
   world().each<Input, Optional<const Seat>>([](Input& pad, const Seat* seat) {
+    remember_held(pad);
     // An avatar without a seat is played by a system, whose sticks and buttons stay as it left them.
-    if (seat != nullptr) {
-      pad = input_from({}, pad.buttons);
-    } else {
-      pad.previous_buttons = pad.buttons;
-    }
+    if (seat != nullptr) pad = input_from({}, pad);
   });
   for (const SeatInput& given : input.inputs) {
     if (Input* pad = world().edit<Input>(avatar(given.seat))) {
-      *pad = input_from(given.pad, pad->previous_buttons);
+      *pad = input_from(given.pad, *pad);
       pad->view_tick = given.view_tick;
     }
   }

@@ -19,16 +19,19 @@ struct MatchSettings {
   std::optional<LevelFile> level;
   std::uint64_t seed = 1;
   int tick_rate = 60;
+  /// By an option's name in lower case: where it was given, to put in front of its refusal.
+  std::map<std::string, std::string> option_origins;
 };
 
 class Simulation {
  public:
   /// Runs the game's set-up. Whatever that throws comes back as the error.
-  static Result<std::unique_ptr<Simulation>> create(const GameDefinition& game, MatchSettings settings);
+  static Result<std::unique_ptr<Simulation>> create(const GameDefinition& game, const MatchSettings& settings);
 
   const GameDefinition& definition() const { return definition_; }
   const MatchSettings& settings() const { return settings_; }
   const Assets& assets() const { return game_.assets_; }
+  int seat_limit() const { return game_.seat_limit_; }
 
   /// Each option that the game asked for, given or not, with one spelling for each value.
   const std::map<std::string, std::string>& options_in_force() const { return game_.in_force_; }

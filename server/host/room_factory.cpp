@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "game/simulation.hpp"
 #include "protocol/secrets.hpp"
 #include "replay/recorder.hpp"
@@ -15,8 +14,10 @@ namespace {
 constexpr std::size_t max_level_bytes = std::size_t{4} << 20;
 
 Result<MatchSettings> match_settings(const HostedRoomSettings& room) {
-  MatchSettings match{
-      .options = room.options, .seed = room.seed.value_or(random_number()), .tick_rate = room.tick_rate};
+  MatchSettings match{.options = room.options,
+                      .seed = room.seed.value_or(random_number()),
+                      .tick_rate = room.tick_rate,
+                      .option_origins = room.option_origins};
   if (room.level.empty()) return match;
   Result<std::string> text = read_text_file(room.level, max_level_bytes);
   if (!text) return text.error();
@@ -37,17 +38,6 @@ DiskWorker::Log disk_log(const Log& log) {
   return [log](DiskWorker::Severity severity, const std::string& line) {
     severity == DiskWorker::Severity::problem ? log.warning(line) : log.info(line);
   };
-}
-
-/// Game words its refusals as `option NAME must ...` and `... has no option "NAME"`.
-Error with_option_origin(const Error& error, const HostedRoomSettings& room) {
-  const std::string message = to_lower(error.message);
-  for (const auto& [name, origin] : room.option_origins) {
-    if (message.starts_with("option " + name + " ") || message.find("no option " + quote(name)) != std::string::npos) {
-      return {origin + ": " + error.message};
-    }
-  }
-  return error;
 }
 
 }  // namespace
@@ -124,7 +114,7 @@ RoomFactory::~RoomFactory() = default;
 Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, MessageSink& sink) const {
   const bool saved = state_->saves && room.saved;
   Result<ResumedMatch> match = state_->start_match(room, saved);
-  if (!match) return with_option_origin(match.error(), room);
+  if (!match) return match.error();
   Result<std::unique_ptr<Room>> created =
       Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
   if (!created) return created.error();

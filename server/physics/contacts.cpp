@@ -47,7 +47,7 @@ void report_contacts(Query<Touching, const BodyHandle> askers, Query<const BodyH
                      Physics& physics, Emit<Contact> begin, Emit<ContactEnded> end) {
   if (askers.empty()) return;
   askers.each([](Touching&, const BodyHandle& own) { own.object->asks_for_contacts = true; });
-  const std::span<const Contact> all = physics.world().touches();
+  const std::span<const Contact> all = world_of(physics).touches();
   askers.each([&](Entity entity, Touching& touching, const BodyHandle& own) {
     const auto now = std::ranges::equal_range(all, entity, {}, &Contact::entity);
     for (std::size_t index = touching.others.size(); index-- > 0;) {

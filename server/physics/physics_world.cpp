@@ -123,12 +123,12 @@ void PhysicsWorld::step(float seconds) {
 
 }  // namespace detail
 
-Physics::Physics() { reset({0, 0, 0}); }
+Physics::Physics() { reset(*this, {0, 0, 0}); }
 Physics::Physics(Physics&&) noexcept = default;
 Physics& Physics::operator=(Physics&&) noexcept = default;
 Physics::~Physics() = default;
 
-void Physics::reset(Vec3 gravity) { world_ = std::make_unique<detail::PhysicsWorld>(gravity); }
+void reset(Physics& physics, Vec3 gravity) { physics.world_ = std::make_unique<detail::PhysicsWorld>(gravity); }
 std::optional<RayHit> Physics::cast(const Ray& ray) const { return world_->cast(ray); }
 std::size_t Physics::body_count() const { return world_->objects().size(); }
 

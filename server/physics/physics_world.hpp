@@ -9,7 +9,7 @@
 #include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
-#include <tickhall/rigid_bodies.hpp>
+#include <tickhall/physics.hpp>
 
 #include "physics/physics_object.hpp"
 

@@ -29,17 +29,17 @@ PhysicsObject& make_object(PhysicsWorld& world, const Blueprints& bodies, Entity
 void rebuild_bodies(Run run, Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity,
                     Physics& physics) {
   if (!run.rebuild) return;
-  physics.reset(gravity.vec());
+  reset(physics, gravity);
   handles.each([&](Entity entity, BodyHandle& handle) {
     handle.object =
-        bodies.contains(entity) ? &make_object(physics.world(), bodies, entity, sleepers.contains(entity)) : nullptr;
+        bodies.contains(entity) ? &make_object(world_of(physics), bodies, entity, sleepers.contains(entity)) : nullptr;
   });
 }
 
 void drop_bodies(Query<BodyHandle, Not<Body>> bodiless, Query<BodyHandle, With<Body>, Not<Position>> placeless,
                  Physics& physics, Commands& commands) {
   const auto drop = [&](Entity entity, BodyHandle& handle) {
-    if (handle.object != nullptr) physics.world().remove(*std::exchange(handle.object, nullptr));
+    if (handle.object != nullptr) world_of(physics).remove(*std::exchange(handle.object, nullptr));
     commands.remove<BodyHandle>(entity);
   };
   bodiless.each(drop);
@@ -60,7 +60,7 @@ void make_bodies(Query<With<Body>, With<Position>, Not<BodyHandle>> unmade, Adde
                  Changed<Body> changed, Added<Pivot> pinned, Changed<Pivot> repinned, Removed<With<Pivot>> unpinned,
                  Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity, Physics& physics,
                  Commands& commands) {
-  PhysicsWorld& world = physics.world();
+  PhysicsWorld& world = world_of(physics);
   world.set_gravity(gravity.vec());
   const auto make = [&](Entity entity) {
     PhysicsObject& object = make_object(world, bodies, entity, sleepers.contains(entity));
@@ -123,7 +123,7 @@ void step_bodies(Changed<Position, With<Body>> moved, Changed<Rotation, With<Bod
                  Added<Rotation, With<Body>> given_rotation, Added<Asleep, With<Body>> lulled,
                  Removed<Asleep, With<Body>> roused, Events<Impulse> impulses, Query<const BodyHandle> handles,
                  Blueprints bodies, Results results, Physics& physics, const Time& time, Commands& commands) {
-  PhysicsWorld& world = physics.world();
+  PhysicsWorld& world = world_of(physics);
   const auto each_object = [&](const auto& reports, auto act) {
     for (const auto& report : reports) {
       const BodyHandle* handle = handles.get<BodyHandle>(std::get<Entity>(report));
@@ -156,7 +156,7 @@ void step_bodies(Changed<Position, With<Body>> moved, Changed<Rotation, With<Bod
 void add_physics(Game& game, Vec3 gravity) {
   game.use<PhysicsSchema>();
   game.world().singleton<Gravity>() = Gravity::of(gravity);
-  game.world().singleton<Physics>().reset(gravity);
+  reset(game.world().singleton<Physics>(), gravity);
 
   // No system may cast a ray into a world that is yet to be rebuilt.
   SystemOptions first;

@@ -54,7 +54,8 @@ Status Member::read_request(ByteView bytes) {
   if (!request) return Error{"a second hello came"};
   if (!upload_.all_sent()) return Error{"a seat request came before the content was sent"};
   if (spectator_ && request->slots != 0) return Error{"a spectator asked for a seat"};
-  requested_slots_ = request->slots;
+  wanted_slots_ = request->slots;
+  answer_due_ = true;
   if (!playing()) start_playing();
   return {};
 }
@@ -84,10 +85,10 @@ void Member::start_playing() {
   }
 }
 
-void Member::match_seats(std::uint8_t slots) {
+void Member::match_seats() {
   for (int slot = 0; slot < max_seats_per_connection; ++slot) {
     SeatId& seat = claim_.seats[static_cast<std::size_t>(slot)];
-    if ((slots >> slot & 1) == 0) {
+    if ((wanted_slots_ >> slot & 1) == 0) {
       room_.seats.leave(std::exchange(seat, SeatId::none));
     } else if (seat == SeatId::none) {
       seat = room_.seats.join(seat_name(name_, slot));
@@ -97,13 +98,15 @@ void Member::match_seats(std::uint8_t slots) {
 
 void Member::contribute(Instant now, std::vector<SeatInput>& inputs) {
   if (!playing()) return;
-  if (requested_slots_) match_seats(*requested_slots_);
+  match_seats();
 
   const Tick tick = room_.simulation.tick() + 1;
   const bool silent = !newest_arrival_ || now - *newest_arrival_ > silence_before_neutral;
   for (std::size_t slot = 0; slot < pads_.size(); ++slot) {
-    if (claim_.seats[slot] == SeatId::none) continue;
+    if ((wanted_slots_ >> slot & 1) == 0) continue;
+    // Taken also while the slot waits for a seat, or what was pressed meanwhile would be played then.
     const PadState pad = pads_[slot].take(tick);
+    if (claim_.seats[slot] == SeatId::none) continue;
     // A change that was sent well ahead still gets its tick, even if the sender has since fallen silent.
     const std::optional<std::uint8_t> changed = pads_[slot].view_age();
     const std::uint32_t view_age = std::min<std::uint32_t>(changed.value_or(view_age_), tick.value);
@@ -120,8 +123,7 @@ void Member::update_seating() {
     seating.slots[slot] = {claim_.seats[slot], avatar};
     if (avatar) avatars[count++] = avatar;
   }
-  if (!requested_slots_ && seating == seating_) return;
-  requested_slots_.reset();
+  if (!std::exchange(answer_due_, false) && seating == seating_) return;
   seating_ = seating;
   room_.replicator.set_avatars(*replica_, {avatars.data(), count});
   const Bytes message = encode_server_message(seating);

@@ -48,7 +48,7 @@ class Member {
   Status read_request(ByteView bytes);
   Status read_packet(ByteView bytes, Instant arrival);
   void start_playing();
-  void match_seats(std::uint8_t slots);
+  void match_seats();
   void update_seating();
   InputReceipt receipt_at(Instant due) const;
 
@@ -61,7 +61,8 @@ class Member {
   std::optional<ReplicaId> replica_;
 
   SeatClaim claim_;
-  std::optional<std::uint8_t> requested_slots_;  ///< Until the tick that answers it.
+  std::uint8_t wanted_slots_ = 0;
+  bool answer_due_ = false;
   Seating seating_;
   RateLimit seat_requests_;
 

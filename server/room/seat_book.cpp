@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "game/simulation.hpp"
 
@@ -13,6 +14,7 @@ SeatBook::SeatBook(const Simulation& simulation, std::chrono::seconds grace, std
       last_seat_(simulation.last_seat()) {
   std::set<SeatId> unclaimed;
   simulation.world().each<const Seat>([&](const Seat& seat) { unclaimed.insert(SeatId{seat.id}); });
+  taken_ = static_cast<int>(unclaimed.size());
   for (SeatClaim claim : claims) {
     for (SeatId& seat : claim.seats) {
       if (unclaimed.erase(seat) == 0) seat = SeatId::none;
@@ -24,6 +26,8 @@ SeatBook::SeatBook(const Simulation& simulation, std::chrono::seconds grace, std
 }
 
 SeatId SeatBook::join(std::string name) {
+  if (taken_ >= simulation_.seat_limit()) return SeatId::none;
+  ++taken_;
   last_seat_ = SeatId{static_cast<std::uint32_t>(last_seat_) + 1};
   events_.push_back({OutsideEvent::Kind::join, last_seat_, std::move(name)});
   return last_seat_;
@@ -33,7 +37,10 @@ void SeatBook::note(OutsideEvent::Kind kind, SeatId seat) {
   if (seat != SeatId::none) events_.push_back({kind, seat});
 }
 
-void SeatBook::leave(SeatId seat) { note(OutsideEvent::Kind::leave, seat); }
+void SeatBook::leave(SeatId seat) {
+  if (seat != SeatId::none) ++left_;
+  note(OutsideEvent::Kind::leave, seat);
+}
 
 void SeatBook::resume(SeatId seat) { note(OutsideEvent::Kind::resume, seat); }
 
@@ -69,6 +76,7 @@ bool SeatBook::evict(SeatId seat) {
 
 void SeatBook::expire() {
   end_holds([now = simulation_.tick()](const Hold& held) { return held.until <= now; });
+  taken_ -= std::exchange(left_, 0);
 }
 
 std::vector<SeatClaim> SeatBook::claims() const {

@@ -18,6 +18,7 @@ class SeatBook {
   /// Every seat that the simulation already has becomes absent. `claims` say who may come back to which.
   SeatBook(const Simulation& simulation, std::chrono::seconds grace, std::span<const SeatClaim> claims);
 
+  /// None while the game's seats are all taken.
   SeatId join(std::string name);
   /// Like resume(), it does nothing for SeatId::none.
   void leave(SeatId seat);
@@ -29,7 +30,7 @@ class SeatBook {
   std::optional<SeatClaim> reclaim(const Digest& token_hash);
   /// Ends the hold that includes `seat`. False if there is none.
   bool evict(SeatId seat);
-  /// Ends the holds whose time is up.
+  /// Ends the holds whose time is up, and frees the seats that were left. Call it once a tick, after the joins.
   void expire();
 
   std::size_t holds() const { return holds_.size(); }
@@ -52,6 +53,8 @@ class SeatBook {
   const Simulation& simulation_;
   std::int64_t grace_ticks_;
   SeatId last_seat_;
+  int taken_ = 0;
+  int left_ = 0;             ///< Still counted as taken, so that nobody gets one ahead of those who wait.
   std::vector<Hold> holds_;  ///< In order of time, since an order by hash would differ from run to run.
   std::vector<OutsideEvent> events_;
 };

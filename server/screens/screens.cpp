@@ -1,4 +1,4 @@
-#include <tickhall/rounds.hpp>
+#include <tickhall/screens.hpp>
 
 namespace tickhall {
 namespace {
@@ -83,7 +83,7 @@ void advance(Screens& screens, Seats seats, Query<const During> scoped, const Sc
     if (screens.current < during.first || screens.current > during.last) commands.destroy(entity);
   });
   seats.each([&](Entity avatar, Input& input, const Seat&, const Ready*) {
-    if (is_deaf(screens, time)) input.previous_buttons |= input.buttons;
+    if (is_deaf(screens, time)) detail::remember_held(input);
     if (screens.current != Screen::lobby) return;
     if (confirms(input)) commands.add(avatar, Ready{});
     if (pressed(input, Button::b)) commands.remove<Ready>(avatar);

@@ -1,4 +1,4 @@
-#include <tickhall/rounds.hpp>
+#include <tickhall/screens.hpp>
 
 namespace tickhall {
 namespace {

@@ -59,8 +59,8 @@ Assets::Assets(Assets&&) noexcept = default;
 Assets& Assets::operator=(Assets&&) noexcept = default;
 Assets::~Assets() = default;
 
-AssetId Assets::add_image(std::string_view name, const std::filesystem::path& png, const ImageOptions& options) {
-  return add_image(name, or_refuse(name, detail::read_file(png, max_file_bytes)), options);
+AssetId Assets::add_image(std::string_view name, const std::string& png_file, const ImageOptions& options) {
+  return add_image(name, or_refuse(name, detail::read_file(png_file, max_file_bytes)), options);
 }
 
 AssetId Assets::add_image(std::string_view name, ByteView png, const ImageOptions& options) {
@@ -93,8 +93,8 @@ AssetId Assets::add_pixel_art(std::string_view name, const std::vector<Ink>& pal
   return keep(*pack_, name, std::move(image));
 }
 
-AssetId Assets::add_sound(std::string_view name, const std::filesystem::path& wav) {
-  return add_sound(name, or_refuse(name, detail::read_file(wav, max_file_bytes)));
+AssetId Assets::add_sound(std::string_view name, const std::string& wav_file) {
+  return add_sound(name, or_refuse(name, detail::read_file(wav_file, max_file_bytes)));
 }
 
 AssetId Assets::add_sound(std::string_view name, ByteView wav) {

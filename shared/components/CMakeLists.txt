@@ -1,4 +1,4 @@
 tickhall_library(components
   SOURCES input.cpp
   PUBLIC tickhall_schema)
-tickhall_engine_components(tickhall_components components presentation replication)
+tickhall_engine_components(tickhall_components tickhall components presentation replication)

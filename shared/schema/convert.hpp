@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <tickhall/schema/descriptor.hpp>
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

@@ -6,7 +6,8 @@
 
 #include <tickhall/bytes.hpp>
 #include <tickhall/error.hpp>
-#include <tickhall/schema/descriptor.hpp>
+
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include <tickhall/schema/descriptor.hpp>
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

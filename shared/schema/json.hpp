@@ -7,7 +7,8 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <tickhall/error.hpp>
-#include <tickhall/schema/descriptor.hpp>
+
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

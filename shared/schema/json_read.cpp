@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <tickhall/schema/fields.hpp>
+#include <tickhall/fields.hpp>
 
 #include "base/text.hpp"
 #include "schema/field_bytes.hpp"

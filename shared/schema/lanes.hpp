@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <span>
 
-#include <tickhall/schema/descriptor.hpp>
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

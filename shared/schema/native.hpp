@@ -5,7 +5,8 @@
 #include <vector>
 
 #include <tickhall/detail/storage.hpp>
-#include <tickhall/schema/descriptor.hpp>
+
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

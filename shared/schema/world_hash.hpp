@@ -5,7 +5,8 @@
 #include <vector>
 
 #include <tickhall/ecs/world.hpp>
-#include <tickhall/schema/descriptor.hpp>
+
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

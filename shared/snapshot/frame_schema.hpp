@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tickhall/schema/descriptor.hpp>
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 

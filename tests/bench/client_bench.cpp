@@ -36,7 +36,7 @@ class SwarmPlayer {
   }
 
   FrameCost run() {
-    detail::Connection& connection = player_.client().connection();
+    detail::Connection& connection = connection_of(player_.client());
     const std::array avatars{player_.avatar()};
     const std::uint64_t snapshots = player_.client().stats().snapshots;
     const Vec3 before = stage_.compose(player_.world()).sprites.back().position;
@@ -45,7 +45,7 @@ class SwarmPlayer {
     FrameCost cost;
     for (int frame = 0; frame < frames_a_run; ++frame) {
       cost.receiving += share([&] { connection.send(); });
-      match_.server().step();
+      server_of(match_).step();
       cost.receiving += share([&] { connection.receive(); });
       cost.mirroring += share([&] { connection.present(); });
       cost.staging += share([&] {

@@ -29,7 +29,7 @@ void measure_file(Report& report, int minutes, const std::string& kick) {
   TestMatch match(swarm::definition, {.set = {{"kick", kick}}});
   TestRecorder recorder(match, folder.path(), std::chrono::hours(2));
   match.step(ticks);
-  const Frame last = match.server().room().frame();
+  const Frame last = server_of(match).room().frame();
   match.stop_server();
   const std::filesystem::path file = recorder.files().at(0);
   const double bytes =
@@ -89,7 +89,7 @@ void measure_tick_cost(Report& report) {
   const auto timed = std::make_shared<TimedRecorder>();
   timed->recorder =
       *Recorder::create({.folder = folder.path()}, std::make_shared<DiskWorker>([](auto, const std::string&) {}));
-  match.server().room().add_observer(timed);
+  server_of(match).room().add_observer(timed);
   match.step(120);
   check(match.world().count<Player>() == 64, "all have joined");
   constexpr int ticks = 120;

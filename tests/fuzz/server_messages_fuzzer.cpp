@@ -98,7 +98,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   FuzzedDataProvider input(data, size);
   auto owned = std::make_unique<detail::ScriptedTransport>();
   detail::ScriptedTransport& transport = *owned;
-  Client client = *Client::connect({}, std::move(owned));
+  Client client = *tickhall::detail::connect_over({}, std::move(owned));
   client.set_pad(*client.take_seat(), {.left_x = 127});
   for (int connection = 0; connection < 2 && client.state() != ClientState::ended; ++connection) {
     detail::play_one_connection(input, client, transport);

@@ -28,11 +28,14 @@
 
 namespace tickhall {
 
+class Client;
+struct ClientOptions;
 class World;
 
 namespace detail {
 class ClientTransport;
 class Connection;
+Result<Client> connect_over(ClientOptions options, std::unique_ptr<ClientTransport> transport);
 }  // namespace detail
 
 struct ClientOptions {
@@ -105,8 +108,6 @@ class Client {
  public:
   /// Fails only on a bad option. How the attempt goes shows in state() and ending().
   static Result<Client> connect(ClientOptions options);
-  /// The same on another transport, for the bots and the test kit.
-  static Result<Client> connect(ClientOptions options, std::unique_ptr<detail::ClientTransport> transport);
 
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
@@ -147,10 +148,10 @@ class Client {
 
   NetworkStats stats() const;
 
-  /// Not part of the promised API.
-  detail::Connection& connection() const { return *connection_; }
-
  private:
+  friend Result<Client> detail::connect_over(ClientOptions, std::unique_ptr<detail::ClientTransport>);
+  friend detail::Connection& connection_of(const Client& client) { return *client.connection_; }
+
   explicit Client(std::unique_ptr<detail::Connection> connection);
 
   std::unique_ptr<detail::Connection> connection_;

@@ -37,25 +37,22 @@ void dress_players(Added<Seat> joined, Commands& commands) {
 }
 
 void read_pads(Query<Velocity, const Motion, const Input> balls) {
-  balls.each([](Velocity& velocity, const Motion& motion, const Input& input) {
-    velocity = Velocity::of(steer(motion, input, velocity.vec()));
-  });
+  balls.each(
+      [](Velocity& velocity, const Motion& motion, const Input& input) { velocity = steer(motion, input, velocity); });
 }
 
 void move_balls(Query<Position, const Velocity> balls, const Time& time) {
-  balls.each([&](Position& position, const Velocity& velocity) {
-    position = Position::of(position.vec() + velocity.vec() * time.step);
-  });
+  balls.each([&](Position& position, const Velocity& velocity) { position += velocity * time.step; });
 }
 
 void stop_at_blocks(Query<Position, Velocity, const Motion> balls, Blocks blocks) {
   balls.each([&](Position& position, Velocity& velocity, const Motion& motion) {
-    Vec3 place = position.vec();
-    Vec3 heading = velocity.vec();
+    Vec3 place = position;
+    Vec3 heading = velocity;
     blocks.each(
         [&](const Position& centre, const Solid& block) { slide(place, heading, motion.radius, centre, block); });
-    position = Position::of(place);
-    velocity = Velocity::of(heading);
+    position = place;
+    velocity = heading;
   });
 }
 
@@ -74,9 +71,9 @@ void collect_coins(Query<Player, const Position> balls, Query<Position, Teleport
                    Random& random, Emit<Burst> burst, Emit<Sound> play, Emit<Rumble> rumble) {
   balls.each([&](Entity ball, Player& player, const Position& position) {
     coins.each([&](Position& coin, Teleport& teleport) {
-      if (glm::distance(position.vec(), coin.vec()) > (ball_width + coin_width) / 2) return;
+      if (glm::length(position - coin) > (ball_width + coin_width) / 2) return;
       ++player.score;
-      burst({.position = coin.vec(), .colour = gold, .size = 0.14F});
+      burst({.position = coin, .colour = gold, .size = 0.14F});
       play({.sound = AssetId("coin")});
       rumble({.avatar = ball, .strength = 0.3F});
       coin = free_place(blocks, random);

@@ -3,7 +3,7 @@
 
 #include <cubes_components.hpp>
 
-#include <tickhall/rigid_bodies.hpp>
+#include <tickhall/physics.hpp>
 
 namespace tickhall::cubes {
 

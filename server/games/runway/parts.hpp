@@ -3,8 +3,8 @@
 
 #include <runway_components.hpp>
 
-#include <tickhall/rigid_bodies.hpp>
-#include <tickhall/rounds.hpp>
+#include <tickhall/physics.hpp>
+#include <tickhall/screens.hpp>
 
 namespace tickhall::runway {
 

@@ -36,7 +36,7 @@ void drive(Query<Ship, Motion, Velocity, const Input> ships) {
   ships.each([](Ship& ship, Motion& motion, Velocity& velocity, const Input& input) {
     ship.throttle = throttle_of(input);
     motion.drift.z = -speed_of(ship.throttle);
-    velocity = Velocity::of(steer(motion, input, velocity.vec()));
+    velocity = steer(motion, input, velocity);
   });
 }
 

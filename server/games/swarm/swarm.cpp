@@ -51,10 +51,10 @@ void dress_players(Added<Seat> joined, const Rules& rules, Random& random, Comma
 void steer_players(Query<Position, Velocity, Glow, const Motion, const Input> players, const Rules& rules,
                    const Time& time) {
   players.each([&](Position& position, Velocity& velocity, Glow& glow, const Motion& motion, const Input& input) {
-    const Vec3 wanted = position.vec() + steer(motion, input, velocity.vec()) * time.step;
+    const Vec3 wanted = position.vec() + steer(motion, input, velocity) * time.step;
     const Vec3 allowed = glm::clamp(wanted, -rules.limit(), rules.limit());
-    velocity = Velocity::of((allowed - position.vec()) / time.step);
-    position = Position::of(allowed);
+    velocity = (allowed - position.vec()) / time.step;
+    position = allowed;
     glow.radius = held(input, Button::a) ? push_radius : 1.5F;
   });
 }

@@ -37,8 +37,8 @@ void draw_coins(Query<Position, Velocity, const Coin> coins, Query<const Positio
       pull = towards(position.vec(), hero.vec()) * magnet_speed;
     });
     const Vec3 heading = glm::mix(velocity.vec(), pull, std::min(6 * time.step, 1.0F));
-    velocity = Velocity::of(glm::length(heading) > 0.05F ? heading : Vec3(0));
-    position = Position::of(position.vec() + velocity.vec() * time.step);
+    velocity = glm::length(heading) > 0.05F ? heading : Vec3(0);
+    position += velocity * time.step;
     if (nearest > pickup_radius) return;
 
     siege.gold += coin.gold;

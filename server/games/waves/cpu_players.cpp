@@ -166,7 +166,7 @@ void pilot_heroes(Query<Input, Behaviour, Blackboard, const Hero, const Position
                   Coins coins, Shops shops, const Crew& crew, const Arena& arena, Routes& routes,
                   const Screens& screens, const Time& time) {
   pilots.each([&](Input& input, Behaviour& behaviour, Blackboard& board, const Hero& hero, const Position& position) {
-    input = {.previous_buttons = input.previous_buttons};
+    input = {.previous_buttons = input.previous_buttons, .previous_leans = input.previous_leans};
     Pilot pilot{input, board, hero, position.vec(), enemies, coins, shops, arena, routes, time};
     if (playing(screens)) crew.tree.run(behaviour, time.tick, pilot);
   });

@@ -1,5 +1,5 @@
 // What hits do, and what becomes of whatever falls.
-#include <tickhall/rounds.hpp>
+#include <tickhall/screens.hpp>
 
 #include "games/waves/art.hpp"
 #include "games/waves/parts.hpp"

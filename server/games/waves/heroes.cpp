@@ -65,7 +65,7 @@ void enlist(Waiting waiting, Query<const Hero> heroes, const Screens& screens, c
 
 void push_heroes(Query<const Input, const Motion, const Velocity, const Body> heroes, Emit<Impulse> push) {
   heroes.each([&](Entity hero, const Input& input, const Motion& motion, const Velocity& velocity, const Body& body) {
-    const Vec3 change = steer(motion, input, velocity.vec()) - velocity.vec();
+    const Vec3 change = steer(motion, input, velocity) - velocity.vec();
     if (glm::length(change) > 1e-3F) push({.entity = hero, .push = change * body.mass});
   });
 }
@@ -97,7 +97,7 @@ void revive(Query<const Hero, const Down, Health, Position, Teleport> fallen, co
       [&](Entity avatar, const Hero& hero, const Down& down, Health& health, Position& position, Teleport& teleport) {
         if (time.tick < down.until) return;
         health.lost = 0;
-        position = Position::of(arena.start(hero.slot) + Vec3(0, 0.6F, 0));
+        position = arena.start(hero.slot) + Vec3(0, 0.6F, 0);
         ++teleport.count;
         commands.remove<Down>(avatar);
         const Prefab& prefab = *arena.level.find(AssetId("hero"));
@@ -110,11 +110,11 @@ void revive(Query<const Hero, const Down, Health, Position, Teleport> fallen, co
 void float_ghosts(Query<Position, Velocity, const Input, const Motion, With<Down>> ghosts,
                   Query<const Position, const Solid> solids, const Time& time) {
   ghosts.each([&](Position& position, Velocity& velocity, const Input& input, const Motion& motion) {
-    Vec3 heading = flat(steer(motion, input, velocity.vec()));
+    Vec3 heading = flat(steer(motion, input, velocity));
     Vec3 place = position.vec() + heading * time.step;
     solids.each([&](const Position& centre, const Solid& box) { slide(place, heading, motion.radius, centre, box); });
-    position = Position::of(place);
-    velocity = Velocity::of(heading);
+    position = place;
+    velocity = heading;
   });
 }
 

@@ -1,5 +1,5 @@
 // The title, the lobby, the countdown and the results.
-#include <tickhall/rounds.hpp>
+#include <tickhall/screens.hpp>
 
 #include "games/waves/arena.hpp"
 #include "games/waves/art.hpp"

@@ -147,7 +147,7 @@ void think(Query<Behaviour, Blackboard, Velocity, const Npc, const Position, Opt
         cue};
     if (playing(screens)) minds.trees[static_cast<std::size_t>(npc.mind)].run(behaviour, time.tick, actor);
     const Vec3 change = (actor.heading * npc.speed - flat(velocity.vec())) * std::min(agility * time.step, 1.0F);
-    if (glm::length(change) > 1e-3F) velocity = Velocity::of(velocity.vec() + change);
+    if (glm::length(change) > 1e-3F) velocity += change;
   });
 }
 

@@ -1,7 +1,7 @@
 #include "games/waves/waves.hpp"
 
-#include <tickhall/rigid_bodies.hpp>
-#include <tickhall/rounds.hpp>
+#include <tickhall/physics.hpp>
+#include <tickhall/screens.hpp>
 
 #include "games/waves/art.hpp"
 #include "games/waves/parts.hpp"

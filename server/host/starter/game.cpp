@@ -28,18 +28,18 @@ void dress_players(Added<Seat> joined, Commands& commands) {
 
 void move_players(Query<Position, Velocity, const Motion, const Input> players, const Time& time) {
   players.each([&](Position& position, Velocity& velocity, const Motion& motion, const Input& input) {
-    velocity = Velocity::of(steer(motion, input, velocity.vec()));
-    position = Position::of(glm::clamp(position.vec() + velocity.vec() * time.step, -field / 2.0F, field / 2.0F));
+    velocity = steer(motion, input, velocity);
+    position = glm::clamp(position + velocity * time.step, -field / 2.0F, field / 2.0F);
   });
 }
 
 void award_points(Query<Hill, const Position> hills, Query<Player, const Position> players, Emit<Burst> burst) {
   hills.each([&](Hill& hill, const Position& centre) {
     players.each([&](Player& player, const Position& position) {
-      if (hill.points_left == 0 || glm::distance(position.vec(), centre.vec()) > hill.radius) return;
+      if (hill.points_left == 0 || glm::length(position - centre) > hill.radius) return;
       ++player.score;
       --hill.points_left;
-      burst({.position = position.vec(), .colour = gold});
+      burst({.position = position, .colour = gold});
     });
   });
 }
@@ -62,7 +62,6 @@ void build_field(World& world) {
 }
 
 void set_up(Game& game) {
-  game.use<king::GameComponentsSchema>();
   build_field(game.world());
   game.add_system(Phase::input, "dress_players", dress_players);
   game.add_system(Phase::movement, "move_players", move_players);

@@ -1,10 +1,12 @@
 // What a game is: a name, and a function that sets up its world and systems.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include <tickhall/assets.hpp>
@@ -33,8 +35,8 @@ class Game {
   World& world() { return world_; }
   Assets& assets() { return assets_; }
 
-  /// Registers types, or a whole generated schema. The engine's own, and any that a system's parameters name, are
-  /// registered already.
+  /// Registers types, or a whole generated schema. The engine's own, those that CMake's tickhall_game
+  /// was given, and any that a system's parameters name, are registered already.
   template <class... Types>
   void use() {
     world_.use<Types...>();
@@ -47,20 +49,29 @@ class Game {
   }
 
   /// The value of `--set NAME=VALUE`, or else `otherwise`. A value out of range is refused, and so is a name that the
-  /// set-up never asks for.
-  int option(std::string_view name, int otherwise, int lowest, int highest);
-  float option(std::string_view name, float otherwise, float lowest, float highest);
+  /// set-up never asks for. It is an int if all three numbers are whole, and otherwise a float.
+  template <class A, class B, class C>
+  auto option(std::string_view name, A otherwise, B lowest, C highest) {
+    using Number = std::conditional_t<std::is_integral_v<std::common_type_t<A, B, C>>, int, float>;
+    return number(name, static_cast<Number>(otherwise), static_cast<Number>(lowest), static_cast<Number>(highest));
+  }
   bool flag(std::string_view name, bool otherwise = false);
   std::string choice(std::string_view name, const std::vector<std::string>& first_is_default);
 
   /// A game that never asks refuses `--level`.
   const std::optional<LevelFile>& level();
 
+  /// Further players watch, and get a seat when one comes free, the longest connected first. A lost player's seat is
+  /// held for the grace period. Every Seat::number is below `most`.
+  void limit_seats(int most);
+
  private:
   friend class detail::Simulation;
 
   Game(const std::map<std::string, std::string>& options, std::optional<LevelFile> level);
   std::optional<std::string_view> take_option(std::string_view name);
+  int number(std::string_view name, int otherwise, int lowest, int highest);
+  float number(std::string_view name, float otherwise, float lowest, float highest);
   void refuse_unused(std::string_view game) const;
 
   World world_;
@@ -70,6 +81,7 @@ class Game {
   std::vector<std::string> asked_;
   std::optional<LevelFile> level_;
   bool level_asked_ = false;
+  int seat_limit_ = std::numeric_limits<int>::max();
 };
 
 struct GameDefinition {

@@ -1,7 +1,6 @@
 // A game's images, sounds, models and animation clips. Clients get them on joining, and recordings hold them.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -100,14 +99,14 @@ class Assets {
   Assets& operator=(Assets&&) noexcept;
   ~Assets();
 
-  AssetId add_image(std::string_view name, const std::filesystem::path& png, const ImageOptions& options = {});
+  AssetId add_image(std::string_view name, const std::string& png_file, const ImageOptions& options = {});
   AssetId add_image(std::string_view name, ByteView png, const ImageOptions& options = {});
 
   /// Every frame is as large as the largest: short rows are filled on the right, and short frames at the top.
   AssetId add_pixel_art(std::string_view name, const std::vector<Ink>& palette, const std::vector<PixelRows>& frames);
 
   /// Takes integer or float WAV files, and mixes their channels into one.
-  AssetId add_sound(std::string_view name, const std::filesystem::path& wav);
+  AssetId add_sound(std::string_view name, const std::string& wav_file);
   AssetId add_sound(std::string_view name, ByteView wav);
 
   /// A sound made of notes, which costs a few bytes each.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace tickhall {
 
@@ -26,6 +27,13 @@ struct Rng {
 
   constexpr float between(float low, float high) { return low + (high - low) * unit(); }
   constexpr bool chance(float probability) { return unit() < probability; }
+
+  /// Makes every order of a vector, an array or a span equally likely.
+  constexpr void shuffle(auto&& items) {
+    for (auto left = static_cast<std::uint32_t>(items.size()); left > 1; --left) {
+      std::swap(items[left - 1], items[below(left)]);
+    }
+  }
 };
 
 }  // namespace tickhall

@@ -26,12 +26,32 @@ std::string enum_code(const SchemaEnum& made) {
   return code + "};\n";
 }
 
-/// Position, Velocity and the like convert to and from a Vec3.
+/// Position, Velocity and the like work as a Vec3.
 bool is_vector(const Descriptor& descriptor) {
   const auto is_axis = [](const Field& field, char axis) {
     return field.type == FieldType::float32 && field.name == std::string(1, axis);
   };
   return std::ranges::equal(descriptor.fields, std::string_view("xyz"), is_axis);
+}
+
+/// Where a Vec3 is taken through a template, that keeps braces and a second such component from being ambiguous.
+std::string vector_code(const std::string& name) {
+  return fmt::format(R"(
+  {1} vec() const {{ return {{x, y, z}}; }}
+  operator {1}() const {{ return vec(); }}
+  static {0} of(const {1}& v) {{ return {{v.x, v.y, v.z}}; }}
+  {0}& operator=(const std::same_as<{1}> auto& v) {{ return *this = of(v); }}
+  {0}& operator+=(const {1}& v) {{ return *this = of(vec() + v); }}
+  {0}& operator-=(const {1}& v) {{ return *this = of(vec() - v); }}
+  {0}& operator*=(float factor) {{ return *this = of(vec() * factor); }}
+  {1} operator+(const {1}& v) const {{ return vec() + v; }}
+  {1} operator-(const {1}& v) const {{ return vec() - v; }}
+  {1} operator*(float factor) const {{ return vec() * factor; }}
+  {1} operator/(float divisor) const {{ return vec() / divisor; }}
+  friend {1} operator+(const std::same_as<{1}> auto& v, const {0}& self) {{ return v + self.vec(); }}
+  friend {1} operator-(const std::same_as<{1}> auto& v, const {0}& self) {{ return v - self.vec(); }}
+)",
+                     name, "::tickhall::Vec3");
 }
 
 std::string identity_code(const Descriptor& descriptor) {
@@ -53,12 +73,7 @@ std::string struct_code(const SchemaStruct& made) {
   std::string code = comment_lines(made, "") + fmt::format("struct {} {{\n", made.name);
   for (const SchemaMember& member : made.members)
     code += comment_lines(member, "  ") + fmt::format("  {} {}{{{}}};\n", member.type, member.name, member.initial);
-  if (is_vector(made.descriptor)) {
-    code += fmt::format(
-        "\n  ::tickhall::Vec3 vec() const {{ return {{x, y, z}}; }}\n"
-        "  static {} of(const ::tickhall::Vec3& v) {{ return {{v.x, v.y, v.z}}; }}\n",
-        made.name);
-  }
+  if (is_vector(made.descriptor)) code += vector_code(made.name);
   code += fmt::format("\n  friend bool operator==(const {0}&, const {0}&) = default;\n", made.name);
   if (!made.record) code += identity_code(made.descriptor);
   return code + fmt::format("}};\nstatic_assert(sizeof({}) == {});\n", made.name, std::max(made.descriptor.size, 1U));
@@ -75,12 +90,27 @@ std::string schema_name(const std::string& stem) {
   return (name.empty() || std::isdigit(name[0]) != 0 ? "Game" : "") + name + "Schema";
 }
 
+/// The namespace of the struct that stands for the whole schema.
+std::string schema_space(const SchemaModel& schema) {
+  return schema.structs.empty() ? "" : schema.structs.back().space;
+}
+
 }  // namespace
+
+std::string write_registration(const SchemaModel& schema, const std::string& stem) {
+  const std::string space = schema_space(schema);
+  return fmt::format(
+      "// Generated from {0}.fbs by tickhall-generate. It makes the schema's types known to tickhall::this_game.\n"
+      "#include <{0}.hpp>\n\n#include <tickhall/detail/own_schema.hpp>\n#include <tickhall/this_game.hpp>\n\n"
+      "static const ::tickhall::detail::OwnSchema own{1}(::tickhall::this_game, \"{1}\",\n"
+      "    [](::tickhall::World& world) {{ world.use<{2}::{1}>(); }});\n",
+      stem, schema_name(stem), space.empty() ? "" : "::" + space);
+}
 
 std::string write_header(const SchemaModel& schema, const std::string& stem) {
   std::string header = fmt::format(
       "// Generated from {}.fbs by tickhall-generate. Edit the schema, not this file.\n"
-      "#pragma once\n\n#include <tickhall/schema/fields.hpp>\n",
+      "#pragma once\n\n#include <tickhall/fields.hpp>\n",
       stem);
   for (const std::string& include : schema.includes) header += fmt::format("#include <{}>\n", include);
   for (const SchemaEnum& made : schema.enums) header += in_namespace(made.space, enum_code(made));
@@ -92,7 +122,7 @@ std::string write_header(const SchemaModel& schema, const std::string& stem) {
           fmt::format("{}::{}{}", types.empty() ? " " : ", ", made.space.empty() ? "" : made.space + "::", made.name);
   }
   return header +
-         in_namespace(schema.structs.empty() ? "" : schema.structs.back().space,
+         in_namespace(schema_space(schema),
                       fmt::format("/// Stands for every type above, in World::use and Game::use.\nstruct {} {{\n"
                                   "  static void tickhall_use(auto& world) {{ world.template use<{}>(); }}\n}};\n",
                                   schema_name(stem), types));

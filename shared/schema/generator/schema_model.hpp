@@ -8,7 +8,8 @@
 #include <vector>
 
 #include <tickhall/error.hpp>
-#include <tickhall/schema/descriptor.hpp>
+
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 
@@ -46,5 +47,8 @@ Result<SchemaModel> read_schema(const std::filesystem::path& file, std::span<con
 
 /// `stem` is the schema's file name without its extension.
 std::string write_header(const SchemaModel& schema, const std::string& stem);
+
+/// A source file by which a game built with tickhall_game uses the schema unasked.
+std::string write_registration(const SchemaModel& schema, const std::string& stem);
 
 }  // namespace tickhall::detail

@@ -204,7 +204,7 @@ class SchemaReader {
         throw SchemaFault{"give a number its default with `= value`, not `initial`"};
       return read_scalar(*scalar, type.enum_def, initial);
     }
-    if (fb::IsStruct(type) && declaration_of(*type.struct_def).space == "tickhall")
+    if (fb::IsStruct(type) && std::filesystem::path(type.struct_def->file).filename() == "types.fbs")
       return read_built_in(type.struct_def->name, definition);
     if (type.base_type == fb::BASE_TYPE_STRUCT) {
       if (!attribute(*type.struct_def, "record"))
@@ -295,7 +295,9 @@ Error parser_error(const fb::Parser& parser) {
   if (message.find("must be declared before use") != std::string::npos)
     message += "; check its spelling, and start the schema with: include \"types.fbs\";";
   if (message.find("not defined") != std::string::npos)
-    message += "; built-in types are written as tickhall.Vec3, after: include \"types.fbs\";";
+    message +=
+        "; use a number, bool, string or array, or include \"types.fbs\" for Vec2, Vec3, Quat, Entity, AssetId, Colour "
+        "and Tick";
   return {message};
 }
 

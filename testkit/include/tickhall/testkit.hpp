@@ -109,7 +109,7 @@ class TestMatch {
   TestMatch(const TestMatch&) = delete;
   TestMatch& operator=(const TestMatch&) = delete;
 
-  /// Connects a client, and steps until it sees its own avatars.
+  /// Connects a client, and steps until it sees its own avatars, or as many as the game has seats for.
   TestClient& join(const std::string& name, const JoinOptions& options = {});
   /// Only starts to connect, for tests of joining and of refusals.
   TestClient& connect(const std::string& name, const JoinOptions& options = {});
@@ -135,10 +135,9 @@ class TestMatch {
   /// Resumes from that save.
   void start_server();
 
-  /// Not part of the promised API.
-  detail::TestServer& server() { return *server_; }
-
  private:
+  friend detail::TestServer& server_of(TestMatch& match) { return *match.server_; }
+
   std::unique_ptr<detail::TestServer> server_;
   std::vector<std::unique_ptr<TestClient>> clients_;
 };

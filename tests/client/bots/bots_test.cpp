@@ -51,7 +51,7 @@ TEST(Crowd, SpreadsRoundTripsAndReportsASilentServer) {
   std::vector<std::chrono::milliseconds> latencies;
   const auto connect = [&](ClientOptions client) {
     latencies.push_back(client.link.latency);
-    return Client::connect(std::move(client), network.add_client({.outage = true}));
+    return detail::connect_over(std::move(client), network.add_client({.outage = true}));
   };
   Crowd crowd(options, connect, network.now());
   for (const Instant end = network.now() + 11s; network.now() < end; network.advance(Crowd::step_interval)) {

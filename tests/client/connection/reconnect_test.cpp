@@ -69,15 +69,15 @@ TEST_F(ComingBack, AfterAServerRestart) {
 }
 
 TEST_F(ComingBack, AfterACrashThatRewindsTheWorld) {
-  const Bytes save = match_.server().room().simulation().save();
-  const auto claims = match_.server().room().claims();
+  const Bytes save = server_of(match_).room().simulation().save();
+  const auto claims = server_of(match_).room().claims();
   ann_.pad(1).tap(Button::a);
   match_.world().spawn(Position{});
   match_.step(600);
-  match_.server().crash();
-  auto simulation = match_.server().new_simulation();
+  server_of(match_).crash();
+  auto simulation = server_of(match_).new_simulation();
   ASSERT_TRUE(simulation->load(save));
-  match_.server().start(std::move(simulation), claims);
+  server_of(match_).start(std::move(simulation), claims);
   expect_ann_back_within(5);
   EXPECT_EQ(ann_.world().size(), match_.world().size());
 }

@@ -50,7 +50,7 @@ class Soak : public ::testing::Test {
       if (!visitors.empty() && rng_.chance(0.0005F)) visitors.front()->change_port();
 
       match_.step();
-      frames_.push_back(match_.server().room().frame());
+      frames_.push_back(server_of(match_).room().frame());
       if (frames_.size() > remembered_frames) frames_.pop_front();
       play_and_check(resident_);
       for (TestClient* visitor : visitors) play_and_check(*visitor);
@@ -71,7 +71,7 @@ class Soak : public ::testing::Test {
     ASSERT_NE(client.client().ending().reason, EndReason::protocol_error) << client.client().ending().message();
     if (client.client().state() != ClientState::playing) return;
 
-    client.client().connection().replica()->each([&](const EntityView& held) {
+    connection_of(client.client()).replica()->each([&](const EntityView& held) {
       const std::int64_t index = held.tick() - frames_.front().tick();
       ASSERT_GE(index, 0) << "entity " << held.entity().id << " is stale";
       const auto truth = frames_.at(static_cast<std::size_t>(index)).find(held.entity());
@@ -84,7 +84,7 @@ class Soak : public ::testing::Test {
   Rng rng_{1};
   TestMatch match_{test::probe_game, {.set = {{"churn", "true"}}, .grace = 20s}};
   TestClient& resident_ = match_.join("resident");
-  std::deque<Frame> frames_{match_.server().room().frame()};
+  std::deque<Frame> frames_{server_of(match_).room().frame()};
   std::uint64_t checked_ = 0;
   int visits_ = 0;
 };

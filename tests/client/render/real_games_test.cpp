@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <tickhall/rounds.hpp>
+#include <tickhall/screens.hpp>
 
 #include "assets/pack.hpp"
 #include "client/render/gl_census.hpp"

@@ -17,8 +17,8 @@ void count_presses(Game& game) {
 
 std::unique_ptr<Simulation> presses() { return *Simulation::create({"presses", count_presses}, {}); }
 
-std::string refusal(void (*set_up)(Game&), MatchSettings settings = {}) {
-  return Simulation::create({"test", set_up}, std::move(settings)).error().message;
+std::string refusal(void (*set_up)(Game&), const MatchSettings& settings = {}) {
+  return Simulation::create({"test", set_up}, settings).error().message;
 }
 
 TEST(Simulation, SeatsAreWorldDataAndReuseTheLowestNumber) {
@@ -60,6 +60,20 @@ TEST(Simulation, BadOptionsAreNamed) {
   EXPECT_EQ(refusal(count_presses, {{{"lap", "2"}}}), R"(test has no option "lap"; did you mean "laps"?)");
   EXPECT_EQ(refusal(count_presses, {{{" Laps", "+2 "}, {"night", "YES"}}}), "");
   EXPECT_TRUE(refusal(count_presses, {.level = LevelFile{}}).starts_with("test takes no level"));
+}
+
+TEST(Simulation, ARefusedOptionSaysWhereItWasGiven) {
+  const MatchSettings settings{.options = {{"Laps", "0"}}, .option_origins = {{"laps", "a.toml:3"}}};
+  EXPECT_TRUE(refusal(count_presses, settings).starts_with("a.toml:3: option laps must"));
+  EXPECT_EQ(refusal([](Game&) { throw UsageError("option laps is odd"); }, settings), "option laps is odd");
+}
+
+TEST(Simulation, AnOptionIsAFloatIfAnyOfItsNumbersIs) {
+  const auto set_up = [](Game& game) {
+    EXPECT_EQ(game.option("share", 0.5, 0, 1), 0.5F);
+    EXPECT_EQ(game.option("pace", 6, 1, 20.0), 2.5F);
+  };
+  EXPECT_EQ(refusal(set_up, {{{"pace", "2.5"}}}), "");
 }
 
 struct Unsaved {

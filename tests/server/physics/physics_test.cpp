@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <tickhall/rigid_bodies.hpp>
+#include <tickhall/physics.hpp>
 
 #include "game/simulation.hpp"
 

@@ -28,14 +28,14 @@ class Recording : public testing::Test {
   void play(int ticks) {
     for (int left = ticks; left > 0; --left) {
       match.step();
-      frames[match.tick()] = match.server().room().frame();
+      frames[match.tick()] = server_of(match).room().frame();
     }
   }
 
   std::shared_ptr<Recorder> record_with(RecorderSettings settings) {
     settings.folder = folder.path();
     std::shared_ptr<Recorder> recorder = *Recorder::create(settings, disk.worker);
-    match.server().room().add_observer(recorder);
+    server_of(match).room().add_observer(recorder);
     return recorder;
   }
 

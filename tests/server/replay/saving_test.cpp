@@ -15,7 +15,7 @@ namespace {
 
 class Saving : public testing::Test {
  protected:
-  Saving() { match.server().room().add_observer(Saver::create(settings, disk.worker)); }
+  Saving() { server_of(match).room().add_observer(Saver::create(settings, disk.worker)); }
 
   Result<ResumedMatch> resume(const GameDefinition& game = balls::definition, const MatchSettings& asked = {}) {
     disk.worker->drain();
@@ -25,7 +25,7 @@ class Saving : public testing::Test {
   /// Leaves saves of ticks 300 and 310.
   void save_twice() {
     match.step(310);
-    match.server().stop();
+    server_of(match).stop();
     disk.worker->drain();
   }
 
@@ -49,12 +49,12 @@ TEST_F(Saving, AStoppedMatchComesBackWithItsSeatsHeld) {
   match.step(70);
   const Entity avatar = ann.avatar();
   const Position place = *match.world().get<Position>(avatar);
-  const std::uint64_t hash = match.server().room().simulation().hash();
-  match.server().stop();
+  const std::uint64_t hash = server_of(match).room().simulation().hash();
+  server_of(match).stop();
 
   ResumedMatch resumed = *resume();
   EXPECT_EQ(resumed.simulation->hash(), hash);
-  match.server().start(std::move(resumed.simulation), resumed.claims);
+  server_of(match).start(std::move(resumed.simulation), resumed.claims);
   ann.pad().release(Button::left);
   match.step();
   EXPECT_EQ(match.world().get<Seat>(avatar)->presence, Presence::absent);
@@ -107,7 +107,7 @@ TEST_F(Saving, OptionsCountByTheirValuesNotTheirSpelling) {
 }
 
 TEST_F(Saving, ARoomsNameStaysInsideTheFolder) {
-  match.server().room().add_observer(Saver::create({folder.path(), "../A b"}, disk.worker));
+  server_of(match).room().add_observer(Saver::create({folder.path(), "../A b"}, disk.worker));
   save_twice();
   EXPECT_TRUE(std::filesystem::exists(folder / "%2E%2E%2F%41%20b.save"));
 }

@@ -19,19 +19,19 @@ using namespace std::chrono_literals;
 
 const JoinOptions watcher{.link = {.latency = 100ms}, .spectate = true, .mirror = false};
 
-const detail::Replica& replica_of(TestClient& client) { return *client.client().connection().replica(); }
+const detail::Replica& replica_of(TestClient& client) { return *connection_of(client.client()).replica(); }
 
 TEST(WholeStack, TenThousandTicksOfChurnOnABadLinkNeverShowAWrongValue) {
   TestMatch match({"cargo", [](Game& game) { game.use<CargoSchema>(); }, "an empty world"});
   TestClient& ann = match.join("ann");
   ann.set_link({.latency = 200ms, .loss = 0.25F, .duplicates = 0.1F, .reordering = 0.1F});
   Churn churn(match.world(), 60);
-  std::deque<detail::Frame> frames{match.server().room().frame()};
+  std::deque<detail::Frame> frames{server_of(match).room().frame()};
   std::size_t compared = 0;
   for (int step = 0; step < 10'000; ++step) {
     churn.step();
     match.step();
-    frames.push_back(match.server().room().frame());
+    frames.push_back(server_of(match).room().frame());
     if (frames.size() > 600) frames.pop_front();
     std::string wrong;
     replica_of(ann).each([&](const detail::EntityView& held) {

@@ -53,7 +53,7 @@ class Misbehaviour : public ::testing::Test {
 
   TestMatch match_{test::probe_game};
   TestClient& ann_ = match_.join("ann");
-  std::unique_ptr<SimulatedClient> raw_ = match_.server().network().add_client();
+  std::unique_ptr<SimulatedClient> raw_ = server_of(match_).network().add_client();
   std::optional<EndReason> goodbye_;
   Entity avatar_;
 };

@@ -25,6 +25,45 @@ TEST(Seats, OneConnectionHasUpToFourWithNumberedNames) {
   for (int slot = 0; slot < 4; ++slot) EXPECT_EQ(score_of(match.world(), ann.avatar(slot)), slot == 2 ? 1 : 0);
 }
 
+constexpr GameDefinition game_for_two{"for-two", [](Game& game) {
+                                        probe_game.set_up(game);
+                                        game.limit_seats(2);
+                                      }};
+
+TEST(Seats, PastTheLimitPlayersWatchAndThenGetOneInTurn) {
+  TestMatch match(game_for_two);
+  TestClient& ann = match.join("ann");
+  TestClient& bob = match.join("bob", {.seats = 2});
+  TestClient& cat = match.join("cat");
+  cat.pad().tap(Button::a);
+  match.step(20);
+  EXPECT_TRUE(bob.avatar(0) && !bob.avatar(1) && !cat.avatar());
+  EXPECT_EQ(cat.world().count<Seat>(), 2U);
+  EXPECT_EQ(match.world().singleton<Attendance>().spectators, 1U);
+
+  ann.client().leave_seat(0);
+  match.step(20);
+  ASSERT_TRUE(bob.avatar(1) && !cat.avatar());
+  EXPECT_EQ(match.world().get<Seat>(bob.avatar(1))->number, 0);
+
+  match.remove(bob);
+  match.step(20);
+  ASSERT_TRUE(cat.avatar());
+  EXPECT_EQ(score_of(match.world(), cat.avatar()), 0) << "a press from the wait";
+}
+
+TEST(Seats, ALostPlayerKeepsALimitedOneThroughARestartUntilTheGraceEnds) {
+  TestMatch match(game_for_two, {.grace = 20s});
+  match.join("ann", {.seats = 2}).set_link({.outage = true});
+  TestClient& bob = match.join("bob");
+  match.stop_server();
+  match.start_server();
+  match.step(15 * 60);
+  EXPECT_EQ(bob.client().joins(), 2);
+  EXPECT_FALSE(bob.avatar());
+  EXPECT_TRUE(match.step_until([&] { return static_cast<bool>(bob.avatar()); }, 6 * 60));
+}
+
 TEST(Seats, CanBeLeftAndTakenAgainOneByOne) {
   TestMatch match(probe_game);
   TestClient& ann = match.join("ann", {.seats = 2});
@@ -132,7 +171,7 @@ TEST(Admission, AFullRoomRefusesUntilSomeoneLeaves) {
 TEST(Admission, ADrainingRoomTakesOnlyReturningPlayers) {
   TestMatch match(probe_game);
   TestClient& ann = match.join("ann");
-  match.server().room().set_draining(true);
+  server_of(match).room().set_draining(true);
   EXPECT_EQ(await_end(match, match.connect("bob")), EndReason::draining);
   ann.change_port();
   EXPECT_TRUE(match.step_until([&] { return ann.client().joins() == 2; }));
@@ -140,7 +179,7 @@ TEST(Admission, ADrainingRoomTakesOnlyReturningPlayers) {
 
 TEST(Welcome, BringsLargeAssetsWholeAndWithinTheBudget) {
   TestMatch match(probe_game, {.set = {{"noise", "6"}}, .budget = 512});
-  const ByteView assets = match.server().room().asset_bytes();
+  const ByteView assets = server_of(match).room().asset_bytes();
   ASSERT_GT(assets.size(), detail::content_window);
   TestClient& ann = match.connect("ann", {.link = {.latency = 50ms}});
   for (int second = 0; second < 30 && ann.client().joins() == 0; ++second) {
@@ -197,9 +236,9 @@ TEST(Host, AnAnnouncementReachesEachClientOnce) {
 TEST(Host, ClosingARoomEndsItsClientsForGood) {
   TestMatch match(probe_game);
   TestClient& ann = match.join("ann");
-  match.server().room().shut_down(EndReason::room_closed);
-  match.server().network().server().flush();
-  match.server().crash();
+  server_of(match).room().shut_down(EndReason::room_closed);
+  server_of(match).network().server().flush();
+  server_of(match).crash();
   EXPECT_EQ(await_end(match, ann), EndReason::room_closed);
 }
 
@@ -209,7 +248,7 @@ TEST(Host, SeesPlayersClientsAndSystems) {
   match.join("eve", {.spectate = true});
   ann.pad(1).tap(Button::a);
   match.step();
-  const detail::RoomStatus status = match.server().room().status();
+  const detail::RoomStatus status = server_of(match).room().status();
   EXPECT_EQ(status.entities, 3U);
   ASSERT_EQ(status.clients.size(), 2U);
   EXPECT_TRUE(status.clients[1].spectator);
@@ -222,7 +261,7 @@ TEST(Host, SeesPlayersClientsAndSystems) {
 
 TEST(Host, ARoomMaySleepOnlyWithoutConnectionsAndHeldSeats) {
   TestMatch match(probe_game, {.grace = 5s});
-  const Room& room = match.server().room();
+  const Room& room = server_of(match).room();
   EXPECT_TRUE(room.can_sleep());
   TestClient& ann = match.join("ann");
   ann.set_link({.outage = true});
@@ -250,7 +289,7 @@ struct Witness : detail::RoomObserver {
 TEST(Observers, SeeEachFrameAndTheInputThatMadeTheGameThrow) {
   TestMatch match(probe_game);
   const auto witness = std::make_shared<Witness>();
-  match.server().room().add_observer(witness);
+  server_of(match).room().add_observer(witness);
   TestClient& ann = match.join("ann");
   EXPECT_EQ(witness->last_frame, match.tick());
 

@@ -15,8 +15,41 @@ TEST(Input, SticksPointUpAndNeverExceedOne) {
 TEST(Input, APressLastsOneTick) {
   const PadState down{button_bit(Button::a)};
   EXPECT_TRUE(pressed(detail::input_from(down), Button::a));
-  EXPECT_FALSE(pressed(detail::input_from(down, down.buttons), Button::a));
-  EXPECT_TRUE(released(detail::input_from({}, down.buttons), Button::a));
+  EXPECT_FALSE(pressed(detail::input_from(down, {.previous_buttons = down.buttons}), Button::a));
+  EXPECT_TRUE(released(detail::input_from({}, {.previous_buttons = down.buttons}), Button::a));
+}
+
+TEST(Input, ATremblingStickLeansOnce) {
+  Input input;
+  std::string edges;
+  for (const float x : {0.5F, 0.62F, 0.58F, 0.61F, 0.45F, 0.3F, 0.5F, 1.0F, -1.0F}) {
+    detail::remember_held(input);
+    input.left.x = x;
+    edges += pressed(input, Lean::right) ? 'P' : released(input, Lean::right) ? 'R' : '.';
+  }
+  EXPECT_EQ(edges, ".P...R.PR");
+  EXPECT_TRUE(pressed(input, Lean::left));
+}
+
+TEST(Input, TheDPadAndADiagonalLeanToo) {
+  EXPECT_TRUE(pressed(detail::input_from({button_bit(Button::down)}), Lean::down));
+  const Input diagonal = detail::input_from({.left_x = -127, .left_y = -127});
+  EXPECT_TRUE(held(diagonal, Lean::up) && held(diagonal, Lean::left));
+  EXPECT_FALSE(held(diagonal, Lean::down) || held(diagonal, Lean::right));
+}
+
+TEST(Position, WorksAsAVector) {
+  Position position{1, 2, 3};
+  const Velocity velocity{2, 0, -4};
+  position += velocity * 0.5F;
+  EXPECT_EQ(position, (Position{2, 2, 1}));
+  EXPECT_EQ(position - velocity, Vec3(0, 2, 5));
+  EXPECT_EQ(Vec3(1) - position, Vec3(-1, -1, 0));
+  position = Vec3(1) + velocity;
+  EXPECT_EQ(Vec3(position), Vec3(3, 1, -3));
+  position = {4, 5, 6};
+  EXPECT_EQ(position / 2, Vec3(2, 2.5F, 3));
+  static_assert(std::is_aggregate_v<Position> && std::is_trivially_copyable_v<Position>);
 }
 
 TEST(Motion, EachAxisClosesItsOwnShareOfTheGap) {

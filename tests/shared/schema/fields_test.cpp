@@ -37,6 +37,30 @@ Status read_text(const std::string& json, Everything& value) {
   return read_json(nlohmann::json::parse(json), everything(), reinterpret_cast<std::byte*>(&value));
 }
 
+TEST(Fields, AnArrayWorksAsAQueueAndAsAStack) {
+  FixedArray<int, 4> items{1, 2, 3, 4};
+  items.erase(items.begin());
+  items.pop_back();
+  EXPECT_EQ(std::pair(items.front(), items.back()), std::pair(2, 3));
+  items.erase(0);
+  EXPECT_EQ(items, (FixedArray<int, 4>{3}));
+  items.clear();
+  EXPECT_THROW(items.back(), UsageError);
+  EXPECT_THROW(items.pop_back(), UsageError);
+}
+
+TEST(Fields, AnArrayShufflesIntoEveryOrderAlike) {
+  Rng rng{1};
+  std::map<int, int> orders;
+  for (int deal = 0; deal < 6000; ++deal) {
+    FixedArray<int, 3> cards{1, 2, 3};
+    rng.shuffle(cards);
+    ++orders[cards[0] * 100 + cards[1] * 10 + cards[2]];
+  }
+  EXPECT_EQ(orders.size(), 6U);
+  for (const auto& [order, count] : orders) EXPECT_NEAR(count, 1000, 100) << order;
+}
+
 TEST(Fields, TakeTheSchemasDefaultsInDeclaredOrder) {
   EXPECT_EQ(json_of({}),
             R"({"flag": true, "wide": 0.25, "small": -3, "big": 18446744073709551615, "mood": "angry", "exact": 0.1, )"

@@ -35,7 +35,7 @@ TEST(Generator, EachMistakeNamesItsFix) {
       {"table A { x: int (precision: \"0.1\"); }", "precision is only for floats"},
       {"table A { x: float (precision: \"fine\"); }", "\"fine\" is not a number"},
       {"table A { class: int; }", "C++ keyword"},
-      {"table A { at: Vec3; }", "tickhall.Vec3"},
+      {"table A { at: Vec4; }", "for Vec2, Vec3, Quat, Entity"},
       {"table A (replicate) {}", "check its spelling"},
       {"table A (audience: \"owner\") { x: int; }", "only a replicated"},
   };

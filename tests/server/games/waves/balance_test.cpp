@@ -1,7 +1,7 @@
 // Long matches: who wins, and that nothing piles up or escapes a save.
 #include <gtest/gtest.h>
 
-#include <tickhall/rigid_bodies.hpp>
+#include <tickhall/physics.hpp>
 
 #include "server/games/waves/waves_match.hpp"
 

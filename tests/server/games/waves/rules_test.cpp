@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <tickhall/rounds.hpp>
+#include <tickhall/screens.hpp>
 
 #include "server/games/waves/waves_match.hpp"
 

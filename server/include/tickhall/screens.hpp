@@ -2,8 +2,8 @@
 // screen, and says when a round is over. See docs/screens.md.
 #pragma once
 
+#include <tickhall/detail/screens.hpp>
 #include <tickhall/game.hpp>
-#include <tickhall/screens.hpp>
 
 namespace tickhall {
 
@@ -23,7 +23,7 @@ struct ScreenOptions {
 
 /// Screens change in Phase::input, before the systems that are added after this call. A or Start leaves the title and
 /// the results, and makes a player Ready in the lobby; B takes that back. For a third of a second after each change,
-/// `pressed` is false for every seat.
+/// `pressed` and `released` are false for every seat.
 void add_screens(Game& game, const ScreenOptions& options = {});
 
 /// Goes to `screen` at the start of the next tick. End a round with `show(screens, Screen::results)`.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tickhall {
+namespace tickhall::detail {
 
 /// The numbers are stored in files: append only.
 enum class FieldType : std::uint8_t {
@@ -73,4 +73,4 @@ struct Descriptor {
   std::vector<Leaf> leaves;
 };
 
-}  // namespace tickhall
+}  // namespace tickhall::detail

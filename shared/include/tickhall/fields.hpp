@@ -1,6 +1,7 @@
 // The types that a component's fields can have, besides numbers, booleans and enums. All are plain bytes.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -92,6 +93,10 @@ class FixedArray {
   constexpr const T* end() const { return items_ + size_; }
   constexpr T& operator[](std::size_t index) { return items_[checked(index, size_)]; }
   constexpr const T& operator[](std::size_t index) const { return items_[checked(index, size_)]; }
+  constexpr T& front() { return (*this)[0]; }
+  constexpr const T& front() const { return (*this)[0]; }
+  constexpr T& back() { return (*this)[size() - 1]; }
+  constexpr const T& back() const { return (*this)[size() - 1]; }
 
   constexpr void push_back(const T& item) {
     items_[checked(size_, Capacity)] = item;
@@ -101,10 +106,15 @@ class FixedArray {
     for (std::size_t index = checked(size, Capacity + 1); index < size_; ++index) items_[index] = T{};
     size_ = static_cast<std::uint16_t>(size);
   }
+  constexpr void pop_back() { erase(size() - 1); }
   constexpr void clear() { resize(0); }
   constexpr void erase(std::size_t index) {
     for (checked(index, size_); index + 1 < size_; ++index) items_[index] = items_[index + 1];
     resize(size_ - 1U);
+  }
+  template <std::same_as<T> Item>
+  constexpr void erase(const Item* item) {
+    erase(static_cast<std::size_t>(item - begin()));
   }
 
   friend constexpr bool operator==(const FixedArray&, const FixedArray&) = default;

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include <tickhall/detail/physics.hpp>
 #include <tickhall/game.hpp>
-#include <tickhall/physics.hpp>
 
 namespace tickhall {
 
@@ -47,11 +47,10 @@ class Physics {
 
   std::size_t body_count() const;
 
-  /// For the engine's own use; not a promised interface.
-  detail::PhysicsWorld& world() { return *world_; }
-  void reset(Vec3 gravity);
-
  private:
+  friend detail::PhysicsWorld& world_of(Physics& physics) { return *physics.world_; }
+  friend void reset(Physics& physics, Vec3 gravity);
+
   std::unique_ptr<detail::PhysicsWorld> world_;
 };
 
