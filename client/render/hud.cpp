@@ -51,6 +51,9 @@ struct Floater {
   Vec2 foot;
   float metres = 0;
   bool has_panel = false;
+  bool shows_name = false;
+  /// Points by which it is raised, to keep its name clear of others.
+  float lift = 0;
 };
 
 bool shows_in_view(const HudContext& context, Entity entity, std::size_t view) {
@@ -76,7 +79,47 @@ std::optional<Floater> locate(const HudContext& context, const Lens& lens, Entit
   const Rect near_view{area.x - slack, area.y - slack, area.width + 2 * slack, area.height + 2 * slack};
   if (!pixel || !near_view.contains(*pixel)) return {};
   return Floater{entity, *pixel / context.canvas.scale() + floating.offset,
-                 glm::distance(point, lens.view.eye.position), world.has<Panel>(entity)};
+                 glm::distance(point, lens.view.eye.position), world.has<Panel>(entity),
+                 entity != lens.view.avatar && world.has<NameTag>(entity) && world.has<Player>(entity)};
+}
+
+/// How far `area` must rise to clear `taken`. The lift grows over the last few points of a sideways approach, so that
+/// names slide past each other.
+float lift_over(Rect area, std::span<const Rect> taken) {
+  constexpr float approach = 12;
+  const float bottom = area.y + area.height;
+  float lift = 0;
+  for (const Rect& other : taken) {
+    const float gap = std::max(other.x - area.x - area.width, area.x - other.x - other.width);
+    if (gap >= approach || other.y + other.height <= area.y - lift || other.y >= bottom - lift) continue;
+    lift = std::max(lift, (bottom - other.y) * std::min(1 - gap / approach, 1.0F));
+  }
+  return lift;
+}
+
+/// Stacks names that would overlap, and leaves out those that would end up too far from their players. Local players
+/// come first, and the rest by id, so that the order holds from frame to frame.
+void separate_names(const HudContext& context, std::span<Floater> floaters) {
+  constexpr float highest_lift = 70;
+  std::vector<Floater*> named;
+  for (Floater& floater : floaters) {
+    if (floater.shows_name && !floater.has_panel) named.push_back(&floater);
+  }
+  std::ranges::sort(named, {}, [&](const Floater* one) {
+    return std::pair(std::ranges::count(context.scene.seats, one->entity, &SeatArea::avatar) == 0, one->entity);
+  });
+  std::vector<Rect> taken;  // From the lowest up.
+  for (Floater* floater : named) {
+    const Widgets widgets = Widgets::of(context.world, floater->entity);
+    const Vec2 size = WidgetStack(context, widgets, zoom_for(context.scene.views.size()), Align::centre).size();
+    Rect area{floater->foot.x - size.x / 2, floater->foot.y - size.y, size.x, size.y};
+    const float lift = lift_over(area, taken);
+    floater->shows_name = lift <= highest_lift;
+    if (!floater->shows_name) continue;
+    floater->lift = lift;
+    area.y -= lift;
+    taken.insert(std::ranges::upper_bound(taken, area.y, std::greater{}, &Rect::y), area);
+  }
 }
 
 void draw_floater(const HudContext& context, const Lens& lens, const Floater& floater) {
@@ -84,10 +127,10 @@ void draw_floater(const HudContext& context, const Lens& lens, const Floater& fl
   ClipPose pose = floating_pose(context, floater.entity);
   Widgets widgets = Widgets::of(context.world, floater.entity);
   if (sky.fog_end > 0) pose.key.colour = faded(pose.key.colour, 3 * (1 - floater.metres / sky.fog_end));
-  if (floater.entity == lens.view.avatar) widgets.name_tag = nullptr;
+  if (!floater.shows_name) widgets.name_tag = nullptr;
 
   const WidgetStack stack(context, widgets, zoom_for(context.scene.views.size()), Align::centre, pose.frame);
-  Vec2 corner = floater.foot - stack.size() * Vec2{0.5F, 1};
+  Vec2 corner = floater.foot - stack.size() * Vec2{0.5F, 1} - Vec2{0, floater.lift};
   if (floater.has_panel) {
     const Rect area = in_points(lens.view.pixels, context.canvas);
     const Vec2 low{area.x + 8, area.y + 8};
@@ -112,9 +155,9 @@ void draw_floating(const HudContext& context) {
     std::ranges::sort(floaters, {},
                       [](const Floater& one) { return std::tuple(one.has_panel, -one.metres, one.entity); });
     if (views.size() > 1) context.canvas.clip(in_points(lens.view.pixels, context.canvas));
-    for (const Floater& floater : std::span(floaters).last(std::min(floaters.size(), max_stacks))) {
-      draw_floater(context, lens, floater);
-    }
+    const std::span<Floater> drawn = std::span(floaters).last(std::min(floaters.size(), max_stacks));
+    separate_names(context, drawn);
+    for (const Floater& floater : drawn) draw_floater(context, lens, floater);
   }
   if (views.size() > 1) context.canvas.clip(std::nullopt);
 }

@@ -24,7 +24,7 @@ class DrawnMatch {
     match_->step({.events = {{OutsideEvent::Kind::join, SeatId{1}, "ann"}}});
   }
 
-  ClientScreens& screens() { return match_->world().singleton<ClientScreens>(); }
+  Screens& screens() { return match_->world().singleton<Screens>(); }
 
   void play_round() {
     for (const Screen next : {Screen::playing, Screen::results, Screen::countdown}) {

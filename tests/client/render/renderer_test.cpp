@@ -279,6 +279,18 @@ TEST_F(RendererTest, ANameTagShowsExceptThroughItsOwnCamera) {
   EXPECT_EQ(count(black), 480 * 360);
 }
 
+TEST_F(RendererTest, NamesInOnePlaceStackUpToFourHigh) {
+  std::vector<int> covered;
+  for (int players = 1; players <= 6; ++players) {
+    world.spawn(Position{}, Player{"ann"}, NameTag{});
+    draw();
+    covered.push_back(480 * 360 - count(black));
+  }
+  EXPECT_NEAR(covered[1], 2 * covered[0], covered[0] / 3);
+  EXPECT_GT(covered[3], 3 * covered[0]);
+  EXPECT_EQ(covered[5], covered[3]);
+}
+
 TEST_F(RendererTest, AnyNameDrawsAndEachDrawsDifferently) {
   const std::vector<std::string> names{"Zoë",   "Дима", "Δ", "Ω", "שלום", "עדי",
                                        "مرحبا", "ლაშა", "♞", "♜", "日本", "\xff\x01"};
