@@ -1,4 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(cli)
 add_subdirectory(ecs)
 add_subdirectory(schema)
 add_subdirectory(components)

@@ -11,21 +11,19 @@
 namespace tickhall::detail {
 namespace {
 
-using enum ClientFailure::Status;
-
 constexpr Duration headless_frame = Duration(std::chrono::seconds(1)) / 60;
 
 }  // namespace
 
 Application::Application(ClientFlags flags) : flags_(std::move(flags)) {}
 
-ClientOutcome Application::run() {
-  if (const Status read = read_inputs(); !read) return ClientFailure{bad_input, read.error()};
-  if (const Status opened = open_devices(); !opened) return ClientFailure{job_failed, opened.error()};
+CommandOutcome Application::run() {
+  if (const Status read = read_inputs(); !read) return bad_input(read.error());
+  if (const Status opened = open_devices(); !opened) return job_failed(opened.error());
   if (!flags_.joins_at_once()) {
     screens_->show(ClientScreens::Screen::connect);
   } else if (const Status connecting = replay_ ? Status{} : connect(); !connecting) {
-    return ClientFailure{bad_input, connecting.error()};
+    return bad_input(connecting.error());
   }
 
   started_ = last_frame_ = Clock::now();
@@ -112,7 +110,7 @@ Status Application::open_devices() {
 void Application::run_frame(Instant now) {
   const double seconds = Seconds(now - std::exchange(last_frame_, now)).count();
   const double clock = joined_ ? Seconds(now - *joined_).count() : 0;
-  if (const Status played = joined_ ? script_->play_until(clock) : Status{}; !played) fail(job_failed, played.error());
+  if (const Status played = joined_ ? script_->play_until(clock) : Status{}; !played) fail(job_failed(played.error()));
 
   UiInput input = read_input(static_cast<float>(seconds));
   const bool was_in_menu = screens_->screen().has_value();
@@ -133,8 +131,9 @@ void Application::run_frame(Instant now) {
   if (const std::optional<ShownMatch> match = shown()) {
     if (!joined_) joined_ = now;
     if (display_) present(*match);
+    if (!flags_.follow.empty()) look_for_followed(*match, clock);
     if (const Status traced = trace_ ? trace_->write(clock, *match) : Status{}; !traced)
-      fail(job_failed, traced.error());
+      fail(job_failed(traced.error()));
   }
   if (!flags_.headless) apply_settings();
   if (!flags_.headless && !display_->minimised()) {
@@ -146,7 +145,7 @@ void Application::run_frame(Instant now) {
 
 void Application::play_replay(double seconds, Instant now) {
   const Status played = replay_->update(seconds, now);
-  if (!played && flags_.headless) fail(bad_input, played.error());
+  if (!played && flags_.headless) fail(bad_input(played.error()));
   if (!played) notices_.post(played.error().message);
   if (replay_->playback().at_end() && !replay_->failure().empty()) {
     notices_.post("The game failed here: " + replay_->failure());
@@ -248,8 +247,8 @@ void Application::store_settings() {
     notices_.post(saved.error().message);
 }
 
-void Application::fail(ClientFailure::Status status, Error error) {
-  if (!outcome_) outcome_ = {status, std::move(error)};
+void Application::fail(CommandFailure failure) {
+  if (!outcome_) outcome_ = std::move(failure);
   running_ = false;
 }
 
@@ -257,19 +256,20 @@ void Application::finish() {
   store_settings();
   const std::optional<ShownMatch> match = shown();
   if (live_ && (last_state_ == ClientState::ended || last_state_ == ClientState::reconnecting)) {
-    fail(job_failed, {live_->client().ending().message()});
+    fail(job_failed({live_->client().ending().message()}));
   }
+  if (match && !flags_.follow.empty()) fail(bad_input(followed_is_missing()));
   if (!flags_.dump.empty()) {
     const auto json = [&] { return live_ ? live_->client().world_json() : world_json(*match->replica); };
     const Status written =
         match ? write_file(flags_.dump, bytes_of(json())) : Error{"there is no world for --dump: no match was joined"};
-    if (!written) fail(job_failed, written.error());
+    if (!written) fail(job_failed(written.error()));
   }
   if (!flags_.screenshot.empty()) {
     if (flags_.headless) display_->set_quality(Quality::best);
     draw();
     const Status saved = save_png(flags_.screenshot, display_->renderer().screenshot(pixels()));
-    if (!saved) fail(job_failed, saved.error());
+    if (!saved) fail(job_failed(saved.error()));
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "app/display.hpp"
 #include "app/flags.hpp"
@@ -19,21 +20,11 @@ namespace tickhall::detail {
 
 struct UiPainter;
 
-struct ClientFailure {
-  enum class Status : std::uint8_t { job_failed = 1, bad_input = 2 };
-
-  Status status = Status::job_failed;
-  Error error;
-};
-
-/// Nothing means success.
-using ClientOutcome = std::optional<ClientFailure>;
-
 class Application {
  public:
   explicit Application(ClientFlags flags);
 
-  ClientOutcome run();
+  CommandOutcome run();
 
  private:
   // application.cpp: starting, the frame loop, connections and exit.
@@ -48,7 +39,7 @@ class Application {
   void disconnect();
   void follow_connection();
   void store_settings();
-  void fail(ClientFailure::Status status, Error error);
+  void fail(CommandFailure failure);
   void finish();
   std::optional<ShownMatch> shown() const;
 
@@ -60,6 +51,8 @@ class Application {
   bool watching() const { return replay_ || (live_ && live_->spectating()); }
   InspectorLayout inspector_layout() const;
   void present(const ShownMatch& match);
+  void look_for_followed(const ShownMatch& match, double clock);
+  Error followed_is_missing() const;
   void apply_settings();
   void draw();
   void draw_match_overlays(const UiPainter& painter, const ShownMatch& match);
@@ -83,6 +76,8 @@ class Application {
   std::optional<ServerSearch> search_;
   ReplayControls replay_controls_;
   Viewpoint viewpoint_;
+  /// The players seen while the one that --follow names was not among them.
+  std::set<std::string> not_followed_;
   std::optional<Inspector> inspector_;
 
   std::optional<LiveMatch> live_;
@@ -95,7 +90,7 @@ class Application {
   /// Where the clock of the pad script, the trace and --duration starts.
   std::optional<Instant> joined_;
   bool running_ = true;
-  ClientOutcome outcome_;
+  CommandOutcome outcome_;
 };
 
 }  // namespace tickhall::detail

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/application.hpp"
+#include "base/text.hpp"
 #include "ui/draw.hpp"
 #include "ui/theme.hpp"
 
@@ -53,7 +54,7 @@ void Application::work_view(UiInput& input) {
     const Eye& eye = stage.views().front().eye;
     if (wishes.follow_next) viewpoint_.follow_next(match->world, eye);
     if (wishes.toggle_flight) viewpoint_.toggle_flight(eye);
-    if (!flags_.follow.empty() && viewpoint_.follow_named(match->world, flags_.follow, eye)) flags_.follow.clear();
+
     viewpoint_.update(input, match->world, eye);
   }
   if (inspector_ && input.raw.mouse.clicked) {
@@ -79,6 +80,29 @@ void Application::present(const ShownMatch& match) {
   if (!inspector_ || match.replica == nullptr) return;
   if (!avatars.empty()) inspector_->propose(avatars.front());
   inspector_->refresh(*match.replica, presenter_->assets(), inspector_layout());
+}
+
+/// The player may yet join, so a wrong name is an error only at the end.
+void Application::look_for_followed(const ShownMatch& match, double clock) {
+  if (viewpoint_.follow_named(match.world, flags_.follow,
+                              presenter_ ? presenter_->stage().views().front().eye : Eye{})) {
+    flags_.follow.clear();
+    // This frame may be the last, and so the one of the screenshot.
+    if (display_) present(match);
+    return;
+  }
+  constexpr std::size_t most_remembered = 1024;
+  match.world.each<const Player>([&](const Player& player) {
+    if (not_followed_.size() < most_remembered) not_followed_.emplace(player.name.view());
+  });
+  // A live world takes a moment to arrive whole.
+  if (clock > 1 && clock < 2)
+    notices_.post(fmt::format("Waiting for a player named {} to follow.", quote(flags_.follow)));
+}
+
+Error Application::followed_is_missing() const {
+  const std::vector<std::string> names(not_followed_.begin(), not_followed_.end());
+  return {fmt::format("--follow: no player named {} appeared{}", quote(flags_.follow), suggest(flags_.follow, names))};
 }
 
 void Application::apply_settings() {

@@ -8,14 +8,12 @@
 
 #include <tickhall/client.hpp>
 
+#include "cli/command.hpp"
 #include "net/address.hpp"
 
 namespace tickhall::detail {
 
 struct ClientFlags {
-  /// Set by --help and --version: the text to print in place of running.
-  std::string answer;
-
   /// An empty server opens the connect screen, and an empty name is the one in the settings.
   ClientOptions client{.server = "", .name = ""};
   std::vector<Address> search;
@@ -39,6 +37,10 @@ struct ClientFlags {
   bool joins_at_once() const { return !client.server.empty() || !replay.empty(); }
 };
 
-Result<ClientFlags> parse_client_flags(int argc, const char* const* argv);
+/// Its flags write to `flags`.
+CommandSyntax client_syntax(ClientFlags& flags);
+
+/// Takes the server's address, and refuses flags that do not go together.
+Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed);
 
 }  // namespace tickhall::detail

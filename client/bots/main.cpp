@@ -1,25 +1,21 @@
 // tickhall-bots: fills a server with players, for load tests and for company.
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
-#include <CLI/CLI.hpp>
-
-#include <tickhall/version.hpp>
-
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "bots/run.hpp"
+#include "connection/connection_flags.hpp"
 #include "net/platform.hpp"
 
 namespace tickhall::detail {
 namespace {
 
-constexpr int job_failed = 1;
-constexpr int wrong_usage = 2;
 constexpr const char* examples = R"(Examples:
   tickhall-bots localhost --count 16
   tickhall-bots localhost:7777 --count 256 --latency 20 --max-latency 200 --duration 30 --report bots.json
 
+The password may also be given as TICKHALL_PASSWORD.
 Exit status: 0 if every bot played to the end, 1 if one could not join, was dropped or failed to decode,
 2 for wrong usage.)";
 
@@ -31,83 +27,71 @@ struct BotFlags {
   std::string report;
 };
 
-/// Unlike CLI::Range, it refuses NaN and says what it wants in plain numbers.
-CLI::Validator number_from(int least, int most) {
-  const std::string range = std::to_string(least) + " to " + std::to_string(most);
-  const auto check = [=](const std::string& text) {
-    char* end = nullptr;
-    const double number = std::strtod(text.c_str(), &end);
-    const bool fits = !text.empty() && *end == '\0' && number >= least && number <= most;
-    return fits ? "" : quote(text) + " is not a number from " + range;
-  };
-  return {check, ""};
-}
-
-void declare_flags(CLI::App& app, BotFlags& flags) {
-  using std::chrono::milliseconds;
+CommandSyntax bots_syntax(BotFlags& flags) {
   CrowdOptions& crowd = flags.crowd;
-  ClientOptions& client = crowd.client;
-  const auto number = [&](const char* name, const char* unit, int most, const char* help, auto apply) {
-    app.add_option_function<double>(name, apply, help)->type_name(unit)->check(number_from(0, most));
+  const auto duration = [&flags](std::string_view text) {
+    double seconds = 0;
+    Status status = assign(parse_number(text, 0.0, 1e9), seconds);
+    flags.run.duration = Seconds(seconds);
+    return status;
   };
-  app.add_option("server", client.server, "The server's address")->type_name("HOST[:PORT]")->required();
-  app.add_option("--count", crowd.count, "How many bots (1)")->type_name("N")->check(number_from(1, 20'000));
-  app.add_option("--room", client.room, "The room to join (main)")->type_name("NAME");
-  app.add_option("--name", client.name, "What the bots are called, before their number (bot)");
-  app.add_option("--password", client.password, "The server's password")->envname("TICKHALL_PASSWORD");
-  app.add_option("--server-key", client.server_key, "Accept only this identity key")->type_name("HEX");
-  app.add_flag("--spectate", client.spectate, "Watch without taking seats");
-  app.add_flag("--steer-only", crowd.steer_only, "Press no buttons");
-  number("--duration", "SECONDS", 1'000'000'000, "How long to play once all have joined (until interrupted)",
-         [&](double seconds) { flags.run.duration = Seconds(seconds); });
-  app.add_option("--report", flags.report, "Write totals as JSON on exit")->type_name("FILE");
-  number("--latency", "MS", 10'000, "Added round trip",
-         [&](double ms) { client.link.latency = milliseconds(std::lround(ms)); });
-  number("--max-latency", "MS", 10'000, "Spread the bots' added round trips from --latency up to this",
-         [&](double ms) { crowd.longest_latency = milliseconds(std::lround(ms)); });
-  number("--jitter", "MS", 10'000, "The most that a datagram is further delayed",
-         [&](double ms) { client.link.jitter = milliseconds(std::lround(ms)); });
-  number("--loss", "PERCENT", 100, "Datagrams lost, each way",
-         [&](double percent) { client.link.loss = static_cast<float>(percent / 100); });
-  number("--reconnect", "SECONDS", 1'000'000'000, "How long to retry a lost connection (60)",
-         [&](double seconds) { client.reconnect_for = std::chrono::seconds(std::lround(seconds)); });
-  app.add_option("--join-rate", crowd.joins_per_second, "Bots started each second (200)")
-      ->type_name("N")
-      ->check(number_from(1, 480));
-  app.add_option("--threads", flags.run.threads, "Threads (one for each 64 bots, up to the cores)")
-      ->type_name("N")
-      ->check(number_from(1, 256));
-  app.add_option("--seed", crowd.seed, "Varies how the bots play (1)")->type_name("N");
-  app.set_version_flag("--version", "tickhall-bots " + std::string(version()));
-  app.footer(examples);
+  const auto reconnect = [&crowd](std::string_view text) {
+    int seconds = 0;
+    Status status = assign(parse_number(text, 0, 1'000'000'000), seconds);
+    crowd.client.reconnect_for = std::chrono::seconds(seconds);
+    return status;
+  };
+  CommandSyntax syntax{"tickhall-bots",
+                       {"HOST[:PORT] [OPTIONS]"},
+                       "Fills a Tickhall server with bots. Each is a real connection that decodes every snapshot.",
+                       examples};
+  syntax.add_group(
+      "Bots", {
+                  {"count", "N", "How many bots (1)", into(crowd.count, 1, 20'000)},
+                  {"name", "TEXT", "What the bots are called, before their number (bot)", into(crowd.client.name)},
+                  {"steer-only", "", "Press no buttons", into(crowd.steer_only)},
+                  {"seed", "N", "Varies how the bots play (1)",
+                   into(crowd.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max())},
+                  {"duration", "SECONDS", "How long to play once all have joined (until interrupted)", duration},
+                  {"report", "FILE", "Write totals as JSON on exit", into(flags.report)},
+                  {"join-rate", "N", "Bots started each second (200)", into(crowd.joins_per_second, 1, 480)},
+                  {"threads", "N", "Threads (one for each 64 bots, up to the cores)", into(flags.run.threads, 1, 256)},
+              });
+  syntax.add_group("Connections", connection_flags(crowd.client));
+  syntax.add_group("Connections",
+                   {
+                       {"max-latency", "MS", "Spread the bots' added round trips from --latency up to this",
+                        into_milliseconds(crowd.longest_latency)},
+                       {"reconnect", "SECONDS", "How long to retry a lost connection (60)", reconnect},
+                   });
+  return syntax;
 }
 
-int complain(int status, const std::string& message) {
-  std::cerr << "tickhall-bots: " << message << '\n';
-  return status;
-}
-
-int run_bots(const BotFlags& flags) {
+Status complete_flags(BotFlags& flags, const ParsedCommand& parsed) {
+  if (parsed.words.empty()) return Error{"give the server's address, such as localhost; see --help"};
+  if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);
+  ClientOptions& client = flags.crowd.client;
+  client.server = parsed.words.front();
+  const char* password = std::getenv("TICKHALL_PASSWORD");
+  if (password != nullptr && !parsed.given.contains("password")) client.password = password;
   const std::chrono::milliseconds longest = flags.crowd.longest_latency;
-  if (longest.count() > 0 && longest < flags.crowd.client.link.latency) {
-    return complain(wrong_usage, "--max-latency is less than --latency");
-  }
-  // Better now than at the end of a long run.
-  if (const Status writable = flags.report.empty() ? Status() : write_file(flags.report, {}); !writable) {
-    return complain(wrong_usage, writable.error().message);
-  }
+  if (longest.count() > 0 && longest < client.link.latency) return Error{"--max-latency is less than --latency"};
+  return flags.report.empty() ? Status() : check_writable(flags.report);
+}
+
+CommandOutcome run_bots(const BotFlags& flags) {
   raise_socket_limit();
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
 
   const Result<CrowdReport> outcome = run_crowd(flags.crowd, flags.run, interrupted);
-  if (!outcome) return complain(wrong_usage, outcome.error().message);
+  if (!outcome) return bad_input(outcome.error());
   const CrowdReport& report = *outcome;
   std::cout << report.connected << " connected, " << report.dropped << " dropped, " << report.totals.snapshots
             << " snapshots, " << report.totals.decode_errors << " decode errors\n"
             << std::flush;
   const Status written = flags.report.empty() ? Status() : write_file(flags.report, bytes_of(report.to_json()));
   const Status verdict = written ? report.verdict() : written;
-  return verdict ? 0 : complain(job_failed, verdict.error().message);
+  return verdict ? CommandOutcome() : job_failed(verdict.error());
 }
 
 }  // namespace
@@ -115,16 +99,9 @@ int run_bots(const BotFlags& flags) {
 
 int main(int argc, char** argv) {
   using namespace tickhall::detail;
-  CLI::App app("Fills a Tickhall server with bots. Each is a real connection that decodes every snapshot.",
-               "tickhall-bots");
   BotFlags flags;
-  declare_flags(app, flags);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    return complain(wrong_usage, std::string(error.what()) + "; see --help");
-  }
-  return run_bots(flags);
+  return run_command(bots_syntax(flags), arguments_of(argc, argv), [&](const ParsedCommand& parsed) {
+    const tickhall::Status complete = complete_flags(flags, parsed);
+    return complete ? run_bots(flags) : bad_input(complete.error());
+  });
 }

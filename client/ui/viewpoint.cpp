@@ -8,6 +8,8 @@
 #include <tickhall/components.hpp>
 #include <tickhall/ecs.hpp>
 
+#include "base/text.hpp"
+
 namespace tickhall::detail {
 namespace {
 
@@ -99,7 +101,7 @@ void Viewpoint::follow_next(const World& world, const Eye& shown) {
 bool Viewpoint::follow_named(const World& world, std::string_view name, const Eye& shown) {
   Entity named;
   world.each<const Player>([&](Entity entity, const Player& player) {
-    if (player.name.view() == name) named = entity;
+    if (player.name.view() == name || (!named && equal_ignoring_case(player.name.view(), name))) named = entity;
   });
   if (named) follow(named, shown);
   return static_cast<bool>(named);

@@ -21,7 +21,7 @@ class Viewpoint {
 
   /// Each player in turn, then the game's own camera.
   void follow_next(const World& world, const Eye& shown);
-  /// False while no player has that name.
+  /// False while no player has that name, in any letter case.
   bool follow_named(const World& world, std::string_view name, const Eye& shown);
   void toggle_flight(const Eye& shown);
 

@@ -7,8 +7,8 @@
 
 #include "base/text.hpp"
 #include "host/admin_request.hpp"
-#include "host/command_line.hpp"
 #include "host/commands.hpp"
+#include "host/config.hpp"
 #include "host/http.hpp"
 
 namespace tickhall::detail {
@@ -87,28 +87,43 @@ Examples:
   {0} admin kick ann --reason "Be kind"
   {0} admin announce "Restarting in five minutes")";
 
-CommandSyntax admin_syntax(const Invocation& invocation) {
-  CommandSyntax syntax{invocation.program, "admin ACTION", "Manages a running server.", "Actions:\n"};
+struct AdminFlags {
+  SettingSources sources;
+  AdminFields fields;  ///< Those that only `admin` has.
+  std::filesystem::path output;
+  bool json = false;
+};
+
+CommandSyntax admin_syntax(const Invocation& invocation, AdminFlags& flags) {
+  CommandSyntax syntax{invocation.program, {"admin ACTION [OPTIONS]"}, "Manages a running server.", "Actions:\n"};
   for (const AdminAction& action : admin_actions) {
     syntax.footer += fmt::format("  {:<18}{}\n", fmt::format("{} {}", action.name, action.operand), action.help);
   }
   syntax.footer += fmt::format(admin_examples, invocation.program, invocation.game_names.front());
+  const auto field = [&](const char* name, const char* value_name, const char* help) {
+    return Flag{name, value_name, help, [&flags, name](std::string_view value) {
+                  flags.fields.add(name, std::string(value));
+                  return Status();
+                }};
+  };
+  syntax.flags = {config_flag(flags.sources),
+                  field("room", "NAME", "Only in this room"),
+                  field("client", "NUMBER", "A client, by its number in the list"),
+                  field("reason", "TEXT", "What a kicked or banned player is told"),
+                  {"output", "FILE", "Where fetch puts the recording", into(flags.output)},
+                  {"json", "", "Print the server's answer as it came", into(flags.json)}};
   for (const Setting& setting : all_settings()) {
     const bool reaches_server = setting.name == "http" || setting.name.starts_with("admin-");
-    if (reaches_server || setting.scope == Setting::Scope::room) syntax.settings.push_back(&setting);
+    if (reaches_server || setting.scope == Setting::Scope::room)
+      syntax.flags.push_back(setting_flag(setting, flags.sources));
   }
-  syntax.extra_flags = {{"room", "NAME", "Only in this room"},
-                        {"client", "NUMBER", "A client, by its number in the list"},
-                        {"reason", "TEXT", "What a kicked or banned player is told"},
-                        {"output", "FILE", "Where fetch puts the recording"},
-                        {"json", "", "Print the server's answer as it came"}};
   return syntax;
 }
 
-Result<Settings> find_server(const Invocation& invocation, const ParsedCommand& parsed) {
-  std::vector<Assignment> flags = parsed.settings;
-  std::erase_if(flags, [](const Assignment& flag) { return flag.setting->scope == Setting::Scope::room; });
-  Result<Settings> settings = load_settings({invocation.game_names, parsed.config_path, process_environment(), flags});
+Result<Settings> find_server(SettingSources sources) {
+  std::erase_if(sources.flags, [](const Assignment& flag) { return flag.setting->scope == Setting::Scope::room; });
+  sources.environment = process_environment();
+  Result<Settings> settings = load_settings(sources);
   if (settings && !settings->http) return Error{"give the server's HTTP address with --http or TICKHALL_HTTP"};
   return settings;
 }
@@ -126,87 +141,84 @@ Result<const AdminAction*> find_action(const std::vector<std::string>& words) {
   return Error{fmt::format("unknown action {}{}", quote(words.front()), suggest(words.front(), names))};
 }
 
-HttpRequest admin_request(const AdminAction& action, const ParsedCommand& parsed, const Settings& settings) {
+HttpRequest admin_request(const AdminAction& action, const std::string& operand, const AdminFlags& flags,
+                          const Settings& settings) {
   HttpRequest request{std::string(action.method), std::string(action.path), "", settings.admin_token};
-  const std::string operand = parsed.words.size() > 1 ? parsed.words[1] : "";
+
   if (action.field.empty()) request.path += operand;
   if (action.method != "POST") return request;
 
-  AdminFields fields;
+  AdminFields fields = flags.fields;
   const bool is_address = action.name == "ban" && IpAddress::parse(operand);
   if (!operand.empty()) fields.add(is_address ? "address" : std::string(action.field), operand);
-  for (const auto& [name, value] : parsed.extra_flags) {
-    if (name != "json") fields.add(name, value);
-  }
-  for (const Assignment& flag : parsed.settings) {
+  for (const Assignment& flag : flags.sources.flags) {
     if (flag.setting->scope == Setting::Scope::room) fields.add(flag.setting->key(), flag.value);
   }
   request.body = fields.to_json();
   return request;
 }
 
-int print_answer(const Invocation& invocation, const AdminAction& action, const HttpResponse& response, bool as_json) {
+CommandOutcome print_answer(const AdminAction& action, const HttpResponse& response, bool as_json) {
   try {
     const Answer answer = Answer::parse(response.body);
-    if (response.status >= 300) {
-      return complain(invocation.program, {shown(answer.at("error"))},
-                      response.status == 400 ? exit_bad_usage : exit_failed);
-    }
+    if (response.status >= 300) return (response.status == 400 ? bad_input : job_failed)({shown(answer.at("error"))});
     as_json ? fmt::print("{}", response.body) : action.print(answer);
-    return 0;
+    return {};
   } catch (const Answer::exception&) {
-    const Error error{fmt::format("that is not a Tickhall server's answer (status {}); check --http", response.status)};
-    return complain(invocation.program, error, exit_failed);
+    return job_failed(
+        {fmt::format("that is not a Tickhall server's answer (status {}); check --http", response.status)});
   }
+}
+
+CommandOutcome administer(const std::vector<std::string>& words, const AdminFlags& flags) {
+  const Result<const AdminAction*> found = find_action(words);
+  if (!found) return bad_input(found.error());
+  const Result<Settings> settings = find_server(flags.sources);
+  if (!settings) return bad_input(settings.error());
+
+  const AdminAction& action = **found;
+  const std::string operand = words.size() > 1 ? words[1] : "";
+  std::filesystem::path download;
+  if (action.name == "fetch")
+    download = flags.output.empty() ? std::filesystem::path(operand).filename() : flags.output;
+  const Duration timeout = action.name == "create" ? create_timeout : admin_timeout;
+  const Result<HttpResponse> response =
+      http_call(*settings->http, admin_request(action, operand, flags, *settings), timeout, download);
+  if (!response) return job_failed(response.error());
+  if (response->status == 200 && !download.empty()) return {};
+  return print_answer(action, *response, flags.json);
+}
+
+CommandOutcome check_health(const std::vector<std::string>& words, const SettingSources& sources) {
+  if (!words.empty()) return bad_input({"write it as: health --http ADDRESS:PORT"});
+  const Result<Settings> settings = find_server(sources);
+  if (!settings) return bad_input(settings.error());
+  const Result<HttpResponse> response = http_call(*settings->http, {.path = "/healthz"}, health_timeout);
+  if (!response) return job_failed(response.error());
+  if (response->status != 200) return job_failed({std::string(trim(utf8_prefix(response->body, 200)))});
+  fmt::print("ok\n");
+  return {};
 }
 
 }  // namespace
 
 int run_admin(const Invocation& invocation) {
-  const Result<ParsedCommand> parsed = parse_command(admin_syntax(invocation), invocation.arguments);
-  if (!parsed) return complain(invocation.program, parsed.error(), exit_bad_usage);
-  if (!parsed->answer.empty()) return show_answer(*parsed);
-  const Result<const AdminAction*> action = find_action(parsed->words);
-  if (!action) return complain(invocation.program, action.error(), exit_bad_usage);
-  const Result<Settings> settings = find_server(invocation, *parsed);
-  if (!settings) return complain(invocation.program, settings.error(), exit_bad_usage);
-
-  std::filesystem::path download;
-  if ((*action)->name == "fetch") {
-    const auto output = parsed->extra_flags.find("output");
-    download = output == parsed->extra_flags.end() ? std::filesystem::path(parsed->words[1]).filename().string()
-                                                   : output->second;
-  }
-  const Duration timeout = (*action)->name == "create" ? create_timeout : admin_timeout;
-  const Result<HttpResponse> response =
-      http_call(*settings->http, admin_request(**action, *parsed, *settings), timeout, download);
-  if (!response) return complain(invocation.program, response.error(), exit_failed);
-  if (response->status == 200 && !download.empty()) return 0;
-  return print_answer(invocation, **action, *response, parsed->extra_flags.contains("json"));
+  AdminFlags flags{.sources = {.games = invocation.game_names}};
+  return run_command(admin_syntax(invocation, flags), invocation.arguments,
+                     [&](const ParsedCommand& parsed) { return administer(parsed.words, flags); });
 }
 
 int run_health(const Invocation& invocation) {
+  SettingSources sources{.games = invocation.game_names};
   const CommandSyntax syntax{
       invocation.program,
-      "health",
+      {"health [OPTIONS]"},
       "Exits with 0 if the server answers, and neither its loop nor a waking room has stalled.",
       fmt::format("Examples:\n  {0} health --http 127.0.0.1:8080\n  {0} health --config server.toml",
                   invocation.program),
-      {*find_setting("http")}};
-  const Result<ParsedCommand> parsed = parse_command(syntax, invocation.arguments);
-  if (!parsed) return complain(invocation.program, parsed.error(), exit_bad_usage);
-  if (!parsed->answer.empty()) return show_answer(*parsed);
-  if (!parsed->words.empty())
-    return complain(invocation.program, {"write it as: health --http ADDRESS:PORT"}, exit_bad_usage);
-  const Result<Settings> settings = find_server(invocation, *parsed);
-  if (!settings) return complain(invocation.program, settings.error(), exit_bad_usage);
-
-  const Result<HttpResponse> response = http_call(*settings->http, {.path = "/healthz"}, health_timeout);
-  if (!response) return complain(invocation.program, response.error(), exit_failed);
-  if (response->status != 200)
-    return complain(invocation.program, {std::string(trim(utf8_prefix(response->body, 200)))}, exit_failed);
-  fmt::print("ok\n");
-  return 0;
+      {config_flag(sources), setting_flag(**find_setting("http"), sources)}};
+  return run_command(syntax, invocation.arguments,
+                     [&](const ParsedCommand& parsed) { return check_health(parsed.words, sources); });
 }
 
 }  // namespace tickhall::detail

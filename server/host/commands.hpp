@@ -19,6 +19,7 @@ struct Invocation {
   std::vector<std::string> game_names;
 };
 
+int run_replay(const Invocation& invocation);
 int run_health(const Invocation& invocation);
 int run_admin(const Invocation& invocation);
 int run_new(const Invocation& invocation);

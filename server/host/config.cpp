@@ -72,6 +72,19 @@ Environment process_environment() {
   return environment;
 }
 
+Flag config_flag(SettingSources& sources) {
+  return {"config", "FILE.toml", "Read settings from this file", into(sources.config_path)};
+}
+
+Flag setting_flag(const Setting& setting, SettingSources& sources) {
+  const auto note = [&setting, &sources](std::string_view value) {
+    sources.flags.push_back({&setting, std::string(value), fmt::format("--{}", setting.name)});
+    return Status();
+  };
+  return {std::string(setting.name), std::string(setting.value_name), std::string(setting.help), note,
+          std::string(setting.group)};
+}
+
 Result<Settings> load_settings(const SettingSources& sources) {
   Result<ConfigFile> file = read_config(sources);
   if (!file) return file.error();

@@ -1,6 +1,7 @@
 // Gathers a server's settings from its TOML file, its environment and its flags, in rising order of precedence.
 #pragma once
 
+#include "cli/command.hpp"
 #include "host/settings.hpp"
 
 namespace tickhall::detail {
@@ -28,6 +29,10 @@ struct SettingSources {
   Environment environment;
   std::vector<Assignment> flags;
 };
+
+/// These flags only note what is given in `sources`, which must outlive them.
+Flag config_flag(SettingSources& sources);
+Flag setting_flag(const Setting& setting, SettingSources& sources);
 
 Result<Settings> load_settings(const SettingSources& sources);
 

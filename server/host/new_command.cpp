@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "host/command_line.hpp"
+#include "cli/command.hpp"
 #include "host/commands.hpp"
 #include "host/starter_files.hpp"
 
@@ -63,29 +63,27 @@ Result<std::filesystem::path> make_empty_folder(const std::string& folder) {
   return path;
 }
 
+CommandOutcome write_project(const ParsedCommand& parsed) {
+  if (parsed.words.size() != 1) return bad_input({"new takes one folder, as in: new my-game"});
+  const Result<std::filesystem::path> folder = make_empty_folder(parsed.words.front());
+  if (!folder) return bad_input(folder.error());
+  const std::string name = project_name(*folder);
+  for (const StarterFile& file : starter_files()) {
+    const Status written = write_file(*folder / file.name, bytes_of(with_project_name(file.text, name)));
+    if (!written) return job_failed(written.error());
+  }
+  fmt::print(steps_after_new, name, quote(parsed.words.front()));
+  return {};
+}
+
 }  // namespace
 
 int run_new(const Invocation& invocation) {
   const CommandSyntax syntax{.program = invocation.program,
-                             .command = "new DIR",
+                             .usage = {"new DIR"},
                              .summary = "Writes a small game with a schema, a test, a CMake project and a Dockerfile.",
                              .footer = fmt::format(new_footer, invocation.program)};
-  const Result<ParsedCommand> parsed = parse_command(syntax, invocation.arguments);
-  if (!parsed) return complain(invocation.program, parsed.error(), exit_bad_usage);
-  if (!parsed->answer.empty()) return show_answer(*parsed);
-  if (parsed->words.size() != 1) {
-    return complain(invocation.program, {"new takes one folder, as in: new my-game"}, exit_bad_usage);
-  }
-
-  const Result<std::filesystem::path> folder = make_empty_folder(parsed->words.front());
-  if (!folder) return complain(invocation.program, folder.error(), exit_bad_usage);
-  const std::string name = project_name(*folder);
-  for (const StarterFile& file : starter_files()) {
-    const Status written = write_file(*folder / file.name, bytes_of(with_project_name(file.text, name)));
-    if (!written) return complain(invocation.program, written.error(), exit_failed);
-  }
-  fmt::print(steps_after_new, name, quote(parsed->words.front()));
-  return 0;
+  return run_command(syntax, invocation.arguments, write_project);
 }
 
 }  // namespace tickhall::detail

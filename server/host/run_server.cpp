@@ -8,10 +8,8 @@
 #include <tickhall/server.hpp>
 
 #include "base/text.hpp"
-#include "host/command_line.hpp"
 #include "host/commands.hpp"
 #include "host/serve.hpp"
-#include "replay/replay_command.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -23,8 +21,7 @@ struct Subcommand {
 };
 
 constexpr auto subcommands = std::to_array<Subcommand>({
-    {"replay", "Inspect, verify and debug a recording",
-     [](const Invocation& invocation) { return run_replay(invocation.arguments, invocation.games); }},
+    {"replay", "Inspect, verify and debug a recording", run_replay},
     {"health", "Ask a running server whether it is well", run_health},
     {"admin", "Manage a running server's rooms and players", run_admin},
     {"new", "Start a game of your own in a new folder", run_new},
@@ -40,9 +37,12 @@ Examples:
   {0} --config server.toml
   {0} --port 0 --keep-awake --duration 10 --report report.json)";
 
-CommandSyntax server_syntax(const Invocation& invocation) {
-  CommandSyntax syntax{.program = invocation.program, .summary = "A dedicated server for Tickhall games."};
-  for (const Setting& setting : all_settings()) syntax.settings.push_back(&setting);
+CommandSyntax server_syntax(const Invocation& invocation, SettingSources& sources) {
+  CommandSyntax syntax{.program = invocation.program,
+                       .usage = {"[OPTIONS]", "COMMAND ..."},
+                       .summary = "A dedicated server for Tickhall games.",
+                       .flags = {config_flag(sources)}};
+  for (const Setting& setting : all_settings()) syntax.flags.push_back(setting_flag(setting, sources));
   syntax.footer = "Games, of which the first is the default:\n";
   for (const GameDefinition& game : invocation.games)
     syntax.footer += fmt::format("  {:<10}{}\n", game.name, game.summary);
@@ -60,26 +60,23 @@ Error unknown_command(const std::string& word, const Invocation& invocation) {
   for (const Subcommand& command : subcommands) names.emplace_back(command.name);
   if (word == invocation.arguments.front())
     return {fmt::format("unknown command {}{}", quote(word), suggest(word, names))};
-  return {fmt::format("unexpected argument {}; see --help", quote(word))};
+  return unexpected_argument(word);
 }
 
 int run_serve(const Invocation& invocation) {
-  const Result<ParsedCommand> parsed = parse_command(server_syntax(invocation), invocation.arguments);
-  if (!parsed) return complain(invocation.program, parsed.error(), exit_bad_usage);
-  if (!parsed->answer.empty()) return show_answer(*parsed);
-  if (!parsed->words.empty()) {
-    return complain(invocation.program, unknown_command(parsed->words.front(), invocation), exit_bad_usage);
-  }
-  const Environment environment = process_environment();
-  const Result<Settings> settings =
-      load_settings({invocation.game_names, parsed->config_path, environment, parsed->settings});
-  if (!settings) return complain(invocation.program, settings.error(), exit_bad_usage);
+  SettingSources sources{.games = invocation.game_names, .environment = process_environment()};
+  return run_command(server_syntax(invocation, sources), invocation.arguments,
+                     [&](const ParsedCommand& parsed) -> CommandOutcome {
+                       if (!parsed.words.empty()) return bad_input(unknown_command(parsed.words.front(), invocation));
+                       const Result<Settings> settings = load_settings(sources);
+                       if (!settings) return bad_input(settings.error());
 
-  // A reader of the log that goes away must not take the server with it, nor may a limit on file size.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  const std::optional<ServeFailure> failure = serve(*settings, environment, invocation.games);
-  return failure ? complain(invocation.program, failure->error, failure->exit_status) : 0;
+                       // A reader of the log that goes away must not take the server with it, nor may a limit on file
+                       // size.
+                       std::signal(SIGPIPE, SIG_IGN);
+                       std::signal(SIGXFSZ, SIG_IGN);
+                       return serve(*settings, sources.environment, invocation.games);
+                     });
 }
 
 }  // namespace
@@ -89,11 +86,9 @@ namespace tickhall {
 
 int run_server(int argc, const char* const* argv, std::span<const GameDefinition> games) {
   if (games.empty()) throw UsageError("run_server needs at least one game");
-  detail::Invocation invocation{.program = "tickhall-server", .games = games};
-  if (argc > 0) {
-    invocation.program = std::filesystem::path(argv[0]).filename();
-    invocation.arguments.assign(argv + 1, argv + argc);
-  }
+  detail::Invocation invocation{
+      .program = "tickhall-server", .arguments = detail::arguments_of(argc, argv), .games = games};
+  if (argc > 0) invocation.program = std::filesystem::path(argv[0]).filename();
   for (const GameDefinition& game : games) invocation.game_names.emplace_back(game.name);
 
   for (const detail::Subcommand& command : detail::subcommands) {

@@ -10,10 +10,8 @@
 #include <tickhall/version.hpp>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "host/admin_api.hpp"
 #include "host/agones.hpp"
-#include "host/command_line.hpp"
 #include "host/control.hpp"
 #include "host/event_loop.hpp"
 #include "host/routes.hpp"
@@ -30,23 +28,8 @@ constexpr std::chrono::milliseconds shut_down_limit{4500};
 /// Connections beyond --max-clients, for players who come back before their old one has timed out.
 constexpr int spare_connections = 16;
 
-using Outcome = std::optional<ServeFailure>;
-
-Outcome failure_of(const Status& status, int exit_status) {
-  return status ? Outcome() : ServeFailure{status.error(), exit_status};
-}
-
-/// Better now than at the end of a long run. An earlier report is left as it is.
-Status check_report_path(const std::filesystem::path& file) {
-  std::error_code ignored;
-  const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
-  if (std::filesystem::is_directory(file, ignored)) {
-    return Error{fmt::format("--report: {} is a folder; name a file", quote(file.string()))};
-  }
-  if (!std::filesystem::is_directory(folder, ignored)) {
-    return Error{fmt::format("--report: there is no folder {}", quote(folder.string()))};
-  }
-  return std::filesystem::exists(file, ignored) ? Status() : prepare_folder(folder);
+CommandOutcome failure_of(const Status& status, int exit_status) {
+  return status ? CommandOutcome() : CommandFailure{status.error(), exit_status};
 }
 
 /// Ends the process if it is not destroyed in time.
@@ -81,12 +64,12 @@ class RunningServer {
     if (control_) control_->close();
   }
 
-  Outcome run() {
-    if (Outcome failure = failure_of(prepare_folders(), exit_bad_usage)) return failure;
-    if (Outcome failure = listen()) return failure;
-    if (Outcome failure = failure_of(start_http(), exit_failed)) return failure;
-    if (Outcome failure = failure_of(open_rooms(), exit_bad_usage)) return failure;
-    if (Outcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
+  CommandOutcome run() {
+    if (CommandOutcome failure = failure_of(prepare_folders(), exit_bad_usage)) return failure;
+    if (CommandOutcome failure = listen()) return failure;
+    if (CommandOutcome failure = failure_of(start_http(), exit_failed)) return failure;
+    if (CommandOutcome failure = failure_of(open_rooms(), exit_bad_usage)) return failure;
+    if (CommandOutcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
 
     // Until here a signal ends the process at once, even if a game never finishes setting up.
     loop_.on_signal([this] { shut_down(EndReason::restarting, "signal"); });
@@ -110,22 +93,22 @@ class RunningServer {
     for (const std::filesystem::path& folder : {settings_.state, settings_.record}) {
       if (Status status = folder.empty() ? Status() : prepare_folder(folder); !status) return status;
     }
-    return settings_.report.empty() ? Status() : check_report_path(settings_.report);
+    return settings_.report.empty() ? Status() : check_writable(settings_.report);
   }
 
-  Outcome listen() {
+  CommandOutcome listen() {
     UdpServerOptions options{
         .bind = settings_.bind, .limits = settings_.limits, .on_events = [this] { hall_->receive(); }};
     options.limits.max_connections = settings_.room.max_clients + spare_connections;
     if (!settings_.state.empty()) {
-      if (Outcome failure = failure_of(state_lock_.acquire(settings_.state), exit_failed)) return failure;
+      if (CommandOutcome failure = failure_of(state_lock_.acquire(settings_.state), exit_failed)) return failure;
       const Result<ServerIdentity> identity = ServerIdentity::load_or_create(settings_.state / "identity.key");
-      if (!identity) return ServeFailure{identity.error(), exit_bad_usage};
+      if (!identity) return CommandFailure{identity.error(), exit_bad_usage};
       options.identity = *identity;
     }
     identity_ = {.name = settings_.name, .key = options.identity.key().to_string()};
     Result<std::unique_ptr<UdpServer>> udp = UdpServer::listen(loop_.context(), std::move(options));
-    if (!udp) return ServeFailure{udp.error(), exit_failed};
+    if (!udp) return CommandFailure{udp.error(), exit_failed};
     udp_ = *std::move(udp);
     identity_.address = udp_->local_address().to_string();
 
@@ -252,8 +235,7 @@ class RunningServer {
 
 }  // namespace
 
-std::optional<ServeFailure> serve(const Settings& settings, const Environment& environment,
-                                  std::span<const GameDefinition> games) {
+CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games) {
   return RunningServer(settings, environment, games).run();
 }
 

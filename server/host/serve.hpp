@@ -1,7 +1,6 @@
 // The running server: its socket and loop, its rooms, HTTP, signals and shutting down.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "host/config.hpp"
@@ -12,13 +11,7 @@ struct GameDefinition;
 
 namespace tickhall::detail {
 
-struct ServeFailure {
-  Error error;
-  int exit_status = 1;
-};
-
 /// Returns when the server has stopped, and its log is written.
-std::optional<ServeFailure> serve(const Settings& settings, const Environment& environment,
-                                  std::span<const GameDefinition> games);
+CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games);
 
 }  // namespace tickhall::detail

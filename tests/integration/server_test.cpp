@@ -49,7 +49,7 @@ TEST(ServerProgram, BadInputIsOneLineAndStatusTwo) {
   expect_refusal(on_loopback({"--state", file + "/state"}), 2,
                  file + "/state\" as user id " + std::to_string(getuid()));
   expect_refusal(on_loopback({"--report", folder.path()}), 2, "is a folder");
-  expect_refusal(on_loopback({"--report", folder / "absent/report.json"}), 2, "no folder");
+  expect_refusal(on_loopback({"--report", folder / "absent/report.json"}), 2, "folder does not exist");
   expect_refusal({"health"}, 2, "--http");
   expect_refusal({"admin", "clse", "x"}, 2, "did you mean \"close\"?");
 }

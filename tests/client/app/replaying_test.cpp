@@ -75,6 +75,19 @@ TEST_F(RecordedMatch, TheViewerSeeksPlaysAndStepsToExactlyWhatWasRecorded) {
   EXPECT_NE(past.errors.find("past the end"), std::string::npos);
 }
 
+TEST_F(RecordedMatch, FollowingAPlayerWhoNeverAppearsIsAnError) {
+  TracedClient ann({server.address, "--name", "annie"}, join_with_one_pad);
+  ASSERT_TRUE(ann.shows([](const Json& frame) { return !frame["players"].empty(); }));
+  ASSERT_EQ(server.process.stop(), 0);
+  const auto follow = [&](const char* name) {
+    return run("tickhall-client", {"--headless", "--replay", recording(), "--follow", name});
+  };
+  EXPECT_EQ(follow("Annie").status, 0);
+  const Finished misspelt = follow("anie");
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_NE(misspelt.errors.find("did you mean \"annie\"?"), std::string::npos) << misspelt.errors;
+}
+
 TEST_F(RecordedMatch, TheViewerFollowsAFileThatIsStillBeingWritten) {
   const TracedClient keeps_the_room_awake({server.address, "--spectate"}, "");
   const auto deadline = std::chrono::steady_clock::now() + patience;

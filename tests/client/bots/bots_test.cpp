@@ -76,6 +76,8 @@ TEST(BotFlags, EachMistakeIsOneLineAndStatusTwo) {
       EXPECT_NE(bots.errors.find(arguments[1]), std::string::npos) << bots.errors;
     }
   }
+  EXPECT_NE(test::run("tickhall-bots", {"127.0.0.1:0", "--cuont", "2"}).errors.find("did you mean \"--count\"?"),
+            std::string::npos);
   EXPECT_NE(test::run("tickhall-bots", {"--help"}).output.find("Examples"), std::string::npos);
 }
 

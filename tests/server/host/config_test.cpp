@@ -5,7 +5,6 @@
 
 #include "base/files.hpp"
 #include "host/admin_request.hpp"
-#include "host/command_line.hpp"
 #include "support/files.hpp"
 
 namespace tickhall::detail {
@@ -19,11 +18,11 @@ class Config : public testing::Test {
  protected:
   Result<Settings> load(std::string_view toml, const Environment& environment = {},
                         const std::vector<std::string>& flags = {}) {
+    SettingSources sources{{"balls", "swarm"}, folder_.write("server.toml", toml), environment};
     CommandSyntax syntax{.program = "server"};
-    for (const Setting& setting : all_settings()) syntax.settings.push_back(&setting);
+    for (const Setting& setting : all_settings()) syntax.flags.push_back(setting_flag(setting, sources));
     const Result<ParsedCommand> parsed = parse_command(syntax, flags);
-    if (!parsed) return parsed.error();
-    return load_settings({{"balls", "swarm"}, folder_.write("server.toml", toml), environment, parsed->settings});
+    return parsed ? load_settings(sources) : parsed.error();
   }
 
   std::string error_of(std::string_view toml, const Environment& environment = {},

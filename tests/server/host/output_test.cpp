@@ -34,10 +34,9 @@ TEST(LogLine, StaysOneLineWhateverAFieldHolds) {
   const LogEntry entry{LogLevel::warning, "joined", fields};
   EXPECT_EQ(format_log_line(LogFormat::text, "T", entry),
             R"(T warning joined name="<script>\"\\" room=main note="a\x0ab\xff" client=7)");
-  EXPECT_EQ(format_log_line(LogFormat::json, "T", entry),
-            R"({"time":"T","level":"warning","message":"joined","name":"<script>\"\\","room":"main","note":"a\nb)"
-            "\xEF\xBF\xBD"
-            R"(","client":7})");
+  EXPECT_EQ(
+      format_log_line(LogFormat::json, "T", entry),
+      R"({"time":"T","level":"warning","message":"joined","name":"<script>\"\\","room":"main","note":"a\nb\ufffd","client":7})");
 }
 
 TEST(StatusJson, ShowsAddressesAndFailuresOnlyToTheAdmin) {

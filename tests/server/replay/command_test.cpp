@@ -64,6 +64,25 @@ TEST(ReplayCommand, SaysWhenAFileCameFromAnotherBuildAndExitsWithOneIfItDiffers)
   EXPECT_NE(verified.output.find("Player.score: recorded 5, re-run 0"), std::string::npos) << verified.output;
 }
 
+TEST(ReplayCommand, VerifiesEveryFileGivenAndExitsWithTheWorstStatus) {
+  const ScratchFolder folder;
+  TestMatch match(balls::definition);
+  TestRecorder recorder(match, folder.path(), std::chrono::seconds(1));
+  const Entity avatar = match.join("ann").avatar();
+  match.step(130);
+  match.world().edit<Player>(avatar)->score = 5;
+  match.step(2);
+  const std::vector<std::filesystem::path> files = recorder.files();
+  ASSERT_EQ(files.size(), 3U);
+  EXPECT_EQ(replay({"verify", files[0], files[1]}).status, 0);
+  EXPECT_EQ(replay({"verify", files[2], files[0]}).status, 1);
+  const Finished mixed = replay({"verify", folder / "missing", files[2], files[0]});
+  EXPECT_EQ(mixed.status, 2);
+  EXPECT_NE(mixed.output.find(files[2].string() + ": differs"), std::string::npos) << mixed.output;
+  EXPECT_NE(mixed.output.find(files[0].string() + ": same match"), std::string::npos);
+  EXPECT_NE(mixed.errors.find("of 3 recordings, 1 differed and 1 could not be re-run"), std::string::npos);
+}
+
 TEST(ReplayCommand, WhyGivesJson) {
   const auto answer =
       nlohmann::json::parse(replay({"why", golden, "--component", "Attendance", "--tick", "100", "--json"}).output);
@@ -79,8 +98,9 @@ TEST(ReplayCommand, BadInputGetsOneLineAndStatusTwo) {
       {{"dump", golden, "--tick", "999999"}, "out of range"},
       {{"dump", golden, "--tick", "-1"}, "--tick"},
       {{"why", golden}, "--component is required"},
+      {{"why", golden, "--componnet", "Player"}, "did you mean \"--component\"?"},
       {{"verfy", golden}, "did you mean \"verify\"?"},
-      {{"info", golden, "verify", golden}, "not expected"},
+      {{"info", golden, "verify", golden}, "write it as: replay info FILE"},
       {{}, "info, dump, verify or why"}};
   for (const auto& [arguments, cause] : cases) {
     const Finished finished = replay(arguments);
