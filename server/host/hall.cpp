@@ -51,12 +51,39 @@ Result<std::shared_ptr<HostedRoom>> Hall::open_room(HostedRoomSettings settings,
   return room;
 }
 
+void Hall::reopen_on_demand_rooms() {
+  const auto keep_save = [&](const std::string& name, const Error& cause) {
+    log_.warning("an on-demand room stays closed, and keeps its save", {{"room", name}, {"cause", cause.message}});
+  };
+  std::map<std::string, std::future<Status>> openings;
+  for (const std::string& name : services_.factory.saved_on_demand_rooms()) {
+    HostedRoomSettings wanted = settings_.room;
+    wanted.name = name;
+    const auto room = !settings_.on_demand ? Error{"--on-demand is off"}
+                      : !wanted.saved      ? Error{"--saved is off"}
+                                           : open_room(wanted, RoomOrigin::on_demand);
+    if (room) {
+      openings[name] = (*room)->refresh();
+    } else {
+      keep_save(name, room.error());
+    }
+  }
+  for (auto& [name, opening] : openings) {
+    if (const Status opened = opening.get(); !opened) keep_save(name, opened.error());
+  }
+}
+
 void Hall::close_room(const std::shared_ptr<HostedRoom>& room) {
+  close_room(room, !is_configured(room->settings().name));
+}
+
+void Hall::close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save) {
   const auto found = rooms_.find(room->settings().name);
   if (found == rooms_.end() || found->second != room) return;
-  room->close(EndReason::room_closed, !is_configured(found->first));
+  room->close(EndReason::room_closed, discard_save);
   closing_.push_back(room);
-  log_.info("room closed", {{"room", found->first}});
+  const bool has_save = room->settings().saved && !settings_.state.empty();
+  log_.info("room closed", {{"room", found->first}, {"save", !has_save ? "none" : discard_save ? "removed" : "kept"}});
   rooms_.erase(found);
 }
 
@@ -220,7 +247,8 @@ void Hall::tidy(Instant now) {
     const auto is_inside = [inside = room.get()](const auto& guest) { return guest.second.room.get() == inside; };
     if (std::ranges::none_of(guests_, is_inside)) expired.push_back(room);
   }
-  for (const auto& room : expired) close_room(room);
+  // The players of a failed room did not choose to leave, and its save may only need another build.
+  for (const auto& room : expired) close_room(room, room->pulse().state != RoomState::failed && room->settings().saved);
 
   std::erase_if(closing_, [this](const auto& room) {
     if (room->pulse().busy) return false;

@@ -25,6 +25,10 @@ class Hall final : private MessageSink {
 
   /// The game is set up on a worker, when the room is first asked or joined. It may take the place of a failed room.
   Result<std::shared_ptr<HostedRoom>> open_room(HostedRoomSettings settings, RoomOrigin origin);
+  /// Brings back the rooms that players had made, so that those which stay vacant expire as they would have. It is for
+  /// the start, and waits for them. One that cannot come back is logged, and keeps its save.
+  void reopen_on_demand_rooms();
+
   /// Removes the room's save too, unless the config has a room of that name.
   void close_room(const std::shared_ptr<HostedRoom>& room);
   /// The error suggests the nearest name.
@@ -74,6 +78,7 @@ class Hall final : private MessageSink {
   std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello);
   void refuse(ConnectionId connection, const Ending& ending);
   void note(const Mail::Notice& mail);
+  void close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save);
   void forget(ConnectionId connection);
   void retire(const std::shared_ptr<HostedRoom>& room);
 

@@ -121,7 +121,7 @@ void HostedRoom::run() {
     }
   }
   if (!open_) turn_away();
-  if (taken_.closing && taken_.closing->discard_save) services_.factory.discard_save(settings_.name);
+  if (taken_.closing && taken_.closing->discard_save) services_.factory.discard_save(settings_.name, origin_);
   taken_.events.clear();
   taken_.admissions.clear();
   taken_.requests.clear();
@@ -156,7 +156,7 @@ Status HostedRoom::work(bool draining) {
 }
 
 Status HostedRoom::open_room() {
-  Result<std::unique_ptr<OpenRoom>> opened = services_.factory.open(settings_, mail_.messages);
+  Result<std::unique_ptr<OpenRoom>> opened = services_.factory.open(settings_, origin_, mail_.messages);
   if (!opened) return opened.error();
   open_ = *std::move(opened);
   open_->room().on_notice([this](const RoomNotice& notice) { mail_.notices.push_back({settings_.name, notice}); });

@@ -72,11 +72,16 @@ void OpenRoom::rest() {
 }
 
 struct RoomFactory::State {
-  SaveSettings save_settings(const std::string& room) const {
-    return {settings.state / "saves", room, std::chrono::seconds(settings.save_seconds)};
+  /// Saves of on-demand rooms expire, so they are kept apart from those of rooms that may return to the config.
+  std::filesystem::path save_folder(RoomOrigin origin) const {
+    return settings.state / (origin == RoomOrigin::on_demand ? "saves/on-demand" : "saves");
   }
 
-  Result<ResumedMatch> start_match(const HostedRoomSettings& room, bool saved) const {
+  SaveSettings save_settings(const std::string& room, RoomOrigin origin) const {
+    return {save_folder(origin), room, std::chrono::seconds(settings.save_seconds)};
+  }
+
+  Result<ResumedMatch> start_match(const HostedRoomSettings& room, RoomOrigin origin, bool saved) const {
     const auto game = std::ranges::find(games, room.game, &GameDefinition::name);
     invariant(game != games.end(), "settings name only known games");
     const Result<MatchSettings> match = match_settings(room);
@@ -84,7 +89,7 @@ struct RoomFactory::State {
     if (saved) {
       // An earlier room of this name may have left its last save, or its removal, in the queue.
       saves->drain();
-      return resume_match(*game, *match, save_settings(room.name), log);
+      return resume_match(*game, *match, save_settings(room.name, origin), log);
     }
     Result<std::unique_ptr<Simulation>> simulation = Simulation::create(*game, *match);
     if (!simulation) return simulation.error();
@@ -111,21 +116,39 @@ RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinitio
 
 RoomFactory::~RoomFactory() = default;
 
-Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, MessageSink& sink) const {
+Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, RoomOrigin origin,
+                                                    MessageSink& sink) const {
   const bool saved = state_->saves && room.saved;
+<<<<<<< Updated upstream
   Result<ResumedMatch> match = state_->start_match(room, saved);
   if (!match) return match.error();
+=======
+  Result<ResumedMatch> match = state_->start_match(room, origin, saved);
+  if (!match) return with_option_origin(match.error(), room);
+>>>>>>> Stashed changes
   Result<std::unique_ptr<Room>> created =
       Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
   if (!created) return created.error();
   Result<std::shared_ptr<Recorder>> recorder = state_->make_recorder(room);
   if (!recorder) return recorder.error();
-  return std::make_unique<OpenRoom>(*std::move(created), *std::move(recorder),
-                                    saved ? Saver::create(state_->save_settings(room.name), state_->saves) : nullptr);
+  return std::make_unique<OpenRoom>(
+      *std::move(created), *std::move(recorder),
+      saved ? Saver::create(state_->save_settings(room.name, origin), state_->saves) : nullptr);
 }
 
-void RoomFactory::discard_save(const std::string& room) const {
-  if (state_->saves) state_->saves->post([settings = state_->save_settings(room)] { remove_saves(settings); });
+void RoomFactory::discard_save(const std::string& room, RoomOrigin origin) const {
+  if (state_->saves) state_->saves->post([settings = state_->save_settings(room, origin)] { remove_saves(settings); });
+}
+
+std::vector<std::string> RoomFactory::saved_on_demand_rooms() const {
+  std::vector<std::string> names;
+  if (!state_->saves) return names;
+  for (const std::filesystem::path& file : list_files(state_->save_folder(RoomOrigin::on_demand), ".save")) {
+    // The second stem takes ".previous" off.
+    const Result<std::string> name = parse_room_name(file.stem().stem().string());
+    if (name && std::ranges::count(names, *name) == 0) names.push_back(*name);
+  }
+  return names;
 }
 
 void RoomFactory::finish_writing() const {

@@ -44,8 +44,11 @@ class RoomFactory {
   ~RoomFactory();
 
   /// Resumes from the room's save, if there is one.
-  Result<std::unique_ptr<OpenRoom>> open(const HostedRoomSettings& room, MessageSink& sink) const;
-  void discard_save(const std::string& room) const;
+  Result<std::unique_ptr<OpenRoom>> open(const HostedRoomSettings& room, RoomOrigin origin, MessageSink& sink) const;
+  void discard_save(const std::string& room, RoomOrigin origin) const;
+
+  /// The names of the rooms that players made, and that have a save.
+  std::vector<std::string> saved_on_demand_rooms() const;
   /// Waits until what the rooms have handed over is on the disk.
   void finish_writing() const;
 

@@ -143,6 +143,7 @@ class RunningServer {
       return Error{fmt::format("room {}: {}", settings_.rooms[index].name, status.error().message)};
     }
     admin_->restore_rooms(*hall_);
+    hall_->reopen_on_demand_rooms();
     return {};
   }
 

@@ -170,6 +170,50 @@ TEST_F(Rooms, EachGivesItsPlayersTheirSeatsBackAfterARestart) {
   EXPECT_EQ(report("friday")->storage.recording, RecordingState::on);
 }
 
+/// The server has stopped while somebody was in the on-demand room "friday".
+class SavedOnDemandRoom : public RunningHall {
+ protected:
+  SavedOnDemandRoom() {
+    settings_.state = folder_ / "state";
+    settings_.on_demand = true;
+    start();
+    Client& player = join("friday");
+    stop();
+    player.leave();
+    settings_.room.grace_seconds = 0;
+    settings_.room_timeout = Seconds(0.02);
+  }
+
+  const std::filesystem::path save_ = folder_ / "state/saves/on-demand/friday.save";
+};
+
+TEST_F(SavedOnDemandRoom, ExpiresAfterARestartThoughNobodyAsksForIt) {
+  ASSERT_TRUE(std::filesystem::exists(save_));
+  std::filesystem::copy_file(save_, folder_ / "state/saves/once-configured.save");
+  start();
+  EXPECT_TRUE(until([&] { return std::filesystem::is_empty(save_.parent_path()); }));
+  EXPECT_NE(logged().find("room closed friday removed"), std::string::npos) << logged();
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "state/saves/once-configured.save"));
+}
+
+TEST_F(SavedOnDemandRoom, KeepsItsSaveWhileSuchRoomsAreOff) {
+  settings_.on_demand = false;
+  start();
+  EXPECT_FALSE(report("friday"));
+  EXPECT_NE(logged().find("keeps its save friday --on-demand is off"), std::string::npos) << logged();
+}
+
+TEST_F(SavedOnDemandRoom, KeepsItsSaveIfItFailsToOpen) {
+  // Unlike permissions, a folder in the way stops a test that runs as root.
+  const std::filesystem::path previous = save_.parent_path() / "friday.previous.save";
+  std::filesystem::rename(save_, previous);
+  std::filesystem::create_directory(save_);
+  start();
+  ASSERT_TRUE(until([&] { return !report("friday"); }));
+  stop();
+  EXPECT_TRUE(std::filesystem::exists(previous));
+}
+
 TEST_F(Rooms, ClosedForGoodStartAfreshUnderTheSameName) {
   settings_.state = folder_ / "state";
   start();

@@ -39,6 +39,7 @@ class RunningHall : public testing::Test {
     loop_->on_wake([this] { hall_->send_mail(); });
     loop_->every(std::chrono::milliseconds(10), [this] { hall_->tidy(Clock::now()); });
     open_at_rest("main");
+    hall_->reopen_on_demand_rooms();
     network_thread_ = std::thread([this] { loop_->run(); });
   }
 
