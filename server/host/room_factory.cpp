@@ -119,13 +119,8 @@ RoomFactory::~RoomFactory() = default;
 Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, RoomOrigin origin,
                                                     MessageSink& sink) const {
   const bool saved = state_->saves && room.saved;
-<<<<<<< Updated upstream
-  Result<ResumedMatch> match = state_->start_match(room, saved);
-  if (!match) return match.error();
-=======
   Result<ResumedMatch> match = state_->start_match(room, origin, saved);
-  if (!match) return with_option_origin(match.error(), room);
->>>>>>> Stashed changes
+  if (!match) return match.error();
   Result<std::unique_ptr<Room>> created =
       Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
   if (!created) return created.error();
