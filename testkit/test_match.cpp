@@ -34,8 +34,8 @@ TestClient& TestMatch::connect(const std::string& name, const JoinOptions& optio
   auto transport = server_->network().add_client(options.link);
   detail::SimulatedClient& link = *transport;
   const auto use_the_games_types = [&](World& mirror) {
-    for (const auto& type : world().storage().types()) {
-      if (!type.info->schema.empty()) mirror.storage().declare(*type.info);
+    for (const auto& type : detail::storage_of(world()).types()) {
+      if (!type.info->schema.empty()) detail::storage_of(mirror).declare(*type.info);
     }
   };
   Client client = detail::value_or_throw(detail::connect_over({.name = name,

@@ -34,19 +34,19 @@ void Prefab::place(detail::Storage& storage, Entity entity, Vec3 at) const {
 }
 
 Entity Prefab::spawn(World& world, Vec3 at) const {
-  const Entity entity = world.storage().reserve();
-  place(world.storage(), entity, at);
+  const Entity entity = detail::storage_of(world).reserve();
+  place(detail::storage_of(world), entity, at);
   return entity;
 }
 
 Entity Prefab::spawn(Commands& commands, Vec3 at) const {
-  const Entity entity = commands.buffer().storage().reserve();
-  commands.buffer().push([this, entity, at](detail::Storage& storage) { place(storage, entity, at); });
+  const Entity entity = detail::buffer_of(commands).storage().reserve();
+  detail::buffer_of(commands).push([this, entity, at](detail::Storage& storage) { place(storage, entity, at); });
   return entity;
 }
 
 void Prefab::add_to(Commands& commands, Entity entity, Vec3 at) const {
-  for (const detail::PrefabPart& part : parts_) commands.buffer().add_bytes(entity, *part.type, part.value.data());
+  for (const detail::PrefabPart& part : parts_) detail::buffer_of(commands).add_bytes(entity, *part.type, part.value.data());
   commands.add(entity, position(at));
 }
 

@@ -63,7 +63,7 @@ int spelled_length(std::string_view source, std::size_t bytes) {
 
 class LevelReader {
  public:
-  LevelReader(const World& world, const Assets& assets) : assets_(assets), types_(native_types(world.storage())) {
+  LevelReader(const World& world, const Assets& assets) : assets_(assets), types_(native_types(storage_of(world))) {
     std::erase_if(types_, [](const NativeType& type) { return type.info->kind != Kind::component; });
     // Only the room gives out seats.
     std::erase_if(types_, [](const NativeType& type) { return type.info == &type_info<Seat>(); });

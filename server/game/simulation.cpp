@@ -33,12 +33,12 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
   game_.refuse_unused(definition_.name);
   add_built_in_systems(world());
   // Faults in the order of the systems should show now, not in the first tick.
-  world().schedule().ordered();
+  schedule_of(world()).ordered();
   seal_types();
 }
 
 void Simulation::seal_types() {
-  Storage& storage = world().storage();
+  Storage& storage = storage_of(world());
   storage.seal();
   std::set<std::string_view> names;
   for (const Storage::Type& type : storage.types()) {
@@ -101,7 +101,7 @@ void Simulation::apply_event(const OutsideEvent& event) {
     case announce:
       return world().emit(Announcement{event.text});
     case rebuild:
-      return world().schedule().request_rebuild();
+      return schedule_of(world()).request_rebuild();
   }
 }
 

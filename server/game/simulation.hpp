@@ -36,7 +36,7 @@ class Simulation {
   /// Each option that the game asked for, given or not, with one spelling for each value.
   const std::map<std::string, std::string>& options_in_force() const { return game_.in_force_; }
 
-  /// Its types are fixed: native_types(world().storage()) lists them.
+  /// Its types are fixed: native_types(storage_of(world())) lists them.
   World& world() { return game_.world_; }
   const World& world() const { return game_.world_; }
   Tick tick() const { return world().tick(); }

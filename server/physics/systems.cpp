@@ -26,7 +26,7 @@ PhysicsObject& make_object(PhysicsWorld& world, const Blueprints& bodies, Entity
 }
 
 /// Bullet's caches are in no checkpoint. A match that drops them runs on exactly like one that is loaded.
-void rebuild_bodies(Run run, Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity,
+void rebuild_bodies(SystemRun run, Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity,
                     Physics& physics) {
   if (!run.rebuild) return;
   reset(physics, gravity);

@@ -23,15 +23,17 @@ Result<NativeType> find_component(const Storage& storage, const std::string& nam
 }
 
 /// Follows one value through the re-run.
-class Witness {
+class Witness final : SystemObserver {
  public:
   Witness(Rerun& rerun, const NativeType& type, Entity entity)
-      : rerun_(rerun), storage_(rerun.simulation().world().storage()), type_(type), entity_(entity), value_(read()) {
-    rerun_.simulation().world().schedule().observe([this](const SystemInfo& system) { look(system.name); });
+      : rerun_(rerun), storage_(storage_of(rerun.simulation().world())), type_(type), entity_(entity), value_(read()) {
+    schedule_of(rerun_.simulation().world()).observe(this);
   }
-  ~Witness() { rerun_.simulation().world().schedule().observe({}); }
+  ~Witness() override { schedule_of(rerun_.simulation().world()).observe(nullptr); }
   Witness(const Witness&) = delete;
   Witness& operator=(const Witness&) = delete;
+
+  void system_ran(const SystemInfo& system) override { look(system.name); }
 
   void look(const std::string& writer) {
     Value now = read();
@@ -106,7 +108,7 @@ Result<WhyAnswer> ask_why(Rerun& rerun, const WhyQuestion& question, const Rerun
     return Error{fmt::format("tick {} is out of range: the recording has ticks {} to {}", question.tick.value,
                              rerun.tick().value, rerun.final_tick().value)};
   }
-  const Result<NativeType> type = find_component(simulation.world().storage(), question.component);
+  const Result<NativeType> type = find_component(storage_of(simulation.world()), question.component);
   if (!type) return type.error();
   const bool singleton = type->descriptor->role == Role::singleton;
   if (!singleton && !question.entity)
@@ -139,7 +141,7 @@ Result<WhyAnswer> ask_why(Rerun& rerun, const WhyQuestion& question, const Rerun
     return Error{fmt::format("there is no entity {} up to tick {}: `replay dump` lists the ids", question.entity.id,
                              rerun.tick().value)};
   for (const SystemInfo& system : simulation.world().systems()) {
-    if (std::ranges::count(system.access, Access{answer.component, true}) != 0) answer.writers.push_back(system.name);
+    if (std::ranges::count(system.access, SystemAccess{answer.component, true}) != 0) answer.writers.push_back(system.name);
   }
   return answer;
 }

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "snapshot/bits.hpp"
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -5,34 +5,53 @@
 namespace tickhall::detail {
 
 void CommandBuffer::add_bytes(Entity entity, const TypeInfo& type, const std::byte* value) {
-  std::byte* copy = allocate(type.size, 1);
-  std::copy_n(value, type.size, copy);
+  close();
+  make_room(type.size, 1);
+  std::byte* const copy = free_;
+  free_ = std::copy_n(value, type.size, copy);
   push([entity, &type, copy](Storage& storage) {
     if (std::byte* added = storage.add(entity, storage.id(type))) std::memcpy(added, copy, type.size);
   });
 }
 
 void CommandBuffer::apply() {
-  // A command that throws stays unfinished, for discard() to free.
-  for (; finished_ < commands_.size(); ++finished_)
-    commands_[finished_].finish(commands_[finished_].payload, &storage_);
+  close();
+  for (Batch& batch : batches_) batch.finish(batch, &storage_);
+  batches_.clear();
   discard();
 }
 
 void CommandBuffer::discard() {
-  for (; finished_ < commands_.size(); ++finished_) commands_[finished_].finish(commands_[finished_].payload, nullptr);
-  commands_.clear();
-  finished_ = 0;
+  close();
+  for (Batch& batch : batches_) batch.finish(batch, nullptr);
+  batches_.clear();
   used_blocks_ = 0;
-  free_ = {};
+  free_ = end_ = nullptr;
 }
 
-void CommandBuffer::next_block(std::size_t size) {
+void CommandBuffer::open(Finish finisher, std::size_t size, std::size_t alignment) {
+  close();
+  make_room(size, alignment);
+  // Field by field: copying a whole Batch would wait for the stores that had just built it.
+  Batch& batch = batches_.emplace_back();
+  batch.finish = open_ = finisher;
+  batch.next = free_;
+}
+
+void CommandBuffer::close() {
+  if (std::exchange(open_, nullptr) != nullptr) batches_.back().end = free_;
+}
+
+void CommandBuffer::make_room(std::size_t size, std::size_t alignment) {
   constexpr std::size_t block_bytes = 16 * 1024;
-  if (used_blocks_ == blocks_.size()) blocks_.emplace_back();
-  std::vector<std::byte>& block = blocks_[used_blocks_++];
-  if (block.size() < size) block.resize(std::max(size, block_bytes));
-  free_ = block;
+  if (static_cast<std::size_t>(end_ - free_) < size + alignment) {
+    if (used_blocks_ == blocks_.size()) blocks_.emplace_back();
+    std::vector<std::byte>& block = blocks_[used_blocks_++];
+    if (block.size() < size + alignment) block.resize(std::max(size + alignment, block_bytes));
+    free_ = block.data();
+    end_ = free_ + block.size();
+  }
+  free_ += -reinterpret_cast<std::uintptr_t>(free_) & (alignment - 1);
 }
 
 }  // namespace tickhall::detail

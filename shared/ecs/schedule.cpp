@@ -15,9 +15,11 @@ bool lists(const Range& range, const Item& item) {
 
 }  // namespace
 
+System::~System() = default;
+
 void System::declare(Storage& storage, const TypeInfo& type, bool writes) {
   storage.declare(type);
-  const auto known = std::ranges::find(info.access, type.name, &Access::type);
+  const auto known = std::ranges::find(info.access, type.name, &SystemAccess::type);
   if (known == info.access.end()) {
     info.access.push_back({std::string(type.name), writes});
   } else {
@@ -39,7 +41,6 @@ std::unique_ptr<System> Schedule::make(Phase phase, std::string_view name, Syste
 }
 
 void Schedule::add(std::unique_ptr<System> system) {
-  system->seen = storage_.make_cursor();
   start(*systems_.emplace_back(std::move(system)));
   order_.clear();
 }
@@ -72,12 +73,14 @@ void Schedule::set_paused(std::string_view name, bool paused) {
 
 void Schedule::start(System& system) {
   system.run.afresh = true;
-  storage_.advance(*system.seen);
+  const auto wants_changes = [](const std::unique_ptr<Watch>& watch) { return !watch->watched.empty(); };
+  if (std::ranges::any_of(system.watches, wants_changes)) system.seen = storage_.make_cursor();
   for (const std::unique_ptr<Watch>& watch : system.watches) storage_.start_watch(*watch);
   for (System::Reader& reader : system.readers) reader.cursor = reader.queue->subscribe();
 }
 
 void Schedule::stop(System& system) {
+  system.seen = nullptr;
   for (const std::unique_ptr<Watch>& watch : system.watches) storage_.stop_watch(*watch);
   for (System::Reader& reader : system.readers) reader.cursor = nullptr;
 }
@@ -127,12 +130,12 @@ std::span<System* const> Schedule::ordered() {
 }
 
 void Schedule::run(System& system) {
-  for (const std::unique_ptr<Watch>& watch : system.watches) watch->collect(*system.seen);
+  for (const std::unique_ptr<Watch>& watch : system.watches) watch->collect(system.seen ? *system.seen : 0);
   const auto forget = [&] {
     for (const std::unique_ptr<Watch>& watch : system.watches) watch->clear();
   };
   try {
-    system.body();
+    system.body->run();
     forget();
     commands_.apply();
   } catch (...) {
@@ -140,7 +143,7 @@ void Schedule::run(System& system) {
     commands_.discard();
     throw;
   }
-  storage_.advance(*system.seen);
+  if (system.seen) storage_.advance(*system.seen);
   system.run = {};
 }
 
@@ -156,7 +159,7 @@ void Schedule::step(Tick tick) {
     system->info.last_time = ended - std::exchange(started, ended);
     system->info.total_time += system->info.last_time;
     ++system->info.runs;
-    if (observer_) observer_(system->info);
+    if (observer_ != nullptr) observer_->system_ran(system->info);
   }
 }
 

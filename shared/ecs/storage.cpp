@@ -102,6 +102,7 @@ const Match& Storage::match(std::span<const TypeId> required, std::span<const Ty
 
 void Storage::start_watch(Watch& watch) {
   watches_.push_back(&watch);
+  for (const TypeId type : watch.watched) ++types_[type].watchers;
   for (Table* table : watch.match->tables) {
     table->watches.push_back(&watch);
     for (const Entity entity : table->entities) watch.enter(entity);
@@ -109,7 +110,9 @@ void Storage::start_watch(Watch& watch) {
 }
 
 void Storage::stop_watch(Watch& watch) {
-  std::erase(watches_, &watch);
+  if (std::erase(watches_, &watch) != 0) {
+    for (const TypeId type : watch.watched) --types_[type].watchers;
+  }
   for (Table* table : watch.match->tables) std::erase(table->watches, &watch);
   watch.clear();
 }
@@ -135,7 +138,16 @@ EventQueue& Storage::events(TypeId type) {
 
 ChangeCursor Storage::make_cursor() {
   std::erase_if(cursors_, [](const ChangeCursor& cursor) { return cursor.use_count() == 1; });
-  return cursors_.emplace_back(std::make_shared<Stamp>(0));
+  ChangeCursor cursor = cursors_.emplace_back(std::make_shared<Stamp>());
+  advance(*cursor);
+  return cursor;
+}
+
+void Storage::advance(Stamp& cursor) {
+  moment_.passed = cursor = moment_.now++;
+  for (const ChangeCursor& other : cursors_) {
+    if (other.use_count() > 1) moment_.passed = std::min(moment_.passed, *other);
+  }
 }
 
 void Storage::renumber_stamps() {
@@ -147,12 +159,14 @@ void Storage::renumber_stamps() {
   for (const ChangeCursor& cursor : cursors_) renumber(*cursor);
   for (const std::unique_ptr<Table>& table : tables_) {
     for (Column& column : table->columns) {
-      renumber(column.latest);
-      for (LargeVector<Stamp>* stamps : {&column.any, &column.all, &column.rows})
-        std::ranges::for_each(*stamps, renumber);
+      renumber(column.stamps.latest);
+      renumber(column.stamps.latest_own);
+      std::ranges::for_each(column.stamps.chunks, renumber);
+      std::ranges::for_each(column.stamps.own, renumber);
     }
   }
-  renumber(now_);
+  renumber(moment_.now);
+  renumber(moment_.passed);
 }
 
 void Storage::reset(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_slots) {

@@ -13,18 +13,15 @@ namespace {
   throw UsageError("entities cannot be spawned, destroyed, added to or removed from inside each(): use Commands");
 }
 
-[[gnu::noinline]] void add_chunk(Table& table) {
-  for (Column& column : table.columns) {
-    column.rows.resize(column.rows.size() + chunk_rows);
-    column.any.push_back(0);
-    column.all.push_back(0);
-  }
+/// Fills the place of a value that has ended or moved out with the column's last.
+[[gnu::always_inline]] inline void close_gap(Column& column, std::uint32_t row, std::uint32_t last, Moment moment) {
+  column.stamps.set(row, column.stamps.of(last, moment), moment);
+  column.values.close_gap(row);
 }
 
-/// Fills the place of a value that has ended or moved out with the column's last.
-[[gnu::always_inline]] inline void close_gap(Column& column, std::uint32_t row, std::uint32_t last) {
-  column.set_stamp(row, column.stamp(last));
-  column.values.close_gap(row);
+[[gnu::always_inline]] inline void make_room_for_stamps(Table& table, std::size_t rows) {
+  if (table.columns.empty() || rows <= table.columns.front().stamps.capacity()) return;
+  for (Column& column : table.columns) column.stamps.reserve(rows);
 }
 
 }  // namespace
@@ -56,7 +53,7 @@ void Storage::reserve_at(Entity entity) {
 
 [[gnu::always_inline]] inline std::uint32_t Storage::append_row(Table& table, Entity entity) {
   const std::uint32_t row = table.size();
-  if (row % chunk_rows == 0 && !table.columns.empty() && row == table.columns.front().rows.size()) add_chunk(table);
+  if (row % chunk_rows == 0) make_room_for_stamps(table, row + 1);
   table.entities.push_back(entity);
   ++table.version;
   Slot& slot = slots_[entity.index()];
@@ -70,10 +67,35 @@ std::uint32_t Storage::place(Entity entity, Table& table) {
   const std::uint32_t row = append_row(table, entity);
   for (Column& column : table.columns) {
     column.values.append();
-    column.mark(row, now_);
+    column.stamps.mark(row, moment_);
   }
   for (Watch* watch : table.watches) watch->enter(entity);
   return row;
+}
+
+std::uint32_t Storage::extend(Table& table, std::uint32_t count) {
+  require_no_walk();
+  const std::uint32_t first = table.size();
+  make_room_for_stamps(table, first + count);
+  table.entities.resize(first + count);
+  for (Column& column : table.columns) {
+    column.values.append(count);
+    column.stamps.mark_range(first, count, moment_);
+  }
+  return first;
+}
+
+void Storage::settle(Table& table, std::uint32_t first_row) {
+  ++table.version;
+  const std::span<const Entity> entities = std::span(table.entities).subspan(first_row);
+  Slot* const slots = slots_.data();
+  for (const Entity entity : entities) {
+    slots[entity.index()].table = &table;
+    slots[entity.index()].row = first_row++;
+  }
+  for (Watch* watch : table.watches) {
+    for (const Entity entity : entities) watch->enter(entity);
+  }
 }
 
 /// Once the columns have closed their gaps.
@@ -99,12 +121,12 @@ void Storage::move(Entity entity, Table& to) {
   const std::uint32_t last = from.size() - 1;
   for (Column& source : from.columns) {
     if (Column* target = to.column(source.id)) {
-      target->set_stamp(row, source.stamp(slot.row));
+      target->stamps.set(row, source.stamps.of(slot.row, moment_), moment_);
       source.values.relocate(slot.row, target->values.append());
     } else {
       source.values.destroy(slot.row);
     }
-    close_gap(source, slot.row, last);
+    close_gap(source, slot.row, last, moment_);
   }
   drop_row(from, slot.row);
   for (Watch* watch : to.watches) {
@@ -121,7 +143,7 @@ void Storage::erase(Entity entity) {
   const std::uint32_t last = table.size() - 1;
   for (Column& column : table.columns) {
     if (table.has_destructors) column.values.destroy(row);
-    close_gap(column, row, last);
+    close_gap(column, row, last, moment_);
   }
   drop_row(table, row);
   slot.table = nullptr;
@@ -165,7 +187,7 @@ std::byte* Storage::add(Entity entity, TypeId type) {
   if (!replaces) move(entity, toggled(*slot->table, type));
   Column* column = slot->table->column(type);
   if (column == nullptr) return nullptr;
-  column->mark(slot->row, now_);
+  column->stamps.mark(slot->row, moment_);
   if (!replaces) return column->values.append();
   column->values.destroy(slot->row);
   return column->values.at(slot->row);

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <tickhall/detail/values.hpp>
 
 namespace tickhall::detail {
@@ -34,8 +36,8 @@ void Values::drop_front(std::uint32_t count) {
   size_ -= count;
 }
 
-void Values::grow() {
-  const std::uint32_t capacity = capacity_ == 0 ? 1 : capacity_ * 2;
+void Values::grow(std::uint32_t more) {
+  const std::uint32_t capacity = std::bit_ceil(size_ + more);
   std::byte* data = allocate_large(std::size_t{capacity} * stride_);
   if (type_->relocate != nullptr) {
     for (std::uint32_t index = 0; index < size_; ++index) relocate(index, data + std::size_t{index} * stride_);

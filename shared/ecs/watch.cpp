@@ -1,34 +1,15 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <span>
 
 #include <tickhall/detail/watch.hpp>
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
 namespace tickhall::detail {
-namespace {
 
-/// A bit for each of 16 stamps that is greater than `since`.
-std::uint32_t newer_bits(const Stamp* stamps, Stamp since) {
-#if defined(__SSE2__)
-  // SSE2 compares only signed numbers, so both sides are shifted by half the range.
-  const __m128i half = _mm_set1_epi32(INT32_MIN);
-  const __m128i bound = _mm_xor_si128(_mm_set1_epi32(static_cast<int>(since)), half);
-  const auto newer = [&](int at) {
-    return _mm_cmpgt_epi32(_mm_xor_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(stamps + at)), half), bound);
-  };
-  return _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(newer(0), newer(4)), _mm_packs_epi32(newer(8), newer(12))));
-#else
-  std::uint32_t bits = 0;
-  for (std::uint32_t at = 0; at < chunk_rows; ++at) bits |= std::uint32_t{stamps[at] > since} << at;
-  return bits;
-#endif
-}
+void Watch::watch_changes(std::span<const TypeId> types) { watched.assign(types.begin(), types.end()); }
 
-}  // namespace
+void Watch::keep(TypeId id, const TypeInfo& type, decltype(Kept::copy) copy) { kept.push_back({id, Values(type), copy}); }
 
 void Watch::enter(Entity entity) {
   if (entity.index() >= positions_.size()) positions_.resize(entity.index() + 1);
@@ -50,51 +31,38 @@ void Watch::collect(Stamp since) {
   std::erase(added, Entity{});
   if (reports != Reports::changed) return;
   for (const Table* table : match->tables) collect_changed(*table, since);
-}
-
-void Watch::find_dirty_chunks(const Table& table, Stamp since) {
-  dirty_chunks_.clear();
-  const std::uint32_t chunks = (table.size() + chunk_rows - 1) / chunk_rows;
-  // Four groups at a time, because each word of bits ends in a mispredicted branch.
-  constexpr std::uint32_t word = 4 * chunk_rows;
-  for (std::uint32_t first = 0; first < chunks; first += word) {
-    std::uint64_t dirty = 0;
-    for (const TypeId type : watched) {
-      const Stamp* any = &table.columns_by_type[type]->any[first];
-      if (chunks - first >= word) {
-        for (std::uint32_t at = 0; at < word; at += chunk_rows)
-          dirty |= std::uint64_t{newer_bits(any + at, since)} << at;
-      } else {
-        for (std::uint32_t at = 0; at < chunks - first; ++at) dirty |= std::uint64_t{any[at] > since} << at;
-      }
-    }
-    for (; dirty != 0; dirty &= dirty - 1) dirty_chunks_.push_back(first + std::countr_zero(dirty));
-  }
+  if (added.empty()) return;
+  const auto is_new = [&](const Place& place) { return is_added(place.table->entities[place.row]); };
+  changed = {changed.begin(), std::remove_if(changed.begin(), changed.end(), is_new)};
 }
 
 void Watch::collect_changed(const Table& table, Stamp since) {
-  if (std::ranges::none_of(watched, [&](TypeId type) { return table.column(type)->latest > since; })) return;
-  find_dirty_chunks(table, since);
-  const std::uint32_t size = table.size();
-  const std::span<const std::uint32_t> chunks = dirty_chunks_;
-  constexpr std::size_t look_ahead = 12;
-  for (std::size_t at = 0; at < chunks.size(); ++at) {
-    const std::uint32_t first = chunks[at] * chunk_rows;
-    const std::uint32_t coming = chunks[std::min(at + look_ahead, chunks.size() - 1)];
-    std::uint32_t rows = 0;
-    for (const TypeId type : watched) {
-      const Column& column = *table.columns_by_type[type];
-      __builtin_prefetch(&column.rows[coming * chunk_rows]);
-      rows |= column.all[chunks[at]] > since ? ~0U : newer_bits(&column.rows[first], since);
+  written_.clear();
+  for (const TypeId type : watched) {
+    if (const Stamps& stamps = table.column(type)->stamps; stamps.latest > since) written_.push_back(&stamps);
+  }
+  const std::uint32_t size = written_.empty() ? 0 : table.size();
+  const Values& values = table.column(watched.front())->values;
+  constexpr std::uint32_t group_rows = 64 * chunk_rows;
+  for (std::uint32_t group = 0; group < size; group += group_rows) {
+    const std::uint32_t rows_left = std::min(size - group, group_rows);
+    // With room for any outcome, the loop below waits for nothing but its own reads.
+    const std::size_t found = changed.size();
+    if (places_.size() < found + rows_left + chunk_rows) places_.resize(2 * found + rows_left + chunk_rows);
+    Place* const start = places_.data() + found;
+    Place* next = start;
+    std::array<ChunkRows, 64> rows{};
+    std::uint64_t dirty = 0;
+    for (const Stamps* stamps : written_) dirty |= stamps->add_newer(group / chunk_rows, since, rows);
+    for (dirty &= ~std::uint64_t{0} >> (63 - (rows_left - 1) / chunk_rows); dirty != 0; dirty &= dirty - 1) {
+      const int chunk = std::countr_zero(dirty);
+      for (ChunkRows left = rows[chunk]; left != 0; left &= left - 1) {
+        *next++ = {&table, group + chunk * chunk_rows + std::countr_zero(left)};
+      }
     }
-    for (rows &= (1U << std::min(size - first, chunk_rows)) - 1; rows != 0; rows &= rows - 1) {
-      const std::uint32_t row = first + std::countr_zero(rows);
-      if (!added.empty() && is_added(table.entities[row])) continue;
-      __builtin_prefetch(table.columns_by_type[watched.front()]->values.at(row));
-      Place& place = changed.emplace_back();
-      place.table = &table;
-      place.row = row;
-    }
+    while (next != start && next[-1].row >= size) --next;
+    for (const Place& place : std::span(start, next)) __builtin_prefetch(values.at(place.row));
+    changed = {places_.data(), next};
   }
 }
 
@@ -102,7 +70,7 @@ void Watch::clear() {
   for (const Entity entity : added) positions_[entity.index()] = 0;
   added.clear();
   removed.clear();
-  changed.clear();
+  changed = {};
   for (Kept& component : kept) component.values.clear();
 }
 

@@ -14,6 +14,9 @@ World& World::operator=(World&& other) noexcept {
   return *this;
 }
 
+detail::Storage& detail::storage_of(const World& world) { return *world.storage_; }
+detail::Schedule& detail::schedule_of(const World& world) { return *world.schedule_; }
+
 std::vector<SystemInfo> World::systems() const {
   std::vector<SystemInfo> systems;
   for (const detail::System* system : schedule_->ordered()) systems.push_back(system->info);
@@ -22,7 +25,7 @@ std::vector<SystemInfo> World::systems() const {
 
 void World::step() {
   constexpr detail::Stamp renumber_from = 1U << 31;
-  if (storage_->now() >= renumber_from) storage_->renumber_stamps();
+  if (storage_->moment().now >= renumber_from) storage_->renumber_stamps();
   schedule_->step(++singleton<Time>().tick);
 }
 

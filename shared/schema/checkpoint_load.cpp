@@ -39,7 +39,7 @@ std::vector<Entity> saved_entities(const flatbuffers::Vector<std::uint64_t>* ids
 class CheckpointReader {
  public:
   CheckpointReader(World& world, const wire::SavedWorld& saved, std::vector<Descriptor> descriptors)
-      : world_(world), storage_(world.storage()), saved_(saved), descriptors_(std::move(descriptors)) {}
+      : world_(world), storage_(storage_of(world)), saved_(saved), descriptors_(std::move(descriptors)) {}
 
   LoadReport read() {
     for (const Descriptor& descriptor : descriptors_) match_type(descriptor.name, &descriptor);
@@ -48,7 +48,7 @@ class CheckpointReader {
 
     read_slots();
     // Stamps above the base are left free for the saved ranks.
-    base_ = storage_.now();
+    base_ = storage_.moment().now;
     expect_saved(present(saved_.tables()).size() <= max_saved_tables, "it has too many tables");
     for (const wire::SavedTable* table : *saved_.tables()) read_table(*table);
     for (const std::uint32_t slot : storage_.free_slots())
@@ -62,7 +62,7 @@ class CheckpointReader {
     read_systems();
     world_.singleton<Time>().tick = {saved_.tick()};
     world_.singleton<Random>().state = saved_.random();
-    world_.schedule().request_rebuild();
+    schedule_of(world_).request_rebuild();
     return std::move(report_);
   }
 
@@ -157,7 +157,7 @@ class CheckpointReader {
       if (saved_column->ranks() == nullptr) continue;
       expect_saved(saved_column->ranks()->size() == entities.size(), "a column has the wrong number of ranks");
       for (std::uint32_t row = 0; row < entities.size(); ++row)
-        column->set_stamp(first + row, base_ + saved_column->ranks()->Get(row));
+        column->stamps.set(first + row, base_ + saved_column->ranks()->Get(row), storage_.moment());
     }
   }
 
@@ -200,7 +200,7 @@ class CheckpointReader {
                      present(saved.unread()).size() == system.readers.size(),
                  "a system has the wrong parameters");
     system.run.afresh = saved.afresh();
-    *system.seen = base_ + saved.rank();
+    if (system.seen) *system.seen = base_ + saved.rank();
     for (std::uint32_t index = 0; index < system.watches.size(); ++index)
       read_watch(*saved.watches()->Get(index), *system.watches[index]);
     for (std::uint32_t index = 0; index < system.readers.size(); ++index) {
@@ -212,7 +212,7 @@ class CheckpointReader {
   }
 
   void read_systems() {
-    Schedule& schedule = world_.schedule();
+    Schedule& schedule = schedule_of(world_);
     const auto saved_for = [&](const System& system) -> const wire::SavedSystem* {
       for (const wire::SavedSystem* saved : present(saved_.systems())) {
         if (present(saved->name()).string_view() == system.info.name) return saved;

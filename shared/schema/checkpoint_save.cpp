@@ -11,7 +11,7 @@ namespace {
 class CheckpointWriter {
  public:
   explicit CheckpointWriter(const World& world)
-      : world_(world), storage_(world.storage()), systems_(world.schedule().ordered()), builder_(estimate_size()) {
+      : world_(world), storage_(storage_of(world)), systems_(schedule_of(world).ordered()), builder_(estimate_size()) {
     number_types();
     for (const System* system : systems_) {
       for (const std::unique_ptr<Watch>& watch : system->watches) {
@@ -101,7 +101,7 @@ class CheckpointWriter {
   }
 
   flatbuffers::Offset<wire::SavedColumn> write_column(std::size_t id, const std::byte* values, std::size_t count,
-                                                      const Column* stamps = nullptr) {
+                                                      const Column* column = nullptr) {
     const SavedType& type = types_[id];
     if (type.number < 0) {
       throw UsageError(std::string(storage_.types()[id].info->name) +
@@ -114,10 +114,10 @@ class CheckpointWriter {
       copy_without_padding(*type.descriptor, values, count, reinterpret_cast<std::byte*>(to));
     }
     flatbuffers::Offset<flatbuffers::Vector<std::uint16_t>> ranks;
-    if (stamps != nullptr && type.watched) {
+    if (column != nullptr && type.watched) {
       std::uint16_t* to = nullptr;
       ranks = builder_.CreateUninitializedVector(count, &to);
-      for (std::uint32_t row = 0; row < count; ++row) to[row] = rank(stamps->stamp(row));
+      for (std::uint32_t row = 0; row < count; ++row) to[row] = rank(column->stamps.of(row, storage_.moment()));
     }
     return wire::CreateSavedColumn(builder_, static_cast<std::uint16_t>(type.number), bytes, ranks);
   }
@@ -155,7 +155,7 @@ class CheckpointWriter {
     }
     return wire::CreateSavedSystemDirect(builder_, system.info.name.c_str(),
                                          describe_listening(storage_, system).c_str(), system.info.paused,
-                                         system.run.afresh, rank(*system.seen), &watches, &unread);
+                                         system.run.afresh, system.seen ? rank(*system.seen) : 0, &watches, &unread);
   }
 
   const World& world_;

@@ -29,7 +29,7 @@ std::uint64_t WorldHasher::hash_values(std::size_t type, const std::byte* values
 }
 
 std::uint64_t WorldHasher::hash(const World& world) {
-  Storage& storage = world.storage();
+  Storage& storage = storage_of(world);
   std::uint64_t hash = hash_span(storage.free_slots(), world.singleton<Random>().state + world.tick().value);
   for (const Storage::Type& type : storage.types().subspan(types_.size())) {
     const Descriptor* descriptor = descriptor_of(*type.info);
@@ -50,7 +50,7 @@ std::uint64_t WorldHasher::hash(const World& world) {
     const Storage::Type& type = storage.types()[id];
     if (type.singleton && type.info->kind == Kind::singleton) hash += hash_values(id, type.singleton->at(0), 1);
   }
-  for (const System* system : world.schedule().ordered()) {
+  for (const System* system : schedule_of(world).ordered()) {
     for (const System::Reader& reader : system->readers) {
       const EventQueue::Unread unread = reader.queue->peek(reader.cursor ? *reader.cursor : reader.queue->end());
       if (unread.count != 0) hash += hash_values(storage.id(reader.queue->type()), unread.data, unread.count);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 

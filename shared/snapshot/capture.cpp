@@ -53,8 +53,8 @@ bool equal_strips(const Strip* a, const Strip* b) {
 }
 
 bool written_since(const Column& column, const Run& run, Stamp seen) {
-  const Stamp* const first = &column.any[run.table_row / chunk_rows];
-  const Stamp* const last = &column.any[(run.table_row + run.count - 1) / chunk_rows];
+  const Stamp* const first = &column.stamps.chunks[run.table_row / chunk_rows];
+  const Stamp* const last = &column.stamps.chunks[(run.table_row + run.count - 1) / chunk_rows];
   return std::any_of(first, last + 1, [seen](Stamp stamp) { return stamp > seen; });
 }
 
@@ -368,14 +368,14 @@ void Capturer::capture_events() {
 Frame Capturer::capture(Tick tick) {
   invariant(!last_ || tick > last_.tick(), "frames are captured at rising ticks");
   tick_ = tick;
-  const Stamp seen = storage_.advance(*cursor_);
+  const Stamp seen = *cursor_;
   watch_new_tables();
   for (TableWatch& watch : watches_) {
     if (!watch.types.empty() && watch.version != watch.table->version) note_moved_rows(watch);
     watch.written.clear();
     if (watch.entities.empty()) continue;
     for (const TableWatch::Written& entry : watch.columns) {
-      if (entry.column->latest > seen) watch.written.push_back(entry);
+      if (entry.column->stamps.latest > seen) watch.written.push_back(entry);
     }
   }
 
@@ -392,6 +392,7 @@ Frame Capturer::capture(Tick tick) {
     const Block& block = *blocks_.emplace_back(capture_block(index, index < old.size() ? old[index] : absent, seen));
     if (block.changed_at == tick && block.roster) changing_rows += block.roster->count;
   }
+  storage_.advance(*cursor_);
   capture_events();
 
   Ref<FrameData> data = make_frame(pool_, schema_, tick, blocks_, events_);
@@ -407,7 +408,7 @@ class FrameCapture::State : public codec::Capturer {
   using Capturer::Capturer;
 };
 
-FrameCapture::FrameCapture(World& world) : state_(std::make_unique<State>(world.storage())) {}
+FrameCapture::FrameCapture(World& world) : state_(std::make_unique<State>(storage_of(world))) {}
 FrameCapture::~FrameCapture() = default;
 
 const SharedSchema& FrameCapture::schema() const { return state_->schema(); }

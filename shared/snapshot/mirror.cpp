@@ -146,7 +146,7 @@ class Mirror::State {
 };
 
 Mirror::Mirror(Replica& replica, World& world, double max_extrapolation)
-    : state_(std::make_unique<State>(replica.store(), world.storage(), max_extrapolation)) {}
+    : state_(std::make_unique<State>(replica.store(), storage_of(world), max_extrapolation)) {}
 Mirror::~Mirror() = default;
 
 void Mirror::show(double tick) { state_->show(tick); }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

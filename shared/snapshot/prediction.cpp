@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "snapshot/bits.hpp"
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

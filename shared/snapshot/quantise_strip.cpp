@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

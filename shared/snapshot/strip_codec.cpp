@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "snapshot/numbers.hpp"
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

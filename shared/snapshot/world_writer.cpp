@@ -6,7 +6,7 @@
 #include <tickhall/replication.hpp>
 
 #include "schema/native.hpp"
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
@@ -183,7 +183,7 @@ inline void WorldWriter::blend_value(std::uint32_t slot, const Binding& binding,
   Column* const column = place.table != nullptr ? place.table->column(binding.id) : nullptr;
   if (column != nullptr &&
       binding.translation.blend(from, from_stride, to, to_stride, share, column->values.at(place.row))) {
-    column->mark(place.row, storage_.now());
+    column->stamps.mark(place.row, storage_.moment());
   }
 }
 
@@ -215,7 +215,7 @@ void WorldWriter::blend_vectors(std::uint32_t block, const Binding& binding, con
 
   const std::span<const Storage::Slot> slots = storage_.slots();
   const std::array offsets{steps[0].offset, steps[1].offset, steps[2].offset};
-  const Stamp now = storage_.now();
+  const Moment moment = storage_.moment();
   const Table* table = nullptr;
   Column* column = nullptr;
   std::uint32_t next = 0;
@@ -233,7 +233,7 @@ void WorldWriter::blend_vectors(std::uint32_t block, const Binding& binding, con
       const float old = std::exchange(*value_at<float>(component + offsets[axis]), values[axis][rank]);
       return std::bit_cast<std::uint32_t>(old) ^ std::bit_cast<std::uint32_t>(values[axis][rank]);
     };
-    if ((write(0) | write(1) | write(2)) != 0) column->mark(place.row, now);
+    if ((write(0) | write(1) | write(2)) != 0) column->stamps.mark(place.row, moment);
   });
 }
 

@@ -15,7 +15,7 @@
 #include "snapshot/mirror.hpp"
 #include "snapshot/replica.hpp"
 #include "snapshot/stream.hpp"
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {
@@ -149,9 +149,9 @@ void measure_codec(Report& report, const std::string& name, double moving, doubl
   std::map<std::string, Costs> results;
   for (int run = 0; run < report.runs(); ++run) {
     results["Tickhall"].add(session.run(120), 10'000 * moving);
-    const bool wide = std::exchange(codec::use_wide_instructions, false);
+    const bool wide = std::exchange(use_wide_instructions, false);
     results["Tickhall, portable"].add(session.run(60), 10'000 * moving);
-    codec::use_wide_instructions = wide;
+    use_wide_instructions = wide;
     if (const std::optional<Cost> peer = run_colyseus(options)) results["Colyseus schema"].add(*peer, 1);
   }
   for (const auto& [contender, costs] : results) {

@@ -69,12 +69,12 @@ constexpr auto bounce_one = [](Position& position, Velocity& velocity) {
   swarm::bounce_axis(position.y, velocity.y, swarm::gravity * step, limit, step);
 };
 
-/// A contender that does `work` `rounds` times, and gives nanoseconds for each of `items` in a round.
+/// A contender that does `work` `rounds` times, and gives nanoseconds for each of `items` in a round. All that can be
+/// is inlined, or a peer's speed would depend on how much else is in this file.
 template <class Action>
 Contender timed(std::string name, std::size_t items, std::size_t rounds, Action work) {
   return {std::move(name), [=] {
-            return nanoseconds([&] {
-                     for (std::size_t round = 0; round < rounds; ++round) work();
+            return nanoseconds([&]() __attribute__((flatten)) { for (std::size_t round = 0; round < rounds; ++round) work();
                    }) /
                    static_cast<double>(items * rounds);
           }};
@@ -95,14 +95,20 @@ void measure_step(Report& report, std::size_t count) {
   Arrays scalar(count);
   World by_span;
   World by_entity;
+  World watched;
   const std::vector<Entity> entities = vectorised.fill(by_span);
   vectorised.fill(by_entity);
+  vectorised.fill(watched);
   by_span.add_system(Phase::physics, "bounce", [](Query<Position, Velocity> sprites) {
     sprites.each_span([](std::span<Position> positions, std::span<Velocity> velocities) {
       swarm::bounce(positions, velocities, limit, step);
     });
   });
-  by_entity.add_system(Phase::physics, "bounce", [](Query<Position, Velocity> sprites) { sprites.each(bounce_one); });
+  const auto bounce_each = [](Query<Position, Velocity> sprites) { sprites.each(bounce_one); };
+  by_entity.add_system(Phase::physics, "bounce", bounce_each);
+  // A listener makes `each` find out exactly which rows changed. This one never runs, so listing them is not timed.
+  watched.add_system(Phase::physics, "bounce", bounce_each);
+  watched.add_system(Phase::scoring, "listen", [](Changed<Position, Velocity>) {}, {.every = 1U << 30});
   std::vector contenders{timed("arrays, vectorised", count, rounds,
                                [&] { swarm::bounce(vectorised.positions, vectorised.velocities, limit, step); }),
                          timed("Tickhall, spans", count, rounds, [&] { by_span.step(); }),
@@ -111,7 +117,8 @@ void measure_step(Report& report, std::size_t count) {
                                  for (std::size_t index = 0; index < count; ++index)
                                    bounce_one(scalar.positions[index], scalar.velocities[index]);
                                }),
-                         timed("Tickhall, each", count, rounds, [&] { by_entity.step(); })};
+                         timed("Tickhall, each", count, rounds, [&] { by_entity.step(); }),
+ timed("Tickhall, each, watched", count, rounds, [&] { watched.step(); })};
 #ifdef TICKHALL_HAS_ENTT
   entt::registry viewed;
   entt::registry grouped;
@@ -125,7 +132,7 @@ void measure_step(Report& report, std::size_t count) {
   for (std::size_t index = 0; index < count; ++index) {
     const Position& expected = scalar.positions[index];
     bool same = vectorised.positions[index] == expected && *by_span.get<Position>(entities[index]) == expected &&
-                *by_entity.get<Position>(entities[index]) == expected;
+                *by_entity.get<Position>(entities[index]) == expected && *watched.get<Position>(entities[index]) == expected;
 #ifdef TICKHALL_HAS_ENTT
     same = same && viewed.get<Position>(theirs[index]) == expected && grouped.get<Position>(theirs[index]) == expected;
 #endif

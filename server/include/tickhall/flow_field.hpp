@@ -10,7 +10,7 @@
 
 namespace tickhall {
 
-/// It depends only on its costs and goals, so keep it in a resource and make it again on `Run::rebuild`.
+/// It depends only on its costs and goals, so keep it in a resource and make it again on `SystemRun::rebuild`.
 class FlowField {
  public:
   static constexpr std::uint8_t blocked = 0;

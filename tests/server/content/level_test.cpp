@@ -75,7 +75,7 @@ TEST_F(Levels, APrefabSpawnsFromASystemOrDirectlyWithItsOffset) {
   EXPECT_EQ(*world.get<Position>(wall), (Position{3, 1, 4}));
   EXPECT_TRUE(world.has<Solid>(wall));
 
-  detail::CommandBuffer buffer(world.storage());
+  detail::CommandBuffer buffer(detail::storage_of(world));
   Commands commands(buffer);
   const Entity bare = level.find(AssetId("bare"))->spawn(commands, {1, 2, 3});
   commands.add(bare, Lifetime{5});

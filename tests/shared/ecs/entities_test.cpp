@@ -22,7 +22,7 @@ TEST(Entities, ComponentsComeAndGoAndTagsTakeNoStorage) {
   const Entity entity = world.spawn(Health{3});
   world.add(entity, Frozen{}, Mana{4});
   EXPECT_TRUE(world.has<Frozen>(entity));
-  EXPECT_EQ(world.storage().find(entity)->table->columns.size(), 2U);
+  EXPECT_EQ(detail::storage_of(world).find(entity)->table->columns.size(), 2U);
   world.remove<Health, Frozen>(entity);
   EXPECT_FALSE(world.has<Frozen>(entity));
   EXPECT_EQ(world.get<Health>(entity), nullptr);
@@ -60,7 +60,7 @@ TEST(Entities, AHandleNeverComesBack) {
 
 TEST(Entities, ASlotIsRetiredAfterItsLastGeneration) {
   World world;
-  world.storage().reset(std::vector<std::uint32_t>{0, Entity::max_generation}, std::vector<std::uint32_t>{1});
+  detail::storage_of(world).reset(std::vector<std::uint32_t>{0, Entity::max_generation}, std::vector<std::uint32_t>{1});
   const Entity last = world.spawn();
   EXPECT_LT(last.id, std::uint64_t{1} << 53);
   world.destroy(last);

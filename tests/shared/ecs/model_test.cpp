@@ -143,7 +143,7 @@ TEST(EcsModel, AgreesWithANaiveWorld) {
     world.add_system(Phase::input, "tell", tell);
     for (int tick = 0; tick < 60; ++tick) {
       for (std::uint32_t left = random.below(50); left != 0; --left) operate(world, model, handles, random);
-      if (random.chance(0.1F)) world.storage().renumber_stamps();
+      if (random.chance(0.1F)) detail::storage_of(world).renumber_stamps();
       world.step();
       const Told expected = model.take_news();
       const Told& told = world.singleton<Told>();

@@ -34,6 +34,20 @@ TEST(Queries, SpansAreWholeColumnsAndWritingThemIsAChange) {
   EXPECT_EQ(step(world), "~20 ~21 ~22");
 }
 
+TEST(Queries, FindGivesTheFirstMatchAndChangesNothing) {
+  World world;
+  world.add_system(Phase::scoring, "watch", watch_health);
+  world.spawn(Health{1});
+  const Entity plain = world.spawn(Health{2});
+  const Entity mage = world.spawn(Health{2}, Mana{7});
+  step(world);
+  const auto query = world.query<Health, Optional<Mana>>();
+  EXPECT_EQ(query.find([](const Health& health, const Mana*) { return health.points == 2; }), plain);
+  EXPECT_EQ(query.find([](const Health&, const Mana* mana) { return mana; }), mage);
+  EXPECT_EQ(query.find([&](Entity entity, const Health&, const Mana*) { return entity > mage; }), Entity{});
+  EXPECT_EQ(step(world), "");
+}
+
 TEST(Queries, AQueryAnswersOnlyForEntitiesThatMatchIt) {
   World world;
   const Entity warm = world.spawn(Health{1});

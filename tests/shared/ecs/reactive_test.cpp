@@ -122,10 +122,10 @@ TEST_F(Reactive, ChangesSurviveTheStampsWrapping) {
   const Entity written = known(1);
   known(2);
   for (int round = 0; round < 5; ++round) {
-    world.storage().skip_stamps((1U << 31) - 100);
+    detail::storage_of(world).skip_stamps((1U << 31) - 100);
     step(world);
     world.edit<Health>(written)->points = round;
-    world.storage().skip_stamps(200);
+    detail::storage_of(world).skip_stamps(200);
     EXPECT_EQ(step(world), "~" + std::to_string(round));
     EXPECT_EQ(step(world), "");
   }

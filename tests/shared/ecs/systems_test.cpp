@@ -57,7 +57,7 @@ TEST(Systems, ALateOrResumedSystemStartsAfresh) {
   world.spawn(Health{2});
   world.step();
   world.add_system(Phase::input, "fresh",
-                   [](tickhall::Run run, Log& log) { log.add(run.afresh ? "afresh" : "again"); });
+                   [](SystemRun run, Log& log) { log.add(run.afresh ? "afresh" : "again"); });
   world.add_system(Phase::input, "watch", watch_health);
   world.add_system(Phase::input, "hear", hear_hits);
   EXPECT_EQ(step(world), "afresh +1 +2");
@@ -77,7 +77,7 @@ TEST(Systems, TheWorldReportsNamesAccessAndTime) {
   world.step();
   const SystemInfo info = world.systems().at(0);
   EXPECT_EQ(info.name, "drain");
-  EXPECT_EQ(info.access, (std::vector<Access>{
+  EXPECT_EQ(info.access, (std::vector<SystemAccess>{
                              {"Health", true}, {"Mana", false}, {"Frozen", false}, {"Time", false}, {"Hit", true}}));
   EXPECT_EQ(info.runs, 2U);
   EXPECT_GT(info.total_time, info.last_time);

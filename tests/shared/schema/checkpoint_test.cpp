@@ -104,7 +104,7 @@ TEST(Checkpoint, StoredHandlesKeepTheirMeaning) {
 TEST(Checkpoint, StateComesBackEmptyWithARebuildAndNothingIsAddedAgain) {
   const auto make = [] {
     World world;
-    world.add_system(Phase::physics, "bodies", [](tickhall::Run run, Added<Cell> added, Query<Membrane>, Tally& tally) {
+    world.add_system(Phase::physics, "bodies", [](SystemRun run, Added<Cell> added, Query<Membrane>, Tally& tally) {
       tally.digest = added.size() + (run.rebuild ? 100 : 0);
     });
     return world;

@@ -65,7 +65,7 @@ std::string compare_with_world(const EntityView& view, Storage& storage, const s
 
 template <class Source, class Equal>
 std::string compare_worlds(const Source& source, World& world, Equal equal) {
-  Storage& storage = world.storage();
+  Storage& storage = detail::storage_of(world);
   std::vector<const Descriptor*> types;
   for (const Storage::Type& type : storage.types()) types.push_back(descriptor_of(*type.info));
   std::string found;

@@ -17,19 +17,13 @@ class CommandBuffer {
 
   Storage& storage() const { return storage_; }
 
-  /// Queues `action(storage)`.
+  /// Queues `action(storage)`. If Action has `apply_all`, that is given each run of them in its place.
   template <class Action>
   void push(Action action) {
-    std::byte* payload = allocate(sizeof(Action), alignof(Action));
-    new (payload) Action(std::move(action));
-    // Field by field: copying a whole Command would wait for the two stores that had just built it.
-    Command& command = commands_.emplace_back();
-    command.payload = payload;
-    command.finish = [](std::byte* bytes, Storage* storage) {
-      Action& queued = *value_at<Action>(bytes);
-      if (storage != nullptr) queued(*storage);
-      queued.~Action();
-    };
+    if (open_ != &finish<Action> || static_cast<std::size_t>(end_ - free_) < sizeof(Action))
+      open(&finish<Action>, sizeof(Action), alignof(Action));
+    new (free_) Action(std::move(action));
+    free_ += sizeof(Action);
   }
 
   /// Queues adding a component from a schema, given as its bytes.
@@ -39,28 +33,45 @@ class CommandBuffer {
   void discard();
 
  private:
-  struct Command {
-    std::byte* payload;
-    void (*finish)(std::byte* payload, Storage* storage);  ///< Without a storage, it only frees the payload.
+  struct Batch;
+  /// Without a storage, it only ends the actions.
+  using Finish = void (*)(Batch& batch, Storage* storage);
+
+  /// Actions of one type that follow each other.
+  struct Batch {
+    Finish finish;
+    std::byte* next;  ///< An action that throws stays next, for `discard` to end.
+    std::byte* end;
   };
 
-  std::byte* allocate(std::size_t size, std::size_t alignment) {
-    const auto padding = [&] { return -reinterpret_cast<std::uintptr_t>(free_.data()) & (alignment - 1); };
-    if (free_.size() < padding() + size) [[unlikely]] {
-      next_block(size + alignment);
+  template <class Action>
+  static void finish(Batch& batch, Storage* storage) {
+    const std::span<Action> actions(value_at<Action>(batch.next), value_at<Action>(batch.end));
+    constexpr bool together = requires { Action::apply_all(*storage, actions); };
+    if constexpr (together) {
+      if (storage != nullptr) Action::apply_all(*storage, actions);
     }
-    std::byte* payload = free_.data() + padding();
-    free_ = free_.subspan(padding() + size);
-    return payload;
+    for (Action& action : actions) {
+      if constexpr (!together) {
+        if (storage != nullptr) action(*storage);
+      }
+      action.~Action();
+      batch.next += sizeof(Action);
+    }
   }
-  void next_block(std::size_t size);
+
+  /// Starts a batch with room for at least one action.
+  void open(Finish finisher, std::size_t size, std::size_t alignment);
+  void close();
+  void make_room(std::size_t size, std::size_t alignment);
 
   Storage& storage_;
-  std::vector<Command> commands_;
-  std::size_t finished_ = 0;
+  std::vector<Batch> batches_;
+  Finish open_ = nullptr;  ///< That of the last batch, while it may grow.
   std::vector<std::vector<std::byte>> blocks_;
   std::size_t used_blocks_ = 0;
-  std::span<std::byte> free_;
+  std::byte* free_ = nullptr;
+  std::byte* end_ = nullptr;
 };
 
 }  // namespace tickhall::detail

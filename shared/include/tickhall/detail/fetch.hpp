@@ -1,8 +1,8 @@
 // Turns a query's terms into a Match, and walks tables by them.
 #pragma once
 
-#include <array>
 #include <cstring>
+#include <initializer_list>
 #include <span>
 #include <type_traits>
 
@@ -33,6 +33,9 @@ struct Term<Not<T>> : TermBase<T, Need::excluded, false> {};
 template <class T>
 struct Term<Optional<T>> : TermBase<T, Need::optional, true> {};
 
+template <class TermType>
+using ReadOnly = TermBase<const typename TermType::Type, TermType::need, TermType::fetched>;
+
 template <class... Types>
 struct List {};
 
@@ -48,18 +51,17 @@ struct FetchedTerms<List<Done...>, Next, Rest...>
 template <class... Terms>
 using Fetched = typename FetchedTerms<List<>, Terms...>::Type;
 
-template <class... Terms>
-const Match& match_terms(Storage& storage) {
-  std::array<TypeId, sizeof...(Terms) + 1> required{};
-  std::array<TypeId, sizeof...(Terms) + 1> excluded{};
-  std::size_t required_count = 0;
-  std::size_t excluded_count = 0;
-  [[maybe_unused]] const auto file = [&](Need need, TypeId id) {
-    if (need == Need::required) required[required_count++] = id;
-    if (need == Need::excluded) excluded[excluded_count++] = id;
-  };
-  (file(Term<Terms>::need, storage.id<typename Term<Terms>::Type>()), ...);
-  return storage.match({required.data(), required_count}, {excluded.data(), excluded_count});
+struct TermUse {
+  const TypeInfo* type;
+  Need need;
+  bool writes;
+};
+
+const Match& match_uses(Storage& storage, std::initializer_list<TermUse> terms);
+
+template <class T>
+TermUse use_of() {
+  return {&type_info<typename Term<T>::Type>(), Term<T>::need, Term<T>::writes};
 }
 
 /// What a pointer to a present tag points at.
@@ -70,7 +72,7 @@ inline T tag_instance{};
 /// noticed. It keeps the callback's loop free of bookkeeping, and the copy within the first-level cache.
 template <class TermType>
 inline constexpr std::uint32_t rows_per_block = !TermType::writes || sizeof(typename TermType::Value) <= 32 ? 128
-                                                : sizeof(typename TermType::Value) <= 512                   ? chunk_rows
+                                                : sizeof(typename TermType::Value) <= 256 ? chunk_rows
                                                                                                             : 1;
 
 /// One term's view of one table.
@@ -79,13 +81,15 @@ class Fetch {
  public:
   using Value = typename TermType::Value;
   static constexpr bool optional = TermType::need == Need::optional;
-  static constexpr bool compares = TermType::writes && std::is_trivially_copyable_v<Value>;
+  static constexpr bool writes = TermType::writes;
+  static constexpr bool compares = writes && std::is_trivially_copyable_v<Value>;
   using Argument = std::conditional_t<optional, Value*, Value&>;
 
   /// Room for a block's values as they were.
   struct Before {
-    Before() {}  // Not defaulted, which would clear the bytes for each walk.
+    explicit Before(Storage& storage) : copy{bytes, storage.watched(storage.id<typename TermType::Type>())} {}
     alignas(32) std::byte bytes[compares ? rows_per_block<TermType> * sizeof(Value) : 1];
+    BlockCopy copy;
   };
 
   Fetch(const Table& table, TypeId id, Before* before = nullptr) : before_(before) {
@@ -97,7 +101,7 @@ class Fetch {
     }
   }
 
-  Argument at(std::uint32_t row) const {
+  Argument at(std::size_t row) const {
     if constexpr (optional) {
       return data_ == nullptr || std::is_empty_v<Value> ? data_ : data_ + row;
     } else {
@@ -106,86 +110,101 @@ class Fetch {
   }
 
   void prefetch(std::uint32_t row) const {
-    if (column_ == nullptr) return;
-    __builtin_prefetch(data_ + row);
-    if constexpr (TermType::writes) __builtin_prefetch(&column_->rows[row]);
+    if (column_ != nullptr) __builtin_prefetch(data_ + row, writes);
   }
 
-  void open([[maybe_unused]] std::uint32_t first, [[maybe_unused]] std::uint32_t count) const {
+  /// Copies the first block.
+  void open([[maybe_unused]] std::uint32_t count) const {
     if constexpr (compares) {
-      if (data_ != nullptr) column_->values.copy_bytes(first, count, before_->bytes);
+      before_->copy.unchecked_end = 0;
+      if (data_ != nullptr) column_->values.copy_bytes(0, count, before_->bytes);
     }
   }
 
-  /// Marks the rows that the callback has left different.
+  /// Marks the rows that the callback has left different, and copies the next block.
   void close([[maybe_unused]] std::uint32_t first, [[maybe_unused]] std::uint32_t count,
-             [[maybe_unused]] Stamp now) const {
+             [[maybe_unused]] const Moment& moment) const {
     if constexpr (TermType::writes) {
       if (data_ == nullptr) return;
-      if constexpr (compares && !requires { Value::tickhall_padded; }) {
-        column_->mark_differences(before_->bytes, first, count, now);
-      } else {
+      if constexpr (!compares) {
+        column_->stamps.mark_range(first, count, moment);
+      } else if constexpr (requires { Value::tickhall_padded; }) {
+        // By value, because assigning a whole struct may change its padding, which must not decide whether a system
+        // wakes.
         for (std::uint32_t row = 0; row < count; ++row) {
-          if (!unchanged(first, row)) column_->mark(first + row, now);
+          Value old_value;
+          std::memcpy(reinterpret_cast<std::byte*>(&old_value), before_->bytes + row * sizeof(Value), sizeof(Value));
+          if (!(old_value == data_[first + row])) column_->stamps.mark(first + row, moment);
         }
+        const std::uint32_t left = column_->values.size() - first - count;
+        column_->values.copy_bytes(first + count, left < count ? left : count, before_->bytes);
+      } else {
+        if (first + count >= before_->copy.unchecked_end) column_->mark_differences(before_->copy, first, count, moment);
       }
     }
   }
 
-  void mark([[maybe_unused]] std::uint32_t row, [[maybe_unused]] Stamp now) const {
+  void mark([[maybe_unused]] std::uint32_t row, [[maybe_unused]] Moment moment) const {
     if constexpr (TermType::writes) {
-      if (data_ != nullptr) column_->mark(row, now);
+      if (!optional || data_ != nullptr) column_->stamps.mark(row, moment);
     }
   }
 
-  std::span<Value> whole(std::uint32_t size, [[maybe_unused]] Stamp now) const {
+  std::span<Value> whole(std::uint32_t size, [[maybe_unused]] Moment moment) const {
     static_assert(!std::is_empty_v<Value>, "a tag has no column: require it, or use each()");
     if (data_ == nullptr) return {};
-    if constexpr (TermType::writes) column_->mark_all(now);
+    if constexpr (TermType::writes) column_->stamps.mark_range(0, size, moment);
     return {data_, size};
   }
 
  private:
-  /// By value, because assigning a whole struct may change its padding, which must not decide whether a system wakes.
-  bool unchanged([[maybe_unused]] std::uint32_t first, [[maybe_unused]] std::uint32_t row) const {
-    if constexpr (compares) {
-      Value old_value;
-      std::memcpy(reinterpret_cast<std::byte*>(&old_value), before_->bytes + row * sizeof(Value), sizeof(Value));
-      return old_value == data_[first + row];
-    } else {
-      return false;
-    }
-  }
-
   Column* column_ = nullptr;
   Value* data_ = nullptr;
   Before* before_;
 };
 
 template <class Callback, class... Fetches>
-[[gnu::always_inline]] inline void visit_row(Callback& callback, [[maybe_unused]] const Entity& entity,
-                                             [[maybe_unused]] std::uint32_t row, const Fetches&... fetches) {
+[[gnu::always_inline]] inline auto visit_row(Callback& callback, [[maybe_unused]] const Entity& entity,
+                                             [[maybe_unused]] std::size_t row, const Fetches&... fetches) {
   if constexpr (std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
-    callback(fetches.at(row)...);
+    return callback(fetches.at(row)...);
   } else if constexpr (std::is_invocable_v<Callback&, Entity, typename Fetches::Argument...>) {
-    callback(Entity(entity), fetches.at(row)...);
+    return callback(Entity(entity), fetches.at(row)...);
   } else {
     static_assert(sizeof(Callback) == 0,
                   "the callback must take an optional Entity, then the query's terms in order: const T& for "
                   "const T, T& for T, a pointer for Optional, and nothing for tags, With and Not");
+    return false;
   }
 }
 
+template <class Callback, class... Fetches>
+[[gnu::always_inline]] inline void visit_rows(Callback& callback, const Entity* entities, std::size_t first,
+                                              std::size_t end, const Fetches... fetches) {
+  for (std::size_t row = first; row < end; ++row) visit_row(callback, entities[row], row, fetches...);
+}
+
+/// Apart from the calls around it, which would make the compiler keep the callback's constants out of registers.
+template <class Callback, class... Fetches>
+[[gnu::noinline]] void visit_block(Callback& callback, const Entity* entities, std::size_t first, std::size_t end,
+                                   const Fetches&... fetches) {
+  visit_rows(callback, entities, first, end, fetches...);
+}
+
 template <std::uint32_t BlockRows, class Callback, class... Fetches>
-[[gnu::always_inline]] inline void walk_rows(const Table& table, [[maybe_unused]] Stamp now, Callback& callback,
+[[gnu::always_inline]] inline void walk_rows(const Table& table, [[maybe_unused]] Moment moment, Callback& callback,
                                              const Fetches... fetches) {
   const Entity* entities = table.entities.data();
   const std::uint32_t size = table.size();
-  for (std::uint32_t first = 0; first < size; first += BlockRows) {
-    const std::uint32_t end = size - first < BlockRows ? size : first + BlockRows;
-    (fetches.open(first, end - first), ...);
-    for (std::uint32_t row = first; row < end; ++row) visit_row(callback, entities[row], row, fetches...);
-    (fetches.close(first, end - first, now), ...);
+  if constexpr (!(Fetches::writes || ...)) {
+    visit_rows(callback, entities, 0, size, fetches...);
+  } else {
+    (fetches.open(size < BlockRows ? size : BlockRows), ...);
+    for (std::uint32_t first = 0; first < size; first += BlockRows) {
+      const std::uint32_t end = size - first < BlockRows ? size : first + BlockRows;
+      visit_block(callback, entities, first, end, fetches...);
+      (fetches.close(first, end - first, moment), ...);
+    }
   }
 }
 
@@ -200,38 +219,57 @@ void each_row(List<Terms...> /*terms*/, Storage& storage, const Match& match, Ca
   [&](typename Fetch<Terms>::Before&&... before) {
     for (const Table* table : match.tables) {
       if (table->size() == 0) continue;
-      walk_rows<block_rows>(*table, storage.now(), callback,
+      walk_rows<block_rows>(*table, storage.moment(), callback,
                             Fetch<Terms>(*table, storage.id<typename Terms::Type>(), &before)...);
     }
-  }(typename Fetch<Terms>::Before()...);
+  }(typename Fetch<Terms>::Before(storage)...);
 }
 
 /// An entity's slot, and then its values, are asked of memory well before they are needed.
 template <class... Terms, class Callback>
 void each_listed(List<Terms...> /*terms*/, Storage& storage, const Match& match, std::span<const Entity> entities,
                  Callback& callback) {
-  constexpr std::size_t batch = 32;
+  constexpr std::size_t ahead = 24;
   const Storage::Walk walk(storage);
+  const Moment moment = storage.moment();
   [&](std::conditional_t<true, TypeId, Terms>... ids) {
-    for (std::size_t first = 0; first < entities.size(); first += batch) {
-      const std::size_t count = entities.size() - first < batch ? entities.size() - first : batch;
-      Storage::Slot found[batch];
-      for (std::size_t at = 0; at < count; ++at) {
-        if (first + batch + at < entities.size()) storage.prefetch(entities[first + batch + at]);
-        const Storage::Slot* slot = storage.find(entities[first + at]);
-        if (slot == nullptr || !match.has(*slot->table)) continue;
-        found[at] = *slot;
-        (Fetch<Terms>(*slot->table, ids).prefetch(slot->row), ...);
+    for (std::size_t at = 0; at < entities.size();) {
+      const Storage::Slot* slot = storage.find(entities[at]);
+      if (slot == nullptr || !match.has(*slot->table)) {
+        ++at;
+        continue;
       }
-      for (std::size_t at = 0; at < count; ++at) {
-        if (found[at].table == nullptr) continue;
-        [&](const Fetch<Terms>... fetches) {
-          (fetches.mark(found[at].row, storage.now()), ...);
-          visit_row(callback, entities[first + at], found[at].row, fetches...);
-        }(Fetch<Terms>(*found[at].table, ids)...);
-      }
+      // For as long as they are in one table.
+      [&, table = slot->table](const Fetch<Terms>... fetches) {
+        do {
+          if (at + 2 * ahead < entities.size()) {
+            storage.prefetch(entities[at + 2 * ahead]);
+            if (const Storage::Slot* soon = storage.find(entities[at + ahead]); soon != nullptr)
+              ((soon->table == table ? fetches : Fetch<Terms>(*soon->table, ids)).prefetch(soon->row), ...);
+          }
+          const std::uint32_t row = slot->row;
+          (fetches.mark(row, moment), ...);
+          visit_row(callback, entities[at], row, fetches...);
+          slot = ++at < entities.size() ? storage.find(entities[at]) : nullptr;
+        } while (slot != nullptr && slot->table == table);
+      }(Fetch<Terms>(*slot->table, ids)...);
     }
   }(storage.id<typename Terms::Type>()...);
+}
+
+template <class... Terms, class Predicate>
+Entity find_row(List<Terms...> /*terms*/, Storage& storage, const Match& match, Predicate& predicate) {
+  const Storage::Walk walk(storage);
+  Entity found;
+  const auto search = [&](const Table& table, const Fetch<ReadOnly<Terms>>... fetches) {
+    for (std::uint32_t row = 0; row < table.size() && !found; ++row) {
+      if (visit_row(predicate, table.entities[row], row, fetches...)) found = table.entities[row];
+    }
+  };
+  for (const Table* table : match.tables) {
+    if (!found) search(*table, Fetch<ReadOnly<Terms>>(*table, storage.id<typename Terms::Type>())...);
+  }
+  return found;
 }
 
 template <class... Terms, class Callback>
@@ -240,10 +278,10 @@ void each_table(List<Terms...> /*terms*/, Storage& storage, const Match& match, 
   for (const Table* table : match.tables) {
     if (table->size() == 0) continue;
     if constexpr (std::is_invocable_v<Callback&, std::span<typename Terms::Value>...>) {
-      callback(Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.now())...);
+      callback(Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.moment())...);
     } else {
       callback(std::span<const Entity>(table->entities),
-               Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.now())...);
+               Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.moment())...);
     }
   }
 }

@@ -14,17 +14,17 @@ struct Binding {
   CommandBuffer& commands;
   System& system;
 
-  template <class... Terms>
-  void declare_terms([[maybe_unused]] bool may_write) const {
-    (system.declare(storage, type_info<typename Term<Terms>::Type>(), may_write && Term<Terms>::writes), ...);
-  }
+  void declare_terms(std::initializer_list<TermUse> terms, bool may_write) const;
+  Watch& add_watch(std::initializer_list<TermUse> terms) const;
+  /// Returns its index among the system's readers.
+  std::size_t add_reader(EventQueue& queue) const;
 };
 
 /// `Declared` is the parameter as written, `T` the same without const and reference.
 template <class Declared, class T = std::remove_cvref_t<Declared>>
 struct Parameter {
   static_assert(is_singleton<T> && std::is_lvalue_reference_v<Declared>,
-                "a system's parameters are Query, Added, Changed, Removed, Events, Emit, Run, Commands& and references "
+                "a system's parameters are Query, Added, Changed, Removed, Events, Emit, SystemRun, Commands& and references "
                 "to singletons: reach a component through Query<T>, or mark the type (singleton) in its schema");
 
   explicit Parameter(const Binding& binding) {
@@ -37,20 +37,14 @@ struct Parameter {
 
 template <class Declared, class... Terms>
 struct Parameter<Declared, Query<Terms...>> {
-  explicit Parameter(const Binding& binding) : query(binding.storage) { binding.declare_terms<Terms...>(true); }
+  explicit Parameter(const Binding& binding) : query(binding.storage) { binding.declare_terms({use_of<Terms>()...}, true); }
   Query<Terms...>& get() { return query; }
   Query<Terms...> query;
 };
 
 template <class Range, class... Terms>
 struct ReactiveParameter {
-  explicit ReactiveParameter(const Binding& binding) : range{{binding.storage, add_watch(binding)}} {}
-  static Watch& add_watch(const Binding& binding) {
-    binding.declare_terms<Terms...>(false);
-    Watch& watch = *binding.system.watches.emplace_back(std::make_unique<Watch>());
-    watch.match = &match_terms<Terms...>(binding.storage);
-    return watch;
-  }
+  explicit ReactiveParameter(const Binding& binding) : range{{binding.storage, binding.add_watch({use_of<Terms>()...})}} {}
   Range& get() { return range; }
   Range range;
 };
@@ -76,17 +70,18 @@ struct Parameter<Declared, Commands> {
 };
 
 template <class Declared>
-struct Parameter<Declared, Run> {
-  explicit Parameter(const Binding& binding) : run(&binding.system.run) {}
-  const Run& get() const { return *run; }
-  const Run* run;
+struct Parameter<Declared, SystemRun> {
+  explicit Parameter(const Binding& binding) : special(&binding.system.run) {}
+  const SystemRun& get() const { return *special; }
+  const SystemRun* special;
 };
 
 template <class Declared, class T>
 struct Parameter<Declared, Events<T>> {
-  explicit Parameter(const Binding& binding) : system(&binding.system), index(system->readers.size()) {
-    system->declare(binding.storage, type_info<T>(), false);
-    system->readers.push_back({&event_queue<T>(binding.storage), nullptr});
+  explicit Parameter(const Binding& binding) : system(&binding.system), index(binding.add_reader(declared_queue(binding))) {}
+  static EventQueue& declared_queue(const Binding& binding) {
+    binding.system.declare(binding.storage, type_info<T>(), false);
+    return event_queue<T>(binding.storage);
   }
   Events<T>& get() {
     const System::Reader& reader = system->readers[index];
@@ -118,16 +113,16 @@ template <class Indices, class... Declared>
 struct BoundSystem;
 
 template <std::size_t... Index, class... Declared>
-struct BoundSystem<std::index_sequence<Index...>, Declared...> : NumberedParameter<Index, Declared>... {
-  BoundSystem([[maybe_unused]] const Binding& binding, void (*system_function)(Declared...))
+struct BoundSystem<std::index_sequence<Index...>, Declared...> final : SystemBody, NumberedParameter<Index, Declared>... {
+  [[gnu::cold]] BoundSystem([[maybe_unused]] const Binding& binding, void (*system_function)(Declared...))
       : NumberedParameter<Index, Declared>(binding)..., function(system_function) {}
-  void operator()() { function(static_cast<NumberedParameter<Index, Declared>&>(*this).get()...); }
+  void run() override { function(static_cast<NumberedParameter<Index, Declared>&>(*this).get()...); }
   void (*function)(Declared...);
 };
 
 template <class... Declared>
-void bind_system(const Binding& binding, void (*function)(Declared...)) {
-  binding.system.body = BoundSystem<std::index_sequence_for<Declared...>, Declared...>(binding, function);
+[[gnu::cold]] void bind_system(const Binding& binding, void (*function)(Declared...)) {
+  binding.system.body.reset(new BoundSystem<std::index_sequence_for<Declared...>, Declared...>(binding, function));
 }
 
 }  // namespace tickhall::detail

@@ -1,6 +1,7 @@
 // The range behind Added, Changed and Removed.
 #pragma once
 
+#include <array>
 #include <tuple>
 
 #include <tickhall/detail/fetch.hpp>
@@ -31,10 +32,10 @@ class Reaction<Reported, List<Terms...>> {
     bool operator==(const Iterator&) const = default;
   };
 
-  Reaction(Storage& storage, Watch& watch)
+  [[gnu::cold]] Reaction(Storage& storage, Watch& watch)
       : storage_(&storage), watch_(&watch), ids_{storage.id<typename Terms::Type>()...} {
     watch.reports = Reported;
-    if constexpr (Reported == Watch::Reports::changed) watch.watched.assign(ids_.begin(), ids_.end());
+    if constexpr (Reported == Watch::Reports::changed) watch.watch_changes(ids_);
     if constexpr (Reported == Watch::Reports::removed) (keep<typename Terms::Type>(watch), ...);
   }
 
@@ -51,8 +52,7 @@ class Reaction<Reported, List<Terms...>> {
   void keep(Watch& watch) {
     static_assert(std::is_copy_constructible_v<T>,
                   "Removed<T> keeps a copy of T: for a handle, use Query<Handle, Not<ItsOwner>> or Removed<With<T>>");
-    watch.kept.push_back({storage_->id<T>(), Values(type_info<T>()),
-                          [](std::byte* to, std::byte* from) { new (to) T(*value_at<const T>(from)); }});
+    watch.keep(storage_->id<T>(), type_info<T>(), [](std::byte* to, std::byte* from) { new (to) T(*value_at<const T>(from)); });
   }
 
   template <std::size_t... Index>

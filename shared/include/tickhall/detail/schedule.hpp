@@ -1,7 +1,6 @@
 // A world's systems, their order, and what each has yet to see.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -12,7 +11,21 @@
 
 namespace tickhall::detail {
 
+/// A system's function with its parameters bound.
+struct SystemBody {
+  virtual ~SystemBody() = default;
+  virtual void run() = 0;
+};
+
+struct SystemObserver {
+  virtual ~SystemObserver() = default;
+  /// Called after each system, once its commands have been applied.
+  virtual void system_ran(const SystemInfo& system) = 0;
+};
+
 struct System {
+  ~System();
+
   struct Reader {
     EventQueue* queue;
     EventCursor cursor;  ///< Null while the system is paused.
@@ -20,11 +33,11 @@ struct System {
 
   SystemInfo info;
   SystemOptions options;
-  Run run;
-  ChangeCursor seen;
+  SystemRun run;
+  ChangeCursor seen;  ///< Null unless it is watching for changes.
   std::vector<std::unique_ptr<Watch>> watches;
   std::vector<Reader> readers;
-  std::function<void()> body;
+  std::unique_ptr<SystemBody> body;
 
   /// Declares the type to the world, and notes the access.
   void declare(Storage& storage, const TypeInfo& type, bool writes);
@@ -32,9 +45,6 @@ struct System {
 
 class Schedule {
  public:
-  /// Called after each system, once its commands have been applied.
-  using Observer = std::function<void(const SystemInfo&)>;
-
   explicit Schedule(Storage& storage) : storage_(storage), commands_(storage) {}
 
   CommandBuffer& commands() { return commands_; }
@@ -48,14 +58,15 @@ class Schedule {
   /// Forgets what the system had yet to see, and lets it start afresh.
   void restart(System& system);
 
-  /// Sets Run::rebuild for each system's next run.
+  /// Sets SystemRun::rebuild for each system's next run.
   void request_rebuild();
 
   /// In running order.
   std::span<System* const> ordered();
 
   void step(Tick tick);
-  void observe(Observer observer) { observer_ = std::move(observer); }
+  /// Null for none.
+  void observe(SystemObserver* observer) { observer_ = observer; }
 
  private:
   System& named(std::string_view name) const;
@@ -68,7 +79,7 @@ class Schedule {
   CommandBuffer commands_;
   std::vector<std::unique_ptr<System>> systems_;
   std::vector<System*> order_;
-  Observer observer_;
+  SystemObserver* observer_ = nullptr;
 };
 
 }  // namespace tickhall::detail

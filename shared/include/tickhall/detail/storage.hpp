@@ -25,6 +25,7 @@ class Storage {
   struct Type {
     const TypeInfo* info = nullptr;
     bool declared = false;  ///< Named by World::use or by a system, rather than only met on the way.
+    std::uint32_t watchers = 0;  ///< Watches that report changes to it.
     std::unique_ptr<Values> singleton;
     std::unique_ptr<EventQueue> events;
   };
@@ -83,6 +84,10 @@ class Storage {
   /// Puts a reserved entity in a table and returns its row, whose values the caller must construct.
   std::uint32_t place(Entity entity, Table& table);
 
+  /// The same for several: the caller fills in the new rows' entities, and then calls `settle`.
+  std::uint32_t extend(Table& table, std::uint32_t count);
+  void settle(Table& table, std::uint32_t first_row);
+
   void destroy(Entity entity);
 
   /// Memory in which the caller must construct the component. Null for a tag, or if the entity is dead.
@@ -104,7 +109,7 @@ class Storage {
   std::byte* edit(Slot slot, TypeId type) {
     Column* column = slot.table->column(type);
     if (column == nullptr) return nullptr;
-    column->mark(slot.row, now_);
+    column->stamps.mark(slot.row, moment_);
     return column->values.at(slot.row);
   }
 
@@ -126,6 +131,7 @@ class Storage {
   /// Starts a watch with every matching entity as added.
   void start_watch(Watch& watch);
   void stop_watch(Watch& watch);
+  bool watched(TypeId type) const { return types_[type].watchers != 0; }
 
   /// While one exists, a structural change is a UsageError and not a dangling pointer.
   class Walk {
@@ -146,19 +152,18 @@ class Storage {
 
   // Changes
 
-  /// The stamp that writes get.
-  Stamp now() const { return now_; }
+  Moment moment() const { return moment_; }
 
-  /// A listener to which everything is news.
+  /// A listener that has seen every write so far. Drop it when it stops listening.
   ChangeCursor make_cursor();
 
-  /// Returns what the cursor had seen, and moves it past every write so far.
-  Stamp advance(Stamp& cursor) { return std::exchange(cursor, now_++); }
+  /// Moves a cursor past every write so far. Read the stamps first: this may make them all look alike.
+  void advance(Stamp& cursor);
 
   /// Gives all stamps and cursors the smallest values that keep their order. World::step calls it long before
   /// stamps would wrap, so do not keep a stamp across a step except in a ChangeCursor.
   void renumber_stamps();
-  void skip_stamps(Stamp count) { now_ += count; }
+  void skip_stamps(Stamp count) { moment_.now += count; }
 
   // Checkpoints
 
@@ -198,27 +203,55 @@ class Storage {
   std::vector<Watch*> watches_;
   std::vector<ChangeCursor> cursors_;
   std::vector<TypeId> scratch_;
-  Stamp now_ = 1;
+  Moment moment_;
   int walks_ = 0;
   bool sealed_ = false;
   bool copies_handles_ = false;
 };
 
-/// Brings a reserved entity to life with these components.
+template <class T>
+struct Held {
+  T value;
+};
+
+/// A reserved entity and the components that it is to have.
 template <class... Components>
-void spawn_reserved(Storage& storage, Entity entity, Components&... components) {
+struct Spawn : Held<Components>... {
   static_assert((is_component<Components> && ...), "singletons and events cannot be put on an entity");
-  static_assert(((occurrences<Components, Components...> == 1) && ...), "an entity has each component at most once");
-  const TypeId ids[] = {storage.id<Components>()..., 0};
-  Table*& table = storage.bundle_table(bundle_index<Components...>());
-  if (table == nullptr) table = &storage.table({ids, sizeof...(Components)});
-  [[maybe_unused]] const std::uint32_t row = storage.place(entity, *table);
-  const TypeId* id = ids;
-  [[maybe_unused]] const auto construct = [&]<class T>([[maybe_unused]] T& component) {
-    if constexpr (!std::is_empty_v<T>) new (table->columns_by_type[*id]->values.at(row)) T(std::move(component));
-    ++id;
-  };
-  (construct(components), ...);
+
+  Entity entity;
+
+  /// Brings them all to life, a column at a time.
+  static void apply_all(Storage& storage, std::span<Spawn> spawns) {
+    const TypeId ids[] = {storage.id<Components>()..., 0};
+    Table*& known = storage.bundle_table(bundle_index<Components...>());
+    Table& table = known != nullptr ? *known : *(known = &storage.table({ids, sizeof...(Components)}));
+    const std::uint32_t first = storage.extend(table, static_cast<std::uint32_t>(spawns.size()));
+    Entity* entities = &table.entities[first];
+    for (const Spawn& spawn : spawns) *entities++ = spawn.entity;
+    const TypeId* id = ids;
+    (construct<Components>(table.column(*id++), first, spawns), ...);
+    storage.settle(table, first);
+  }
+
+  template <class T>
+  static void construct([[maybe_unused]] Column* column, [[maybe_unused]] std::uint32_t first,
+                        [[maybe_unused]] std::span<Spawn> spawns) {
+    if constexpr (!std::is_empty_v<T>) {
+      T* next = value_at<T>(column->values.at(first));
+      for (Held<T>& held : spawns) new (next++) T(std::move(held.value));
+    }
+  }
+};
+
+template <class... Components>
+auto make_spawn(Storage& storage, Components&... components) {
+  if constexpr (((occurrences<Components, Components...> == 1) && ...)) {
+    return Spawn<Components...>{{std::move(components)}..., storage.reserve()};
+  } else {
+    static_assert(sizeof...(Components) == 0, "an entity has each component at most once");
+    return Spawn<>{};
+  }
 }
 
 template <class T>

@@ -4,46 +4,30 @@
 #include <cstdint>
 #include <vector>
 
+#include <tickhall/detail/stamps.hpp>
 #include <tickhall/detail/values.hpp>
 #include <tickhall/ecs/entity.hpp>
 
 namespace tickhall::detail {
 
-/// When a value was written. A listener remembers a stamp, and whatever has a greater one is news to it.
-using Stamp = std::uint32_t;
+/// The rows that a walk is about to visit, as they were.
+struct BlockCopy {
+  std::byte* bytes = nullptr;
+  bool exact = true;  ///< False if no system watches for changes, so that marking too much does no harm.
+  std::uint32_t unchecked_end = 0;  ///< Rows before this are not copied, and count as changed.
+};
 
-/// One cache line of row stamps.
-inline constexpr std::uint32_t chunk_rows = 16;
-
-/// A row's stamp is the greater of its own and its chunk's `all`, so a bulk write marks chunks and not rows.
 /// A value keeps its stamp when it moves to another row or table.
 struct Column {
   Column(TypeId type_id, const TypeInfo& type) : id(type_id), values(type) {}
 
   TypeId id;
   Values values;
-  Stamp latest = 0;         ///< No row is newer.
-  LargeVector<Stamp> any;   ///< By chunk: no row in it is newer.
-  LargeVector<Stamp> all;   ///< By chunk: every row in it is at least this new.
-  LargeVector<Stamp> rows;  ///< Whole chunks, so possibly longer than the column.
+  Stamps stamps;
 
-  Stamp stamp(std::uint32_t row) const {
-    const Stamp chunk = all[row / chunk_rows];
-    return rows[row] > chunk ? rows[row] : chunk;
-  }
-
-  void mark(std::uint32_t row, Stamp now) { latest = any[row / chunk_rows] = rows[row] = now; }
-
-  /// Marks those of some rows whose bytes are no longer as in `before`. A chunk or more starts on a chunk's edge.
-  void mark_differences(const std::byte* before, std::uint32_t first, std::uint32_t count, Stamp now);
-
-  void mark_all(Stamp now);
-
-  /// Gives a row exactly this stamp, which may be an old one: for a value that has moved here.
-  void set_stamp(std::uint32_t row, Stamp wanted) {
-    if (stamp(row) != wanted) replace_stamp(row, wanted);
-  }
-  void replace_stamp(std::uint32_t row, Stamp wanted);
+  /// Marks those of some rows whose bytes are no longer as in `copy`, and then copies as many of the rows that
+  /// follow. A chunk or more starts on a chunk's edge. Not for rows that end before `copy.unchecked_end`.
+  void mark_differences(BlockCopy& copy, std::uint32_t first, std::uint32_t count, Moment moment);
 };
 
 struct Watch;

@@ -22,12 +22,12 @@ class Values {
   std::uint32_t size() const { return size_; }
   std::byte* at(std::size_t index) const { return data_ + index * stride_; }
 
-  /// Room for one more value, which the caller must construct.
-  std::byte* append() {
-    if (size_ == capacity_) [[unlikely]] {
-      grow();
+  /// Room for more values, which the caller must construct.
+  std::byte* append(std::uint32_t count = 1) {
+    if (capacity_ - size_ < count) [[unlikely]] {
+      grow(count);
     }
-    return at(size_++);
+    return at(std::exchange(size_, size_ + count));
   }
 
   void destroy(std::uint32_t index) const {
@@ -59,7 +59,7 @@ class Values {
   void clear() { drop_front(size_); }
 
  private:
-  void grow();
+  void grow(std::uint32_t more);
   void relocate_any(std::byte* from, std::byte* to) const;
 
   const TypeInfo* type_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <tickhall/detail/table.hpp>
@@ -30,7 +31,10 @@ struct Watch {
   std::vector<Entity> added;  ///< One that left again is replaced by no entity, until `collect`.
   std::vector<Entity> removed;
   std::vector<Kept> kept;      ///< In step with `removed`.
-  std::vector<Place> changed;  ///< Filled by `collect`, and valid until the next structural change.
+  std::span<Place> changed;  ///< Filled by `collect`, and valid until the next structural change.
+
+  void watch_changes(std::span<const TypeId> types);
+  void keep(TypeId id, const TypeInfo& type, decltype(Kept::copy) copy);
 
   void enter(Entity entity);
   void leave(const Table& table, std::uint32_t row);
@@ -42,10 +46,10 @@ struct Watch {
   bool is_added(Entity entity) const { return entity.index() < positions_.size() && positions_[entity.index()] != 0; }
 
  private:
-  void find_dirty_chunks(const Table& table, Stamp since);
   void collect_changed(const Table& table, Stamp since);
 
-  std::vector<std::uint32_t> dirty_chunks_;
+  std::vector<const Stamps*> written_;
+  std::vector<Place> places_;  ///< Room for `changed`.
   std::vector<std::uint32_t> positions_;  ///< By slot: 1 + the position in `added`, or 0.
 };
 

@@ -5,6 +5,12 @@
 
 namespace tickhall {
 
+class Commands;
+
+namespace detail {
+CommandBuffer& buffer_of(const Commands& commands);
+}
+
 /// A system parameter, taken as `Commands&`. Commands apply in order when the system ends; one for an entity that has
 /// died meanwhile is dropped.
 class Commands {
@@ -14,10 +20,9 @@ class Commands {
   /// The handle can be stored, or given further commands, at once.
   template <class... Components>
   Entity spawn(Components... components) {
-    const Entity entity = buffer_->storage().reserve();
-    buffer_->push([entity, ... values = std::move(components)](detail::Storage& storage) mutable {
-      detail::spawn_reserved(storage, entity, values...);
-    });
+    auto spawn = detail::make_spawn(buffer_->storage(), components...);
+    const Entity entity = spawn.entity;
+    buffer_->push(std::move(spawn));
     return entity;
   }
 
@@ -39,11 +44,12 @@ class Commands {
     buffer_->push([entity](detail::Storage& storage) { (storage.remove(entity, storage.id<Components>()), ...); });
   }
 
-  /// For the engine's own use; not a promised interface.
-  detail::CommandBuffer& buffer() const { return *buffer_; }
+  private:
+  friend detail::CommandBuffer& detail::buffer_of(const Commands& commands);
 
- private:
   detail::CommandBuffer* buffer_;
 };
+
+inline detail::CommandBuffer& detail::buffer_of(const Commands& commands) { return *commands.buffer_; }
 
 }  // namespace tickhall

@@ -11,7 +11,7 @@ namespace tickhall {
 template <class... Terms>
 class Query {
  public:
-  explicit Query(detail::Storage& storage) : storage_(&storage), match_(&detail::match_terms<Terms...>(storage)) {}
+  explicit Query(detail::Storage& storage) : storage_(&storage), match_(&detail::match_uses(storage, {detail::use_of<Terms>()...})) {}
 
   /// Calls `callback([entity,] terms...)` for each entity. What the callback leaves different counts as changed.
   template <class Callback>
@@ -31,6 +31,12 @@ class Query {
   template <class Callback>
   void each_of(std::span<const Entity> entities, Callback callback) const {
     detail::each_listed(detail::Fetched<Terms...>{}, *storage_, *match_, entities, callback);
+  }
+
+  /// The first entity for which `predicate([entity,] terms...)` is true, or no entity. Here every term is const.
+  template <class Predicate>
+  Entity find(Predicate predicate) const {
+    return detail::find_row(detail::Fetched<Terms...>{}, *storage_, *match_, predicate);
   }
 
   bool contains(Entity entity) const {

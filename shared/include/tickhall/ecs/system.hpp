@@ -20,7 +20,7 @@ struct SystemOptions {
 };
 
 /// A system parameter that says what is special about this run.
-struct Run {
+struct SystemRun {
   /// The system is new or was resumed: every matching entity is Added, and nothing is Removed.
   bool afresh = false;
   /// The world was loaded or is about to be recorded: discard what state components and resources hold of the
@@ -47,17 +47,17 @@ struct Random : Rng {
   static constexpr Kind tickhall_kind = Kind::resource;
 };
 
-struct Access {
+struct SystemAccess {
   std::string type;
   bool writes = false;
 
-  friend bool operator==(const Access&, const Access&) = default;
+  friend bool operator==(const SystemAccess&, const SystemAccess&) = default;
 };
 
 struct SystemInfo {
   std::string name;
   Phase phase = Phase::input;
-  std::vector<Access> access;
+  std::vector<SystemAccess> access;
   bool paused = false;
   std::uint64_t runs = 0;
   std::chrono::nanoseconds last_time{};

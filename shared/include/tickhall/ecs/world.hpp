@@ -9,6 +9,13 @@
 
 namespace tickhall {
 
+class World;
+
+namespace detail {
+Storage& storage_of(const World& world);
+Schedule& schedule_of(const World& world);
+}  // namespace detail
+
 /// Worlds share nothing, so each can run on its own thread. One world is for one thread at a time, even to read.
 class World {
  public:
@@ -27,9 +34,9 @@ class World {
 
   template <class... Components>
   Entity spawn(Components... components) {
-    const Entity entity = storage_->reserve();
-    detail::spawn_reserved(*storage_, entity, components...);
-    return entity;
+    auto spawn = detail::make_spawn(*storage_, components...);
+    spawn.apply_all(*storage_, {&spawn, 1});
+    return spawn.entity;
   }
 
   /// Does nothing to a dead entity.
@@ -122,7 +129,7 @@ class World {
 
   /// `function` is a function or a lambda without captures; its parameters say what it reads and writes.
   template <class Function>
-  void add_system(Phase phase, std::string_view name, Function function, SystemOptions options = {}) {
+  [[gnu::cold]] void add_system(Phase phase, std::string_view name, Function function, SystemOptions options = {}) {
     if constexpr (requires { +function; }) {
       std::unique_ptr<detail::System> system = schedule_->make(phase, name, std::move(options));
       detail::bind_system({*storage_, schedule_->commands(), *system}, +function);
@@ -147,11 +154,10 @@ class World {
   void step();
   Tick tick() const { return singleton<Time>().tick; }
 
-  /// For the engine's own use; not a promised interface.
-  detail::Storage& storage() const { return *storage_; }
-  detail::Schedule& schedule() const { return *schedule_; }
+  private:
+  friend detail::Storage& detail::storage_of(const World& world);
+  friend detail::Schedule& detail::schedule_of(const World& world);
 
- private:
   template <class T>
   void use_type(const T* /*type*/) {
     if constexpr (requires { T::tickhall_use(*this); }) {

@@ -1,7 +1,7 @@
 // Runs a loop with the widest vector instructions that this processor has. The source is the same, so the bits are.
 #pragma once
 
-namespace tickhall::detail::codec {
+namespace tickhall::detail {
 
 /// True where the processor has AVX2 and BMI2. Tests and benchmarks clear it to run the portable code.
 extern bool use_wide_instructions;
@@ -29,4 +29,4 @@ auto run_wide(const Work& work) {
 
 #endif
 
-}  // namespace tickhall::detail::codec
+}  // namespace tickhall::detail

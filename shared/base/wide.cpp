@@ -1,6 +1,6 @@
-#include "snapshot/wide.hpp"
+#include "base/wide.hpp"
 
-namespace tickhall::detail::codec {
+namespace tickhall::detail {
 
 bool use_wide_instructions = [] {
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -11,4 +11,4 @@ bool use_wide_instructions = [] {
 #endif
 }();
 
-}  // namespace tickhall::detail::codec
+}  // namespace tickhall::detail
