@@ -46,7 +46,8 @@ Entity Prefab::spawn(Commands& commands, Vec3 at) const {
 }
 
 void Prefab::add_to(Commands& commands, Entity entity, Vec3 at) const {
-  for (const detail::PrefabPart& part : parts_) detail::buffer_of(commands).add_bytes(entity, *part.type, part.value.data());
+  for (const detail::PrefabPart& part : parts_)
+    detail::buffer_of(commands).add_bytes(entity, *part.type, part.value.data());
   commands.add(entity, position(at));
 }
 

@@ -141,7 +141,8 @@ Result<WhyAnswer> ask_why(Rerun& rerun, const WhyQuestion& question, const Rerun
     return Error{fmt::format("there is no entity {} up to tick {}: `replay dump` lists the ids", question.entity.id,
                              rerun.tick().value)};
   for (const SystemInfo& system : simulation.world().systems()) {
-    if (std::ranges::count(system.access, SystemAccess{answer.component, true}) != 0) answer.writers.push_back(system.name);
+    if (std::ranges::count(system.access, SystemAccess{answer.component, true}) != 0)
+      answer.writers.push_back(system.name);
   }
   return answer;
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "snapshot/bits.hpp"
 #include "base/wide.hpp"
+#include "snapshot/bits.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -9,7 +9,9 @@ namespace tickhall::detail {
 
 void Watch::watch_changes(std::span<const TypeId> types) { watched.assign(types.begin(), types.end()); }
 
-void Watch::keep(TypeId id, const TypeInfo& type, decltype(Kept::copy) copy) { kept.push_back({id, Values(type), copy}); }
+void Watch::keep(TypeId id, const TypeInfo& type, decltype(Kept::copy) copy) {
+  kept.push_back({id, Values(type), copy});
+}
 
 void Watch::enter(Entity entity) {
   if (entity.index() >= positions_.size()) positions_.resize(entity.index() + 1);

@@ -21,8 +21,8 @@ struct LoadReport {
 };
 
 /// Replaces the entities and singletons of a world that has its types declared and its systems added. Types, fields
-/// and systems are matched by name. State components come back as defaults, and each system's next SystemRun says `rebuild`.
-/// Safe on any bytes at any alignment, but after an error the world is fit only to be thrown away.
+/// and systems are matched by name. State components come back as defaults, and each system's next SystemRun says
+/// `rebuild`. Safe on any bytes at any alignment, but after an error the world is fit only to be thrown away.
 Result<LoadReport> load_checkpoint(World& world, ByteView checkpoint);
 
 /// The value of SavedSystem.listens_to.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "snapshot/bits.hpp"
 #include "base/wide.hpp"
+#include "snapshot/bits.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "snapshot/numbers.hpp"
 #include "base/wide.hpp"
+#include "snapshot/numbers.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <tickhall/replication.hpp>
 
-#include "schema/native.hpp"
 #include "base/wide.hpp"
+#include "schema/native.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

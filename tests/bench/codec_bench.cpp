@@ -6,6 +6,7 @@
 #include <tickhall/components.hpp>
 #include <tickhall/presentation.hpp>
 
+#include "base/wide.hpp"
 #include "bench/support/report.hpp"
 #include "game/simulation.hpp"
 #include "games/cubes/cubes.hpp"
@@ -15,7 +16,6 @@
 #include "snapshot/mirror.hpp"
 #include "snapshot/replica.hpp"
 #include "snapshot/stream.hpp"
-#include "base/wide.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {

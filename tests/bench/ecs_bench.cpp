@@ -74,7 +74,8 @@ constexpr auto bounce_one = [](Position& position, Velocity& velocity) {
 template <class Action>
 Contender timed(std::string name, std::size_t items, std::size_t rounds, Action work) {
   return {std::move(name), [=] {
-            return nanoseconds([&]() __attribute__((flatten)) { for (std::size_t round = 0; round < rounds; ++round) work();
+            return nanoseconds([&]() __attribute__((flatten)) {
+                     for (std::size_t round = 0; round < rounds; ++round) work();
                    }) /
                    static_cast<double>(items * rounds);
           }};
@@ -118,7 +119,7 @@ void measure_step(Report& report, std::size_t count) {
                                    bounce_one(scalar.positions[index], scalar.velocities[index]);
                                }),
                          timed("Tickhall, each", count, rounds, [&] { by_entity.step(); }),
- timed("Tickhall, each, watched", count, rounds, [&] { watched.step(); })};
+                         timed("Tickhall, each, watched", count, rounds, [&] { watched.step(); })};
 #ifdef TICKHALL_HAS_ENTT
   entt::registry viewed;
   entt::registry grouped;
@@ -132,7 +133,8 @@ void measure_step(Report& report, std::size_t count) {
   for (std::size_t index = 0; index < count; ++index) {
     const Position& expected = scalar.positions[index];
     bool same = vectorised.positions[index] == expected && *by_span.get<Position>(entities[index]) == expected &&
-                *by_entity.get<Position>(entities[index]) == expected && *watched.get<Position>(entities[index]) == expected;
+                *by_entity.get<Position>(entities[index]) == expected &&
+                *watched.get<Position>(entities[index]) == expected;
 #ifdef TICKHALL_HAS_ENTT
     same = same && viewed.get<Position>(theirs[index]) == expected && grouped.get<Position>(theirs[index]) == expected;
 #endif

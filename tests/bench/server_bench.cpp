@@ -1,5 +1,6 @@
 // The real server with real bots over loopback UDP, encryption included. The bots share the machine with it.
 #include <algorithm>
+#include <array>
 #include <list>
 #include <thread>
 
@@ -159,6 +160,30 @@ void measure_workload(Report& report, const Workload& workload) {
   target("CPU against bare sockets", "times", used / floor, Bound::at_most, 2.5);
 }
 
+/// The CPU for a tick and the peak memory, under a load and under ten times as much of something.
+void measure_scaling(Report& report, const std::string& name, const std::array<Workload, 2>& loads) {
+  if (!report.wants(name)) return;
+  std::array<Samples, 2> times;
+  std::array<Samples, 2> memory;
+  for (int run = 0; run < std::min(report.runs(), 3); ++run) {
+    for (std::size_t size = 0; size < loads.size(); ++size) {
+      LoadedServer server(loads[size].options);
+      check(server.add_bots(loads[size].bots, loads[size].bot_flags), "every bot joins");
+      const Window window = server.measure();
+      times[size].values.push_back(10 * window.cpu_percent / window.ticks_per_second);
+      memory[size].values.push_back(server.peak_megabytes());
+      check(server.dismiss_bots(), "every bot stays and decodes");
+    }
+  }
+  const auto compare = [&](const char* what, const char* unit, const std::array<Samples, 2>& samples) {
+    const double small = report.add(name + what, loads[0].name, unit, samples[0]);
+    const double large = report.add(name + what, loads[1].name, unit, samples[1]);
+    report.target(name + what, "times", large / small, Bound::at_most, 12);
+  };
+  compare(": CPU for a tick", "ms", times);
+  compare(": peak memory", "MB", memory);
+}
+
 /// Whether the server kept time and served every client each tick, and the bots kept up their part of the load.
 bool holds(const Window& window) {
   const double each_tick = 0.95 * 60 * window.load.clients;
@@ -202,6 +227,14 @@ int main(int argc, char** argv) {
                             .options = {"entities=1000000", "size=2048", "view=50"},
                             .bots = 16,
                             .megabyte_limit = 400});
+  measure_scaling(report, "scaling: entities, all sent",
+                  {{{"20,000", {"entities=20000"}, 1}, {"200,000", {"entities=200000"}, 1}}});
+  measure_scaling(report, "scaling: entities, 16 views",
+                  {{{"100,000", {"entities=100000", "size=2048", "view=50"}, 16},
+                    {"1,000,000", {"entities=1000000", "size=2048", "view=50"}, 16}}});
+  measure_scaling(report, "scaling: steering bots",
+                  {{{"25", {"entities=1000"}, 25, at_mixed_round_trips({"--steer-only"})},
+                    {"250", {"entities=1000"}, 250, at_mixed_round_trips({"--steer-only"})}}});
   find_most_clients(report, {"most steering players, 1,000 sprites", {"entities=1000"}, 64, {"--steer-only"}});
   find_most_clients(report, {"most spectators, 1,000 sprites", {"entities=1000"}, 128, {"--spectate"}});
   find_most_clients(report, {"most spectators, 50 sprites", {"entities=50"}, 128, {"--spectate"}});

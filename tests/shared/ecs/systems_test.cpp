@@ -56,8 +56,7 @@ TEST(Systems, ALateOrResumedSystemStartsAfresh) {
   const Entity first = world.spawn(Health{1});
   world.spawn(Health{2});
   world.step();
-  world.add_system(Phase::input, "fresh",
-                   [](SystemRun run, Log& log) { log.add(run.afresh ? "afresh" : "again"); });
+  world.add_system(Phase::input, "fresh", [](SystemRun run, Log& log) { log.add(run.afresh ? "afresh" : "again"); });
   world.add_system(Phase::input, "watch", watch_health);
   world.add_system(Phase::input, "hear", hear_hits);
   EXPECT_EQ(step(world), "afresh +1 +2");

@@ -72,7 +72,7 @@ inline T tag_instance{};
 /// noticed. It keeps the callback's loop free of bookkeeping, and the copy within the first-level cache.
 template <class TermType>
 inline constexpr std::uint32_t rows_per_block = !TermType::writes || sizeof(typename TermType::Value) <= 32 ? 128
-                                                : sizeof(typename TermType::Value) <= 256 ? chunk_rows
+                                                : sizeof(typename TermType::Value) <= 256                   ? chunk_rows
                                                                                                             : 1;
 
 /// One term's view of one table.
@@ -139,7 +139,8 @@ class Fetch {
         const std::uint32_t left = column_->values.size() - first - count;
         column_->values.copy_bytes(first + count, left < count ? left : count, before_->bytes);
       } else {
-        if (first + count >= before_->copy.unchecked_end) column_->mark_differences(before_->copy, first, count, moment);
+        if (first + count >= before_->copy.unchecked_end)
+          column_->mark_differences(before_->copy, first, count, moment);
       }
     }
   }

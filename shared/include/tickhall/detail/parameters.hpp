@@ -23,9 +23,10 @@ struct Binding {
 /// `Declared` is the parameter as written, `T` the same without const and reference.
 template <class Declared, class T = std::remove_cvref_t<Declared>>
 struct Parameter {
-  static_assert(is_singleton<T> && std::is_lvalue_reference_v<Declared>,
-                "a system's parameters are Query, Added, Changed, Removed, Events, Emit, SystemRun, Commands& and references "
-                "to singletons: reach a component through Query<T>, or mark the type (singleton) in its schema");
+  static_assert(
+      is_singleton<T> && std::is_lvalue_reference_v<Declared>,
+      "a system's parameters are Query, Added, Changed, Removed, Events, Emit, SystemRun, Commands& and references "
+      "to singletons: reach a component through Query<T>, or mark the type (singleton) in its schema");
 
   explicit Parameter(const Binding& binding) {
     binding.system.declare(binding.storage, type_info<T>(), !std::is_const_v<std::remove_reference_t<Declared>>);
@@ -37,14 +38,17 @@ struct Parameter {
 
 template <class Declared, class... Terms>
 struct Parameter<Declared, Query<Terms...>> {
-  explicit Parameter(const Binding& binding) : query(binding.storage) { binding.declare_terms({use_of<Terms>()...}, true); }
+  explicit Parameter(const Binding& binding) : query(binding.storage) {
+    binding.declare_terms({use_of<Terms>()...}, true);
+  }
   Query<Terms...>& get() { return query; }
   Query<Terms...> query;
 };
 
 template <class Range, class... Terms>
 struct ReactiveParameter {
-  explicit ReactiveParameter(const Binding& binding) : range{{binding.storage, binding.add_watch({use_of<Terms>()...})}} {}
+  explicit ReactiveParameter(const Binding& binding)
+      : range{{binding.storage, binding.add_watch({use_of<Terms>()...})}} {}
   Range& get() { return range; }
   Range range;
 };
@@ -78,7 +82,8 @@ struct Parameter<Declared, SystemRun> {
 
 template <class Declared, class T>
 struct Parameter<Declared, Events<T>> {
-  explicit Parameter(const Binding& binding) : system(&binding.system), index(binding.add_reader(declared_queue(binding))) {}
+  explicit Parameter(const Binding& binding)
+      : system(&binding.system), index(binding.add_reader(declared_queue(binding))) {}
   static EventQueue& declared_queue(const Binding& binding) {
     binding.system.declare(binding.storage, type_info<T>(), false);
     return event_queue<T>(binding.storage);
@@ -113,7 +118,8 @@ template <class Indices, class... Declared>
 struct BoundSystem;
 
 template <std::size_t... Index, class... Declared>
-struct BoundSystem<std::index_sequence<Index...>, Declared...> final : SystemBody, NumberedParameter<Index, Declared>... {
+struct BoundSystem<std::index_sequence<Index...>, Declared...> final : SystemBody,
+                                                                       NumberedParameter<Index, Declared>... {
   [[gnu::cold]] BoundSystem([[maybe_unused]] const Binding& binding, void (*system_function)(Declared...))
       : NumberedParameter<Index, Declared>(binding)..., function(system_function) {}
   void run() override { function(static_cast<NumberedParameter<Index, Declared>&>(*this).get()...); }

@@ -52,7 +52,8 @@ class Reaction<Reported, List<Terms...>> {
   void keep(Watch& watch) {
     static_assert(std::is_copy_constructible_v<T>,
                   "Removed<T> keeps a copy of T: for a handle, use Query<Handle, Not<ItsOwner>> or Removed<With<T>>");
-    watch.keep(storage_->id<T>(), type_info<T>(), [](std::byte* to, std::byte* from) { new (to) T(*value_at<const T>(from)); });
+    watch.keep(storage_->id<T>(), type_info<T>(),
+               [](std::byte* to, std::byte* from) { new (to) T(*value_at<const T>(from)); });
   }
 
   template <std::size_t... Index>

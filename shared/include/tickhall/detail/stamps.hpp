@@ -70,7 +70,6 @@ struct Stamps {
 
   void keep_own(std::uint32_t chunk, ChunkRows rows, Stamp stamp);
   void set_unlike_chunk(std::uint32_t row, Stamp wanted, Moment moment);
-  
 };
 
 }  // namespace tickhall::detail

@@ -24,7 +24,7 @@ class Storage {
 
   struct Type {
     const TypeInfo* info = nullptr;
-    bool declared = false;  ///< Named by World::use or by a system, rather than only met on the way.
+    bool declared = false;       ///< Named by World::use or by a system, rather than only met on the way.
     std::uint32_t watchers = 0;  ///< Watches that report changes to it.
     std::unique_ptr<Values> singleton;
     std::unique_ptr<EventQueue> events;

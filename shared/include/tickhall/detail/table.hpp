@@ -13,7 +13,7 @@ namespace tickhall::detail {
 /// The rows that a walk is about to visit, as they were.
 struct BlockCopy {
   std::byte* bytes = nullptr;
-  bool exact = true;  ///< False if no system watches for changes, so that marking too much does no harm.
+  bool exact = true;                ///< False if no system watches for changes, so that marking too much does no harm.
   std::uint32_t unchecked_end = 0;  ///< Rows before this are not copied, and count as changed.
 };
 

@@ -30,7 +30,7 @@ struct Watch {
 
   std::vector<Entity> added;  ///< One that left again is replaced by no entity, until `collect`.
   std::vector<Entity> removed;
-  std::vector<Kept> kept;      ///< In step with `removed`.
+  std::vector<Kept> kept;    ///< In step with `removed`.
   std::span<Place> changed;  ///< Filled by `collect`, and valid until the next structural change.
 
   void watch_changes(std::span<const TypeId> types);
@@ -49,7 +49,7 @@ struct Watch {
   void collect_changed(const Table& table, Stamp since);
 
   std::vector<const Stamps*> written_;
-  std::vector<Place> places_;  ///< Room for `changed`.
+  std::vector<Place> places_;             ///< Room for `changed`.
   std::vector<std::uint32_t> positions_;  ///< By slot: 1 + the position in `added`, or 0.
 };
 

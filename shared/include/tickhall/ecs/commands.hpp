@@ -44,7 +44,7 @@ class Commands {
     buffer_->push([entity](detail::Storage& storage) { (storage.remove(entity, storage.id<Components>()), ...); });
   }
 
-  private:
+ private:
   friend detail::CommandBuffer& detail::buffer_of(const Commands& commands);
 
   detail::CommandBuffer* buffer_;

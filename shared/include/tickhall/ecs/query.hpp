@@ -11,7 +11,8 @@ namespace tickhall {
 template <class... Terms>
 class Query {
  public:
-  explicit Query(detail::Storage& storage) : storage_(&storage), match_(&detail::match_uses(storage, {detail::use_of<Terms>()...})) {}
+  explicit Query(detail::Storage& storage)
+      : storage_(&storage), match_(&detail::match_uses(storage, {detail::use_of<Terms>()...})) {}
 
   /// Calls `callback([entity,] terms...)` for each entity. What the callback leaves different counts as changed.
   template <class Callback>

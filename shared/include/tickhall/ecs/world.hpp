@@ -154,7 +154,7 @@ class World {
   void step();
   Tick tick() const { return singleton<Time>().tick; }
 
-  private:
+ private:
   friend detail::Storage& detail::storage_of(const World& world);
   friend detail::Schedule& detail::schedule_of(const World& world);
 
