@@ -27,7 +27,7 @@ std::array<Vec3, 3> half_axes(const glm::mat3& frame, Vec3 size) {
 
 /// Calls `visit(entity, kind, instance)` for each shape and each part of a model.
 template <class Visit>
-void each_shape(const World& world, const Moment& moment, Visit visit) {
+void each_shape(const World& world, const ShownMoment& moment, Visit visit) {
   std::size_t count = 0;
   world.each<const Shape>([&](Entity entity, const Shape& shape) {
     const std::optional<Look> look = look_of(world, entity, moment);

@@ -11,7 +11,7 @@ namespace {
 /// Also what ends a circle of attachments.
 constexpr int max_attachments = 4;
 
-double seconds_since(Tick start, const Moment& moment) { return (moment.tick - start.value) / moment.tick_rate; }
+double seconds_since(Tick start, const ShownMoment& moment) { return (moment.tick - start.value) / moment.tick_rate; }
 
 Keyframe key_at(const Clip& clip, double seconds) {
   const double length = clip.keys.back().seconds;
@@ -61,7 +61,7 @@ ClipPose sample_clip(const Clip& clip, double seconds) {
   return pose;
 }
 
-ClipPose pose_of(const World& world, Entity entity, const Moment& moment) {
+ClipPose pose_of(const World& world, Entity entity, const ShownMoment& moment) {
   const auto* animation = world.get<Animation>(entity);
   const Clip* clip = animation ? moment.assets->find<Clip>(animation->clip) : nullptr;
   return clip ? sample_clip(*clip, seconds_since(animation->start, moment) * animation->speed) : ClipPose{};
@@ -71,7 +71,7 @@ std::optional<Stance> place_of(const World& world, Entity entity) {
   return place_through(world, entity, max_attachments);
 }
 
-std::optional<Look> look_of(const World& world, Entity entity, const Moment& moment) {
+std::optional<Look> look_of(const World& world, Entity entity, const ShownMoment& moment) {
   const std::optional<Stance> place = place_of(world, entity);
   if (!place) return {};
   Look look{*place};

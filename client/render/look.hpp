@@ -11,7 +11,7 @@
 namespace tickhall::detail {
 
 /// What it takes to work out an animation.
-struct Moment {
+struct ShownMoment {
   const AssetPack* assets = nullptr;
   double tick = 0;
   double tick_rate = 60;
@@ -43,10 +43,10 @@ Quat rotation_from_degrees(Vec3 degrees);
 ClipPose sample_clip(const Clip& clip, double seconds);
 
 /// The pose that changes nothing, if the entity has no Animation or its clip is unknown.
-ClipPose pose_of(const World& world, Entity entity, const Moment& moment);
+ClipPose pose_of(const World& world, Entity entity, const ShownMoment& moment);
 
 /// Nothing for an entity without a Position, or one that is attached to such an entity or through too many others.
 std::optional<Stance> place_of(const World& world, Entity entity);
-std::optional<Look> look_of(const World& world, Entity entity, const Moment& moment);
+std::optional<Look> look_of(const World& world, Entity entity, const ShownMoment& moment);
 
 }  // namespace tickhall::detail

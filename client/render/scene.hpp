@@ -57,7 +57,7 @@ struct SeatArea {
 
 struct Scene {
   PixelSize window;
-  Moment moment;
+  ShownMoment moment;
   std::shared_ptr<const Sheet> sheet;
   std::vector<View> views;
   std::vector<SeatArea> seats;

@@ -98,8 +98,8 @@ TEST_F(Saving, AnotherGamesSaveIsKeptButAMistypedOptionTouchesNothing) {
 
 TEST_F(Saving, OptionsCountByTheirValuesNotTheirSpelling) {
   TestMatch crowd(swarm::definition, {.set = {{"entities", "10"}, {"moving", "0.5"}}});
-  crowd.server().room().add_observer(Saver::create(settings, disk.worker));
-  crowd.server().stop();
+  server_of(crowd).room().add_observer(Saver::create(settings, disk.worker));
+  server_of(crowd).stop();
   EXPECT_TRUE(resume(swarm::definition, {{{"entities", "+10"}, {"moving", ".50"}, {"size", "64"}}})->from_save);
   EXPECT_EQ(disk.problems(), "");
   EXPECT_FALSE(resume(swarm::definition, {{{"entities", "10"}}})->from_save);
