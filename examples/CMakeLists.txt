@@ -20,3 +20,5 @@ gtest_discover_tests(four-in-a-row-test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOU
 
 add_executable(print-world custom_client/print_world.cpp)
 target_link_libraries(print-world PRIVATE tickhall::client)
+
+add_subdirectory(manual)

@@ -4,14 +4,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 tickhall_game(starter ${starter}/game.cpp ${starter}/game_components.fbs)
 tickhall_test(starter SOURCES ${starter}/game_test.cpp LINK starter-game tickhall::testkit)
 
-foreach(target starter-game candles four-in-a-row-game four-in-a-row-test print-world)
+foreach(target starter-game candles four-in-a-row-game four-in-a-row-test manual-test print-world)
   tickhall_compile_options(${target})
 endforeach()
 target_compile_options(four-in-a-row-test PRIVATE -O0)
+target_compile_options(manual-test PRIVATE -O0)
 
-tickhall_test(package SOURCES package_test.cpp)
+tickhall_test(package SOURCES manual_test.cpp package_test.cpp)
 target_compile_definitions(package_test PRIVATE TICKHALL_EXAMPLE_FOLDER="$<TARGET_FILE_DIR:candles>")
-add_dependencies(package_test candles four-in-a-row-server print-world tickhall-server)
+add_dependencies(package_test candles four-in-a-row-server manual-test print-world tickhall-server)
 
 if(TICKHALL_INSTALL AND NOT TICKHALL_SANITIZE)
   add_test(NAME Installed.ANewGameBuildsPlaysAndReplays COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed ${PROJECT_BINARY_DIR})

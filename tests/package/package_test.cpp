@@ -1,4 +1,4 @@
-// The `new` command, the examples, the completions and the tutorial, as a newcomer meets them.
+// The `new` command, the examples and the completions, as a newcomer meets them.
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
@@ -76,22 +76,6 @@ TEST(Completion, OffersWhatTheHelpLists) {
   EXPECT_EQ(completions({"replay", "why", "--comp"}), "--component");
   EXPECT_EQ(completions({"admin", "un"}), "unban undrain");
   EXPECT_EQ(completions({"--port", "-"}), "");
-}
-
-TEST(Tutorial, QuotesOnlyCodeThatIsCompiled) {
-  std::string sources;
-  for (const auto& file : std::filesystem::directory_iterator(source_path("server/host/starter"))) {
-    sources += contents(file);
-  }
-  const std::string page = contents(source_path("docs/tutorial.md")) + contents(source_path("docs/install.md"));
-  for (const std::string fence : {"```cpp\n", "```fbs\n", "```cmake\n"}) {
-    ASSERT_THAT(page, HasSubstr(fence));
-    for (auto at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
-      at += fence.size();
-      const std::string code = page.substr(at, page.find("```", at) - at);
-      EXPECT_NE(sources.find(code), std::string::npos) << code;
-    }
-  }
 }
 
 }  // namespace
