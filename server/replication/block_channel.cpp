@@ -26,6 +26,11 @@ std::int64_t wanted_spacing(std::int64_t age, bool turning) {
   return turning ? 2 : std::clamp<std::int64_t>(age, 3, 16);
 }
 
+/// Things that turn also get a third baseline, this many ticks before the newer. That brings in the pose coder, which
+/// saves about a seventh of their bytes for a few times the work, so a very busy world goes without.
+constexpr std::int64_t wanted_long_spacing = 8;
+constexpr std::uint32_t most_rows_for_poses = 16'384;
+
 }  // namespace
 
 struct BlockChannel::Pass {
@@ -59,6 +64,36 @@ void BlockChannel::write(const FrameData& frame, std::size_t clients, SectionCac
   }
 }
 
+BlockChannel::Choice BlockChannel::choose_baselines(const FrameData& frame, std::uint32_t index,
+                                                    std::uint32_t node) const {
+  const State& state = states_[index];
+  const Mask rows = rows_of_node(node);
+  const bool turning = frame.blocks()[index]->turning;
+  const std::size_t wanted = turning && frame.changing_rows <= most_rows_for_poses ? 3 : 2;
+  Choice choice{.key = {index, node}, .under_way = state.offered};
+  SectionKey& key = choice.key;
+  // Each baseline moves back through the versions until it is far enough from the newer.
+  std::size_t next = 0;
+  for (auto version = state.versions.rbegin(); version != state.versions.rend() && next < wanted; ++version) {
+    if (version->tick >= frame.tick) continue;
+    choice.under_way |= version->rows;
+    if (!version->rows.covers(rows)) continue;
+    choice.named[next] = version->block.get();
+    const auto back = static_cast<std::uint32_t>(frame.tick - version->tick);
+    if (next == 0) {
+      key.age = back;
+      ++next;
+    } else if (next == 1) {
+      key.spacing = back - key.age;
+      if (key.spacing >= wanted_spacing(key.age, turning)) ++next;
+    } else {
+      key.reach = back - key.age - key.spacing;
+      if (key.spacing + key.reach >= wanted_long_spacing) ++next;
+    }
+  }
+  return choice;
+}
+
 bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t node) {
   State& state = states_[index];
   const Tick tick = pass.frame.tick;
@@ -66,26 +101,13 @@ bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t nod
   if (current_rows(state, *pass.frame.blocks()[index]).covers(rows)) return true;
   const auto write_halves = [&] { return write_node(pass, index, 2 * node) && write_node(pass, index, 2 * node + 1); };
 
-  const bool turning = pass.frame.blocks()[index]->turning;
-  const Version* newer = nullptr;
-  const Version* older = nullptr;
-  Mask under_way = state.offered;
-  for (auto version = state.versions.rbegin(); version != state.versions.rend(); ++version) {
-    if (version->tick >= tick) continue;
-    under_way |= version->rows;
-    if (!version->rows.covers(rows)) continue;
-    (newer == nullptr ? newer : older) = &*version;
-    if (older != nullptr && newer->tick - older->tick >= wanted_spacing(tick - newer->tick, turning)) break;
-  }
-  SectionKey key{index, node};
-  if (newer != nullptr) key.age = static_cast<std::uint32_t>(tick - newer->tick);
-  if (older != nullptr) key.spacing = static_cast<std::uint32_t>(newer->tick - older->tick);
+  const auto [key, named, under_way] = choose_baselines(pass.frame, index, node);
+  const Block* const newer = named[0];
   if (newer == nullptr && state.offered.covers(rows)) return true;
   if (newer == nullptr && (under_way & rows).any()) return node >= block_rows || write_halves();
   if (newer == nullptr && pass.join_bits >= join_bits_per_snapshot) return true;
 
-  const SectionCache::Section section = pass.cache.get(key, newer != nullptr ? newer->block.get() : nullptr,
-                                                       older != nullptr ? older->block.get() : nullptr);
+  const SectionCache::Section section = pass.cache.get(key, named);
   const std::size_t bits = block_header_bits + section.bits;
   if (bits > pass.out.full_room() && node < block_rows) return write_halves();
   if (newer != nullptr) pass.block_bits += bits;
@@ -117,7 +139,7 @@ void BlockChannel::note_sent(Pass& pass, const SectionKey& key, bool keep, std::
     return;
   }
   // On reading this, the client drops the versions before the oldest that it names.
-  const Tick oldest = pass.frame.tick - key.age - key.spacing;
+  const Tick oldest = pass.frame.tick - key.age - key.spacing - key.reach;
   state.floor = std::max(state.floor, oldest);
   if (state.versions.front().tick >= oldest) return;
   for (Version& version : state.versions) {

@@ -54,11 +54,19 @@ class BlockChannel {
     Ref<Block> kept;  ///< Null unless it may become a baseline.
   };
 
+  struct Choice {
+    SectionKey key;
+    NamedBaselines named{};
+    Mask under_way;  ///< Without a baseline: the rows that have been offered, or of which the client has some version.
+  };
+
   struct Pass;
 
   static Mask current_rows(const State& state, const Block& block) {
     return state.current_as_of == block.changed_at ? state.current : Mask{};
   }
+
+  Choice choose_baselines(const FrameData& frame, std::uint32_t index, std::uint32_t node) const;
 
   /// Returns false if the budget ran out.
   bool write_node(Pass& pass, std::uint32_t index, std::uint32_t node);

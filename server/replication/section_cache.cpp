@@ -12,15 +12,20 @@ void SectionCache::start(const FrameData& frame) {
   out_.clear();
 }
 
-SectionCache::Section SectionCache::get(const SectionKey& key, const Block* newer, const Block* older) {
+SectionCache::Section SectionCache::get(const SectionKey& key, const NamedBaselines& named) {
   for (std::uint32_t i = first_entries_[key.block]; i != no_entry; i = entries_[i].next) {
     if (entries_[i].key == key) return {&out_.bytes()[entries_[i].offset], entries_[i].bits};
   }
   const std::size_t start = out_.bits();
   out_.put_natural(key.age);
   if (key.age != 0) out_.put_natural(key.spacing);
-  BlockBaselines baselines{.newer = newer};
-  if (can_extrapolate(key.age, key.spacing)) baselines = {newer, older, ratio_of(key.age, key.spacing)};
+  if (key.spacing != 0) out_.put_natural(key.reach);
+  BlockBaselines baselines{.newer = named[0]};
+  if (can_extrapolate(key.age, key.spacing)) baselines = {named[0], named[1], ratio_of(key.age, key.spacing)};
+  if (baselines.older != nullptr && key.reach != 0 && can_extrapolate(key.age, key.spacing + key.reach)) {
+    baselines.oldest = named[2];
+    baselines.long_ratio = ratio_of(key.age, key.spacing + key.reach);
+  }
   write_block(out_, *frame_->schema, *frame_->blocks()[key.block], rows_of_node(key.node), baselines,
               Disclosure::public_only);
   const std::size_t bits = out_.bits() - start;

@@ -1,6 +1,7 @@
 // The encoded blocks of the current frame, so that clients with the same baselines share the work.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -9,15 +10,20 @@
 
 namespace tickhall::detail::codec {
 
-/// Some rows of a block, against its values `age` and `age + spacing` ticks ago. Either is 0 for no baseline.
+/// Some rows of a block, against its values `age` ticks ago, `spacing` ticks before that, and `reach` ticks before
+/// that. Each is 0 for no such baseline.
 struct SectionKey {
   std::uint32_t block = 0;
   std::uint32_t node = 1;
   std::uint32_t age = 0;
   std::uint32_t spacing = 0;
+  std::uint32_t reach = 0;
 
   friend bool operator==(const SectionKey&, const SectionKey&) = default;
 };
+
+/// The baselines that a SectionKey names, newest first.
+using NamedBaselines = std::array<const Block*, 3>;
 
 class SectionCache {
  public:
@@ -30,7 +36,7 @@ class SectionCache {
   void start(const FrameData& frame);
 
   /// From the baselines' ages to the end of the item. Valid until the next call.
-  Section get(const SectionKey& key, const Block* newer, const Block* older);
+  Section get(const SectionKey& key, const NamedBaselines& named);
 
  private:
   static constexpr std::uint32_t no_entry = ~0U;

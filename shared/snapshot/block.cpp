@@ -7,6 +7,23 @@
 
 namespace tickhall::detail::codec {
 
+namespace {
+
+Mask nonzero_places(const Lane* values, std::uint32_t count) {
+  std::array<std::uint8_t, block_rows> flags{};
+  for (std::uint32_t i = 0; i < count; ++i) flags[i] = values[i] != 0 ? 1 : 0;
+  Mask places;
+  for (std::uint32_t i = 0; i < count; i += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, &flags[i], sizeof eight);
+    // The product's top byte has a bit from each of the eight.
+    places.words[i / 64] |= eight * 0x0102040810204080U >> 56 << i % 64;
+  }
+  return places;
+}
+
+}  // namespace
+
 Ref<Strip> make_strip(Pool& pool, TypeIndex type, std::uint32_t lanes, const Mask& rows) {
   const std::uint32_t count = rows.count();
   Ref<Strip> made = pool.make<Strip>(std::size_t{lanes} * count * sizeof(Lane));
@@ -46,8 +63,10 @@ void Selection::scatter(const Lane* values, Lane* lane) const {
 
 Mask differing(const Strip* a, const Strip* b, const Mask& rows) {
   if (a == b || rows.none()) return {};
-  const Selection in_a(a->rows, rows);
-  const Selection in_b(b->rows, rows);
+  // Comparing whole lanes is far quicker than picking rows out of them.
+  const Mask compared = a->rows == b->rows && rows.count() * 8 >= a->count ? a->rows : rows;
+  const Selection in_a(a->rows, compared);
+  const Selection in_b(b->rows, compared);
   return run_wide([&, a, b, rows]() -> Mask {
     const std::uint32_t count = in_a.size();
     LaneBuffer differences;
@@ -62,17 +81,8 @@ Mask differing(const Strip* a, const Strip* b, const Mask& rows) {
       for (std::uint32_t i = 0; i < count; ++i) equal += (differences[i] |= left[i] ^ right[i]) == 0 ? 1 : 0;
     }
     if (equal == 0) return rows;
-    Mask result;
-    if (equal == count) return result;
-    const Lane* next = differences.data();
-    for (std::uint32_t i = 0; i < 4; ++i) {
-      std::uint64_t found = 0;
-      for (std::uint64_t word = rows.words[i]; word != 0; word &= word - 1) {
-        found |= word & (0 - word) & (0 - std::uint64_t{*next++ != 0});
-      }
-      result.words[i] = found;
-    }
-    return result;
+    if (equal == count) return {};
+    return compared.with_ranks(nonzero_places(differences.data(), count)) & rows;
   });
 }
 

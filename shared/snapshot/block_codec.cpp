@@ -11,10 +11,21 @@ std::span<const Ref<Strip>> strips_of(const Block* block) {
 
 const Strip* strip_of(const Block* block, TypeIndex type) { return block != nullptr ? block->find(type) : nullptr; }
 
-void add_older(Rows& rows, const BlockBaselines& baselines, const Mask& older_rows) {
+Mask disclosed_rows(const Block* block, const Mask& range, Disclosure disclosure) {
+  if (block == nullptr) return {};
+  return (block->rows() & range) - (disclosure == Disclosure::everything ? Mask{} : block->restricted);
+}
+
+void add_older(Rows& rows, const BlockBaselines& baselines, Disclosure disclosure) {
   if (baselines.older == nullptr) return;
-  rows.with_older = same_entities(*baselines.newer, *baselines.older, rows.with_newer & older_rows);
+  const auto also_in = [&](const Block* block, const Mask& among) {
+    return same_entities(*baselines.newer, *block, disclosed_rows(block, among, disclosure));
+  };
+  rows.with_older = also_in(baselines.older, rows.with_newer);
   rows.ratios.fill(baselines.ratio);
+  if (baselines.oldest == nullptr) return;
+  rows.with_oldest = also_in(baselines.oldest, rows.with_older);
+  rows.long_ratio = baselines.long_ratio;
 }
 
 /// Who has gone and who has come since the newer baseline, which had the rows `before`.
@@ -57,21 +68,18 @@ Ref<Strip> read_roster(const Decoding& decoding, const Mask& range, const Block*
 void write_block(BitWriter& out, const FrameSchema& schema, const Block& block, const Mask& range,
                  const BlockBaselines& baselines, Disclosure disclosure) {
   const bool everything = disclosure == Disclosure::everything;
-  const auto disclosed = [&](const Block* of) {
-    return of == nullptr ? Mask{} : (of->rows() & range) - (everything ? Mask{} : of->restricted);
-  };
   Rows rows;
-  rows.present = disclosed(&block);
-  const Mask before = disclosed(baselines.newer);
+  rows.present = disclosed_rows(&block, range, disclosure);
+  const Mask before = disclosed_rows(baselines.newer, range, disclosure);
   if (baselines.newer != nullptr) rows.with_newer = same_entities(block, *baselines.newer, rows.present & before);
-  add_older(rows, baselines, disclosed(baselines.older));
+  add_older(rows, baselines, disclosure);
   write_roster(out, block, range, baselines.newer, before, rows);
 
   StripWriter writer(out, schema, rows);
   each_pair(block.strips(), strips_of(baselines.newer), [&](const Ref<Strip>& strip, const Ref<Strip>& newer) {
     const TypeIndex type = (strip ? strip : newer)->type;
     if (type >= schema.size() || (!everything && schema[type].audience != Audience::everyone)) return;
-    writer.write(type, strip.get(), {newer.get(), strip_of(baselines.older, type)});
+    writer.write(type, strip.get(), {newer.get(), strip_of(baselines.older, type), strip_of(baselines.oldest, type)});
   });
   writer.finish();
 }
@@ -81,7 +89,7 @@ DecodedBlock BlockReader::read(const Decoding& decoding, const Mask& range, cons
   if (!decoding.afford(sizeof(Block))) return decoded;
   Rows rows;
   Ref<Strip> roster = read_roster(decoding, range, baselines.newer, rows, decoded.hidden);
-  add_older(rows, baselines, Mask::all());
+  add_older(rows, baselines, Disclosure::everything);
 
   strips_.clear();
   std::span<const Ref<Strip>> unread = strips_of(baselines.newer);
@@ -97,7 +105,8 @@ DecodedBlock BlockReader::read(const Decoding& decoding, const Mask& range, cons
   while (const std::optional<TypeIndex> type = reader.next()) {
     carry_over_before(*type);
     const bool had = !unread.empty() && unread.front()->type == *type;
-    Ref<Strip> strip = reader.read(*type, {had ? unread.front().get() : nullptr, strip_of(baselines.older, *type)});
+    Ref<Strip> strip = reader.read(*type, {had ? unread.front().get() : nullptr, strip_of(baselines.older, *type),
+                                           strip_of(baselines.oldest, *type)});
     if (strip) strips_.push_back(std::move(strip));
     if (had) unread = unread.subspan(1);
   }

@@ -1,4 +1,4 @@
-// Codes a block, or a range of its rows, against the same block at two earlier ticks, one or none.
+// Codes a block, or a range of its rows, against the same block at up to three earlier ticks.
 #pragma once
 
 #include <vector>
@@ -11,6 +11,8 @@ struct BlockBaselines {
   const Block* newer = nullptr;
   const Block* older = nullptr;  ///< Only beside `newer`.
   Ratio ratio = 0;
+  const Block* oldest = nullptr;  ///< Only beside `older`.
+  Ratio long_ratio = 0;           ///< For `newer` with `oldest`.
 };
 
 /// Recordings hold everything; shared blocks hold only what every client may see.

@@ -17,9 +17,10 @@ ByteView DatagramWriter::write(const Datagram& datagram) {
   Builder& builder = *builder_;
   builder.Clear();
   const auto body = builder.CreateVector(datagram.body.data(), datagram.body.size());
-  builder.Finish(
-      wire::CreateSnapshot(builder, body, datagram.tick.value, datagram.sequence, datagram.part, datagram.parts));
-  return {builder.GetBufferPointer(), builder.GetSize()};
+  const wire::Stamp stamp(datagram.tick.value, datagram.sequence);
+  builder.Finish(wire::CreateSnapshot(builder, body, &stamp, datagram.part, datagram.parts));
+  // The body comes last, and nothing refers to the padding after it.
+  return {builder.GetBufferPointer(), builder.GetSize() - (0 - datagram.body.size()) % 4};
 }
 
 Result<Datagram> DatagramReader::read(ByteView bytes) {
@@ -30,7 +31,7 @@ Result<Datagram> DatagramReader::read(ByteView bytes) {
   if (!wire::VerifySnapshotBuffer(verifier)) return Error{"a snapshot is not a valid FlatBuffer"};
   const wire::Snapshot& table = *wire::GetSnapshot(aligned_.data());
   if (table.part() >= table.parts() || table.parts() > max_parts) return Error{"a snapshot's part is out of range"};
-  return Datagram{Tick{table.tick()}, table.sequence(), table.part(), table.parts(),
+  return Datagram{Tick{table.stamp()->tick()}, table.stamp()->sequence(), table.part(), table.parts(),
                   ByteView(table.body()->data(), table.body()->size())};
 }
 

@@ -21,8 +21,8 @@ enum class Item : std::uint8_t { end, block, unchanged_blocks, batch, endings, u
 inline constexpr std::uint32_t item_bits = 3;
 
 /// The most that the table adds to a whole body, and to a part of one.
-inline constexpr std::size_t envelope_bytes = 39;
-inline constexpr std::size_t part_envelope_bytes = 47;
+inline constexpr std::size_t envelope_bytes = 32;
+inline constexpr std::size_t part_envelope_bytes = 40;
 
 inline constexpr std::size_t max_datagram_bytes = 2048;
 inline constexpr std::size_t max_message_bytes = std::size_t{256} << 10;

@@ -47,6 +47,23 @@ struct Mask {
     return before;
   }
 
+  /// The members whose ranks are in `ranks`. It takes a step for each run of neighbours.
+  constexpr Mask with_ranks(const Mask& ranks) const {
+    Mask chosen;
+    for (std::uint32_t i = 0, before = 0; i < 4; before += count_ones(words[i++])) {
+      std::uint64_t next = ranks.words[before / 64] >> before % 64;
+      if (before % 64 != 0) next |= ranks.words[before / 64 + 1] << (64 - before % 64);
+      for (std::uint64_t word = words[i]; word != 0 && next != 0;) {
+        const int first = std::countr_zero(word);
+        const std::uint64_t run = word & ~(word + (word & (0 - word)));
+        chosen.words[i] |= next << first & run;
+        next = next >> 1 >> (std::countr_one(word >> first) - 1);
+        word ^= run;
+      }
+    }
+    return chosen;
+  }
+
   /// Neither is for an empty set.
   constexpr std::uint32_t first() const {
     std::uint32_t i = 0;

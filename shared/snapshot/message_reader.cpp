@@ -78,8 +78,9 @@ bool MessageReader::read_block(const Decoding& decoding, Tick tick) {
   const bool keep = in.take_flag();
   const std::uint32_t age = in.take_natural();
   const std::uint32_t spacing = age != 0 ? in.take_natural() : 0;
+  const std::uint32_t reach = spacing != 0 ? in.take_natural() : 0;
   if (index >= max_blocks || node == 0 || node >= node_end) in.fail("a block is out of range");
-  if (std::uint64_t{age} + spacing > tick.value) in.fail("a baseline is from before the match");
+  if (std::uint64_t{age} + spacing + reach > tick.value) in.fail("a baseline is from before the match");
   if (in.failed()) return true;
 
   if (index >= versions_.size()) versions_.resize(index + 1);
@@ -99,11 +100,16 @@ bool MessageReader::read_block(const Decoding& decoding, Tick tick) {
     baselines.ratio = ratio_of(age, spacing);
     if (baselines.older == nullptr) return false;
   }
+  if (baselines.older != nullptr && reach != 0 && can_extrapolate(age, spacing + reach)) {
+    baselines.oldest = find(tick - age - spacing - reach);
+    baselines.long_ratio = ratio_of(age, spacing + reach);
+    if (baselines.oldest == nullptr) return false;
+  }
   DecodedBlock decoded = block_reader_.read(decoding, rows, baselines);
   if (!decoded.block) return true;
 
   for (Version& version : versions) {
-    if (age == 0 || version.tick >= tick - age - spacing) break;
+    if (age == 0 || version.tick >= tick - age - spacing - reach) break;
     version.rows -= rows;
   }
   std::erase_if(versions, [](const Version& version) { return version.rows.none(); });

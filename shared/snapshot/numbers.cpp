@@ -210,6 +210,32 @@ void take_naturals(BitReader& reader, std::uint32_t* values, std::uint32_t count
   reader = in;
 }
 
+/// So few gaps in a set cannot pay for choosing a code, so they get the Rice code that suits rows chosen at random.
+constexpr std::uint32_t few_gaps = 16;
+
+std::uint32_t gap_shift(std::uint32_t count, std::uint32_t among) {
+  return width_of((among - count) / (count + 1) / 2);
+}
+
+void write_gaps(BitWriter& out, const std::uint32_t* gaps, std::uint32_t count, std::uint32_t among) {
+  if (count > few_gaps) return write_naturals(out, gaps, count);
+  const std::uint32_t shift = gap_shift(count, among);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    // The quotient is at most twice the count, and one more.
+    out.put(((gaps[i] & low_bits(shift)) << 1 | 1) << (gaps[i] >> shift), (gaps[i] >> shift) + 1 + shift);
+  }
+}
+
+void read_gaps(BitReader& in, std::uint32_t* gaps, std::uint32_t count, std::uint32_t among) {
+  if (count > few_gaps) return read_naturals(in, gaps, count);
+  const std::uint32_t shift = gap_shift(count, among);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto quotient = static_cast<std::uint32_t>(std::countr_zero(in.peek() | std::uint64_t{1} << word_bits));
+    in.skip(quotient + 1);
+    gaps[i] = quotient << shift | in.take(shift);
+  }
+}
+
 std::int32_t median_of_three(std::int32_t a, std::int32_t b, std::int32_t c) {
   return std::max(std::min(a, b), std::min(std::max(a, b), c));
 }
@@ -310,7 +336,7 @@ void write_set(BitWriter& out, const Mask& set, const Mask& universe) {
   out.put(0b11, 2);
   out.put_flag(inverted);
   out.put_natural(count - 1);
-  write_naturals(out, gaps.data(), count);
+  write_gaps(out, gaps.data(), count, universe.count());
 }
 
 Mask read_set(BitReader& in, const Mask& universe) {
@@ -318,20 +344,19 @@ Mask read_set(BitReader& in, const Mask& universe) {
   if (!in.take_flag()) return universe;
   const bool inverted = in.take_flag();
   const std::uint32_t last = in.take_natural();
-  std::array<std::uint8_t, block_rows> rows;
-  std::uint32_t size = 0;
-  universe.each([&](std::uint32_t row) { rows[size++] = static_cast<std::uint8_t>(row); });
+  const std::uint32_t size = universe.count();
   std::array<std::uint32_t, block_rows> gaps;
-  if (last < size) read_naturals(in, gaps.data(), last + 1);
-  Mask set;
+  if (last < size) read_gaps(in, gaps.data(), last + 1, size);
+  Mask ranks;
   for (std::uint32_t i = 0, next = 0; i <= last; ++i) {
     if (last >= size || gaps[i] >= size - next) {
       in.fail("a set has a row out of range");
       return {};
     }
     next += gaps[i];
-    set.set(rows[next++]);
+    ranks.set(next++);
   }
+  const Mask set = universe.with_ranks(ranks);
   return inverted ? universe - set : set;
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/wide.hpp"
-#include "snapshot/bits.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
@@ -48,37 +47,49 @@ std::int64_t scaled_sine(std::int64_t x, std::int64_t square) {
 
 void extrapolate(const Lane* newer, const Lane* older, const Ratio* ratios, std::uint32_t count, Lane* guesses) {
   run_wide([=] {
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const auto travel = static_cast<std::uint32_t>(minus(newer[i], older[i])) * static_cast<std::uint32_t>(ratios[i]);
-      guesses[i] = plus(newer[i], static_cast<Lane>(travel + 2048) >> 12);
-    }
+    for (std::uint32_t i = 0; i < count; ++i) guesses[i] = extrapolate(newer[i], older[i], ratios[i]);
   });
+}
+
+Turn::Turn(const RotationLanes& newer, std::uint32_t bits)
+    : lanes_(newer),
+      limit_((1 << (bits - 1)) - 1),
+      scale_(working_bits - bits),
+      whole_(expand(newer, limit_, scale_)) {}
+
+RotationParts Turn::parts() const {
+  RotationParts parts;
+  for (std::uint32_t i = 0; i < 4; ++i) parts[i] = static_cast<Lane>((whole_[i] + (1 << scale_) / 2) >> scale_);
+  return parts;
+}
+
+RotationParts Turn::continued(const RotationLanes& older, Ratio ratio) const {
+  if (older == lanes_) return parts();
+  const std::int64_t unit_square = 2 * (limit_ << scale_) * (limit_ << scale_);
+  const WholeRotation from = expand(older, limit_, scale_);
+  const std::int64_t dot = dot_of(whole_, from);
+  const std::int64_t chord_square = std::max<std::int64_t>(unit_square - std::abs(dot), 0) * 8192 / unit_square;
+  const std::int64_t ahead = scaled_sine(ratio + 4096, chord_square);
+  const std::int64_t behind = scaled_sine(ratio, chord_square) * (dot < 0 ? -1 : 1);
+  WholeRotation guess;
+  for (std::uint32_t i = 0; i < 4; ++i) guess[i] = (whole_[i] * ahead - from[i] * behind) >> 12;
+
+  // Scales it to unit length.
+  const std::int64_t factor = (limit_ << 32) / std::max<std::int64_t>(whole_root(dot_of(guess, guess) / 2), 1 << 16);
+  RotationParts parts;
+  for (std::uint32_t i = 0; i < 4; ++i)
+    parts[i] = static_cast<Lane>((guess[i] * factor + (std::int64_t{1} << 31)) >> 32);
+  return parts;
 }
 
 RotationLanes extrapolate_rotation(const RotationLanes& newer, const RotationLanes& older, Ratio ratio, Lane largest,
                                    std::uint32_t bits) {
   if (newer == older && largest == newer[0]) return newer;
-  const std::int64_t limit = (1 << (bits - 1)) - 1;
-  const std::uint32_t scale = working_bits - bits;
-  const std::int64_t unit_square = 2 * (limit << scale) * (limit << scale);
-  const WholeRotation to = expand(newer, limit, scale);
-  const WholeRotation from = expand(older, limit, scale);
-
-  const std::int64_t dot = dot_of(to, from);
-  const std::int64_t chord_square = std::max<std::int64_t>(unit_square - std::abs(dot), 0) * 8192 / unit_square;
-  const std::int64_t ahead = scaled_sine(ratio + 4096, chord_square);
-  const std::int64_t behind = scaled_sine(ratio, chord_square) * (dot < 0 ? -1 : 1);
-  WholeRotation guess;
-  for (std::uint32_t i = 0; i < 4; ++i) guess[i] = (to[i] * ahead - from[i] * behind) >> 12;
-
-  // Scales it to unit length, with the largest part positive.
+  const RotationParts guess = Turn(newer, bits).continued(older, ratio);
   const std::uint32_t skipped = static_cast<std::uint32_t>(largest) % 4;
-  const std::int64_t length = std::max<std::int64_t>(whole_root(dot_of(guess, guess) / 2), 1 << 16);
-  const std::int64_t factor = (limit << 32) / length * (guess[skipped] < 0 ? -1 : 1);
   RotationLanes lanes{largest};
-  for (std::uint32_t i = 0; i < 3; ++i) {
-    lanes[i + 1] = static_cast<Lane>((guess[i + (i >= skipped ? 1 : 0)] * factor + (std::int64_t{1} << 31)) >> 32);
-  }
+  for (std::uint32_t i = 0; i < 3; ++i)
+    lanes[i + 1] = guess[i + (i >= skipped ? 1 : 0)] * (guess[skipped] < 0 ? -1 : 1);
   return lanes;
 }
 

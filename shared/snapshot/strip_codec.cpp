@@ -5,6 +5,7 @@
 
 #include "base/wide.hpp"
 #include "snapshot/numbers.hpp"
+#include "snapshot/palette.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
@@ -25,6 +26,9 @@ class Guesser {
 
   std::uint32_t count() const { return count_; }
   bool turns(const Leaf& leaf) const { return newer_ != nullptr && leaf.field.type == FieldType::quaternion; }
+  bool has_palette(const Leaf& leaf) const {
+    return newer_ != nullptr && (leaf.field.type == FieldType::colour || leaf.field.type == FieldType::asset);
+  }
 
   /// Valid until the next call.
   const Lane* guess(const Leaf& leaf, std::uint32_t lane) {
@@ -66,18 +70,19 @@ class Guesser {
   std::array<LaneBuffer, 3> scratch_;
 };
 
-/// Walks the lanes in the same way for both directions. `code(lane, guesses)` returns that lane's true values.
+/// Walks the lanes in the same way for both directions. `code(lane, guesses, from_palette)` returns that lane's true
+/// values.
 template <class Code>
 void code_lanes(const Descriptor& descriptor, Guesser& guesser, Code code) {
   for (const Leaf& leaf : descriptor.leaves) {
     if (guesser.turns(leaf)) {
-      const Lane* const largest = code(leaf.first_lane, guesser.guess(leaf, leaf.first_lane));
+      const Lane* const largest = code(leaf.first_lane, guesser.guess(leaf, leaf.first_lane), false);
       const std::array<LaneBuffer, 3>& guesses = guesser.guess_rotation(leaf, largest);
-      for (std::uint32_t i = 0; i < 3; ++i) code(leaf.first_lane + 1 + i, guesses[i].data());
+      for (std::uint32_t i = 0; i < 3; ++i) code(leaf.first_lane + 1 + i, guesses[i].data(), false);
       continue;
     }
     for (std::uint32_t lane = leaf.first_lane; lane < leaf.first_lane + leaf.lanes; ++lane) {
-      code(lane, guesser.guess(leaf, lane));
+      code(lane, guesser.guess(leaf, lane), guesser.has_palette(leaf));
     }
   }
 }
@@ -87,14 +92,20 @@ void write_group(BitWriter& out, const Descriptor& descriptor, const Strip& stri
   if (group.none()) return;
   Guesser guesser(group, baselines, rows);
   const Selection selection(strip.rows, group);
+  const std::uint32_t count = guesser.count();
   LaneBuffer gathered;
   LaneBuffer residuals;
-  code_lanes(descriptor, guesser, [&](std::uint32_t lane, const Lane* guesses) {
+  code_lanes(descriptor, guesser, [&](std::uint32_t lane, const Lane* guesses, bool has_palette) {
     const Lane* const values = selection.gather(strip.lane(lane), gathered.data());
-    run_wide([=, to = residuals.data(), count = guesser.count()] {
-      for (std::uint32_t i = 0; i < count; ++i) to[i] = minus(values[i], guesses[i]);
-    });
-    write_integers(out, residuals.data(), guesser.count());
+    const bool picked = has_palette && !std::equal(values, values + count, guesses) &&
+                        Palette(*baselines.newer, lane, rows.with_newer).find(values, guesses, count, residuals.data());
+    if (has_palette) out.put_flag(picked);
+    if (!picked) {
+      run_wide([=, to = residuals.data()] {
+        for (std::uint32_t i = 0; i < count; ++i) to[i] = minus(values[i], guesses[i]);
+      });
+    }
+    write_integers(out, residuals.data(), count);
     return values;
   });
 }
@@ -104,15 +115,49 @@ void read_group(BitReader& in, const Descriptor& descriptor, Strip& strip, const
   if (group.none()) return;
   Guesser guesser(group, baselines, rows);
   const Selection selection(strip.rows, group);
+  const std::uint32_t count = guesser.count();
   LaneBuffer values;
-  code_lanes(descriptor, guesser, [&](std::uint32_t lane, const Lane* guesses) {
-    read_integers(in, values.data(), guesser.count());
-    run_wide([=, to = values.data(), count = guesser.count()] {
-      for (std::uint32_t i = 0; i < count; ++i) to[i] = plus(to[i], guesses[i]);
-    });
+  code_lanes(descriptor, guesser, [&](std::uint32_t lane, const Lane* guesses, bool has_palette) {
+    const bool picked = has_palette && in.take_flag();
+    read_integers(in, values.data(), count);
+    if (!picked) {
+      run_wide([=, to = values.data()] {
+        for (std::uint32_t i = 0; i < count; ++i) to[i] = plus(to[i], guesses[i]);
+      });
+    } else if (!Palette(*baselines.newer, lane, rows.with_newer).pick(values.data(), guesses, count)) {
+      in.fail("a value is not in its palette");
+    }
     selection.scatter(values.data(), strip.lane(lane));
     return values.data();
   });
+}
+
+/// Those of `changed` that go to the pose coder.
+Mask pose_rows(const Descriptor& descriptor, const Mask& changed, StripBaselines baselines, const Rows& rows) {
+  if (baselines.oldest == nullptr || !is_pose(descriptor)) return {};
+  return changed & rows.with_oldest & rows_of(baselines.older) & baselines.oldest->rows;
+}
+
+PoseGroup pose_group(const Descriptor& descriptor, const Mask& group, StripBaselines baselines, const Rows& rows) {
+  return {descriptor, group, *baselines.newer, *baselines.older, *baselines.oldest, rows.ratios[0], rows.long_ratio};
+}
+
+/// The rows that have changed, as the exceptions to those that were `moving`. Exceptions are likelier or less likely
+/// among the `active` rows, so those are set apart.
+void write_changed(BitWriter& out, const Mask& changed, const Mask& held, const Mask& moving, const Mask& active) {
+  for (const Mask& part : {held & active, held - active}) {
+    write_set(out, (part & moving) - changed, part & moving);
+    write_set(out, (part - moving) & changed, part - moving);
+  }
+}
+
+Mask read_changed(BitReader& in, const Mask& held, const Mask& moving, const Mask& active) {
+  Mask changed = moving;
+  for (const Mask& part : {held & active, held - active}) {
+    changed -= read_set(in, part & moving);
+    changed |= read_set(in, part - moving);
+  }
+  return changed;
 }
 
 /// Those of `held` that differ between their two baselines, and so are likely to have changed again.
@@ -134,11 +179,13 @@ void StripWriter::write(TypeIndex type, const Strip* strip, StripBaselines basel
   write_set(out_, (has ^ had) & rows_.with_newer, rows_.with_newer);
   write_set(out_, has - rows_.with_newer, rows_.present - rows_.with_newer);
   const Mask moving = moving_rows(held, baselines, rows_);
-  write_set(out_, moving - changed, moving);
-  write_set(out_, changed - moving, held - moving);
+  write_changed(out_, changed, held, moving, active_);
+  active_ |= changed;
   if (has.none()) return;
-  write_group(out_, schema_[type], *strip, changed & moving, baselines, rows_);
-  write_group(out_, schema_[type], *strip, changed - moving, {.newer = baselines.newer}, rows_);
+  const Mask poses = pose_rows(schema_[type], changed, baselines, rows_);
+  if (poses.any()) poses_.write(out_, pose_group(schema_[type], poses, baselines, rows_), *strip);
+  write_group(out_, schema_[type], *strip, (changed & moving) - poses, baselines, rows_);
+  write_group(out_, schema_[type], *strip, changed - moving - poses, {.newer = baselines.newer}, rows_);
   write_group(out_, schema_[type], *strip, has - had, {}, rows_);
 }
 
@@ -161,8 +208,8 @@ Ref<Strip> StripReader::read(TypeIndex type, StripBaselines baselines) {
   has |= read_set(in, rows_.present - rows_.with_newer);
   const Mask held = has & had;
   const Mask moving = moving_rows(held, baselines, rows_);
-  Mask changed = moving - read_set(in, moving);
-  changed |= read_set(in, held - moving);
+  const Mask changed = read_changed(in, held, moving, active_);
+  active_ |= changed;
   if (has.none() || !decoding_.afford(std::size_t{descriptor.lanes} * has.count() * sizeof(Lane))) return {};
 
   Ref<Strip> made = make_strip(decoding_.pool, type, descriptor.lanes, has);
@@ -172,8 +219,10 @@ Ref<Strip> StripReader::read(TypeIndex type, StripBaselines baselines) {
   } else if (held != changed) {
     copy_rows(*baselines.newer, strip, held - changed);
   }
-  read_group(in, descriptor, strip, changed & moving, baselines, rows_);
-  read_group(in, descriptor, strip, changed - moving, {.newer = baselines.newer}, rows_);
+  const Mask poses = pose_rows(descriptor, changed, baselines, rows_);
+  if (poses.any()) poses_.read(in, pose_group(descriptor, poses, baselines, rows_), strip);
+  read_group(in, descriptor, strip, (changed & moving) - poses, baselines, rows_);
+  read_group(in, descriptor, strip, changed - moving - poses, {.newer = baselines.newer}, rows_);
   read_group(in, descriptor, strip, has - had, {}, rows_);
   return made;
 }

@@ -1,4 +1,4 @@
-// The heart of the codec: one component of up to 256 entities, each with two baselines, one or none.
+// The heart of the codec: one component of up to 256 entities, each with up to three baselines.
 #pragma once
 
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "snapshot/bits.hpp"
 #include "snapshot/block.hpp"
+#include "snapshot/pose_codec.hpp"
 #include "snapshot/prediction.hpp"
 
 namespace tickhall::detail::codec {
@@ -13,16 +14,19 @@ namespace tickhall::detail::codec {
 /// What both sides know about the entities that are being coded.
 struct Rows {
   Mask present;
-  Mask with_newer;  ///< Those that have a baseline.
-  Mask with_older;  ///< Those of them that have a second.
+  Mask with_newer;       ///< Those that have a baseline.
+  Mask with_older;       ///< Those of them that have a second.
+  Mask with_oldest;      ///< Those of them that have a third. Only with `one_ratio`.
+  Ratio long_ratio = 0;  ///< For the first baseline with the third.
   bool one_ratio = true;
   std::array<Ratio, block_rows> ratios;  ///< By row; all equal if `one_ratio`.
 };
 
-/// One component in the baselines. Either may be null, and may have rows that Rows rules out.
+/// One component in the baselines. Any may be null, and may have rows that Rows rules out.
 struct StripBaselines {
   const Strip* newer = nullptr;
   const Strip* older = nullptr;
+  const Strip* oldest = nullptr;
 };
 
 /// Where a decoder gets its memory.
@@ -53,6 +57,8 @@ class StripWriter {
   const FrameSchema& schema_;
   const Rows& rows_;
   std::uint32_t next_type_ = 0;
+  Mask active_;  ///< Rows that changed in an earlier component.
+  PoseCoder poses_;
 };
 
 class StripReader {
@@ -69,6 +75,8 @@ class StripReader {
   const Decoding& decoding_;
   const Rows& rows_;
   std::uint32_t next_type_ = 0;
+  Mask active_;
+  PoseCoder poses_;
 };
 
 }  // namespace tickhall::detail::codec

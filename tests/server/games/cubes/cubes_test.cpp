@@ -85,7 +85,7 @@ TEST(Cubes, AMovingCubeCostsFewBytes) {
   std::cout << moves / ticks << " cubes moving, " << bytes * 8 / 1000 / (ticks / 60.0) << " kbit/s, " << bytes / moves
             << " bytes each\n";
   EXPECT_GE(moves / ticks, 100);
-  EXPECT_LE(bytes / moves, 7.5);
+  EXPECT_LE(bytes / moves, 5.5);
 }
 
 }  // namespace
