@@ -18,12 +18,18 @@ void make_mistakes(World& world) {
     query.edit<Armour>(query.first());
 #elif defined(MISTAKE_WRITE_THROUGH_CONST)
     query.each([](Armour& armour) { armour.value = 1; });
+#elif defined(MISTAKE_VALUE_FOR_SPAN)
+    query.each_span([](const Armour&) {});
 #else
     query.get<Armour>(query.first());
 #endif
   });
 #if defined(MISTAKE_COMPONENT_AS_PARAMETER)
   world.add_system(Phase::input, "bare", [](Armour&) {});
+#elif defined(MISTAKE_REFERENCE_AS_TERM)
+  world.add_system(Phase::input, "refers", [](Query<Armour&> query) { query.each([](Armour&) {}); });
+#elif defined(MISTAKE_RETURNED_VALUE)
+  world.add_system(Phase::input, "returns", [] { return true; });
 #elif defined(MISTAKE_CAPTURED_STATE)
   world.add_system(Phase::input, "counts", [runs = 0]() mutable { ++runs; });
 #endif

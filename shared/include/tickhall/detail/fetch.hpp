@@ -15,8 +15,9 @@ enum class Need { required, optional, excluded };
 
 template <class T, Need Needed, bool Fetched>
 struct TermBase {
-  using Value = T;
-  using Type = std::remove_const_t<T>;
+  using Value = std::remove_pointer_t<std::remove_reference_t<T>>;
+  static_assert(std::is_same_v<T, Value>, "write a query's terms without & or *: T, const T or Optional<T>");
+  using Type = std::remove_const_t<Value>;
   static constexpr Need need = Needed;
   static constexpr bool fetched = Fetched;
   static constexpr bool writes = Fetched && !std::is_const_v<T> && !std::is_empty_v<T>;
@@ -280,9 +281,12 @@ void each_table(List<Terms...> /*terms*/, Storage& storage, const Match& match, 
     if (table->size() == 0) continue;
     if constexpr (std::is_invocable_v<Callback&, std::span<typename Terms::Value>...>) {
       callback(Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.moment())...);
-    } else {
+    } else if constexpr (std::is_invocable_v<Callback&, std::span<const Entity>, std::span<typename Terms::Value>...>) {
       callback(std::span<const Entity>(table->entities),
                Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.moment())...);
+    } else {
+      static_assert(sizeof(Callback) == 0,
+                    "each_span's callback takes a std::span for each term: for one entity at a time, use each");
     }
   }
 }

@@ -131,4 +131,9 @@ template <class... Declared>
   binding.system.body.reset(new BoundSystem<std::index_sequence_for<Declared...>, Declared...>(binding, function));
 }
 
+template <class Returned, class... Declared>
+void bind_system(const Binding& /*binding*/, Returned (* /*function*/)(Declared...)) {
+  static_assert(std::is_void_v<Returned>, "a system returns void: put its result in a component or an event");
+}
+
 }  // namespace tickhall::detail

@@ -217,7 +217,8 @@ struct Held {
 /// A reserved entity and the components that it is to have.
 template <class... Components>
 struct Spawn : Held<Components>... {
-  static_assert((is_component<Components> && ...), "singletons and events cannot be put on an entity");
+  static_assert((is_component<Components> && ...),
+                "singletons and events cannot be put on an entity: take one as T& or Emit<T>");
 
   Entity entity;
 
@@ -256,7 +257,7 @@ auto make_spawn(Storage& storage, Components&... components) {
 
 template <class T>
 void add_component(Storage& storage, Entity entity, T& component) {
-  static_assert(is_component<T>, "singletons and events cannot be put on an entity");
+  static_assert(is_component<T>, "singletons and events cannot be put on an entity: take one as T& or Emit<T>");
   if (std::byte* value = storage.add(entity, storage.id<T>())) new (value) T(std::move(component));
 }
 
