@@ -1,8 +1,10 @@
-# tickhall_game(NAME FILE...) builds a game from its sources and .fbs schemas, one of which defines tickhall::this_game.
-# It makes the program NAME-server, and the library NAME-game for tests to link. This file is installed with the package.
+# tickhall_game(NAME FILE... [EMBED FILE...]) builds a game from its sources and .fbs schemas, one of which defines
+# tickhall::this_game. The files after EMBED are built in, for Game::file. It makes the program NAME-server, and the
+# library NAME-game for tests to link. This file is installed with the package.
 function(tickhall_game name)
-  set(sources ${ARGN})
-  set(schemas ${ARGN})
+  cmake_parse_arguments(arg "" "" "EMBED" ${ARGN})
+  set(sources ${arg_UNPARSED_ARGUMENTS})
+  set(schemas ${arg_UNPARSED_ARGUMENTS})
   list(FILTER sources EXCLUDE REGEX "\\.fbs$")
   list(FILTER schemas INCLUDE REGEX "\\.fbs$")
   if(NOT sources)
@@ -12,6 +14,19 @@ function(tickhall_game name)
   add_library(${name}-game OBJECT ${sources})
   target_link_libraries(${name}-game PUBLIC tickhall::game)
   tickhall_components(${name}-game ${schemas} REGISTER)
+
+  foreach(file IN LISTS arg_EMBED)
+    cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE path)
+    string(SHA1 key "${file}")
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}-game/embedded_${key}.cpp)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND tickhall::generate --embed ${path} ${output} ${file}
+      DEPENDS tickhall::generate ${path}
+      COMMENT "Embedding ${file}"
+      VERBATIM)
+    target_sources(${name}-game PRIVATE ${output})
+  endforeach()
 
   add_executable(${name}-server)
   target_link_libraries(${name}-server PRIVATE ${name}-game tickhall::main)

@@ -39,7 +39,7 @@ install(DIRECTORY schemas/ DESTINATION ${schema_folder})
 set(staged ${PROJECT_BINARY_DIR}/package)
 configure_package_config_file(cmake/tickhall-config.cmake.in ${staged}/tickhall-config.cmake
                               INSTALL_DESTINATION ${package_folder} PATH_VARS schema_folder NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(${staged}/tickhall-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(${staged}/tickhall-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT tickhall-targets NAMESPACE tickhall:: DESTINATION ${package_folder})
 install(FILES ${staged}/tickhall-config.cmake ${staged}/tickhall-config-version.cmake cmake/components.cmake
               cmake/game.cmake

@@ -1,4 +1,4 @@
 tickhall_library(game
-  SOURCES built_in_systems.cpp game.cpp own_schema.cpp simulation.cpp
+  SOURCES built_in_systems.cpp game.cpp own_parts.cpp simulation.cpp
   PUBLIC tickhall_assets tickhall_components tickhall_motion
   PRIVATE fmt::fmt)

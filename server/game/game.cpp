@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <tickhall/detail/own_parts.hpp>
 #include <tickhall/game.hpp>
 
 #include "base/parse.hpp"
@@ -30,8 +31,8 @@ Value note_option(std::map<std::string, std::string>& in_force, std::string_view
 
 }  // namespace
 
-Game::Game(const std::map<std::string, std::string>& options, std::optional<LevelFile> level)
-    : level_(std::move(level)) {
+Game::Game(std::string_view game, const std::map<std::string, std::string>& options, std::optional<LevelFile> level)
+    : name_(game), level_(std::move(level)) {
   for (const auto& [name, value] : options) options_[detail::to_lower(detail::trim(name))] = detail::trim(value);
   if (level_) level_->text = detail::normalise_text(level_->text);
 }
@@ -72,19 +73,21 @@ const std::optional<LevelFile>& Game::level() {
   return level_;
 }
 
+ByteView Game::file(std::string_view path) const { return detail::OwnFile::find(name_, path); }
+
 void Game::limit_seats(int most) {
   if (most < 1) throw UsageError("limit_seats needs at least 1");
   seat_limit_ = most;
 }
 
-void Game::refuse_unused(std::string_view game) const {
+void Game::refuse_unused() const {
   for (const auto& [name, value] : options_) {
     if (std::ranges::count(asked_, name) != 0) continue;
     throw detail::OptionError(
-        name, fmt::format("{} has no option {}{}", game, detail::quote(name), detail::suggest(name, asked_)));
+        name, fmt::format("{} has no option {}{}", name_, detail::quote(name), detail::suggest(name, asked_)));
   }
   if (level_ && !level_asked_)
-    throw UsageError(fmt::format("{} takes no level: leave out --level, or choose another game", game));
+    throw UsageError(fmt::format("{} takes no level: leave out --level, or choose another game", name_));
 }
 
 }  // namespace tickhall

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <tickhall/detail/own_schema.hpp>
+#include <tickhall/detail/own_parts.hpp>
 
 #include "game/built_in_systems.hpp"
 #include "game/option_error.hpp"
@@ -24,13 +24,15 @@ Result<std::unique_ptr<Simulation>> Simulation::create(const GameDefinition& gam
 }
 
 Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
-    : definition_(definition), settings_(std::move(settings)), game_(settings_.options, settings_.level) {
+    : definition_(definition),
+      settings_(std::move(settings)),
+      game_(definition.name, settings_.options, settings_.level) {
   world().singleton<Time>() = {.rate = settings_.tick_rate, .step = 1.0F / static_cast<float>(settings_.tick_rate)};
   world().singleton<Random>().state = settings_.seed;
   world().use<ComponentsSchema, PresentationSchema, ReplicationSchema>();
   OwnSchema::use_all(definition_, world());
   definition_.set_up(game_);
-  game_.refuse_unused(definition_.name);
+  game_.refuse_unused();
   add_built_in_systems(world());
   // Faults in the order of the systems should show now, not in the first tick.
   schedule_of(world()).ordered();

@@ -28,7 +28,7 @@ struct Page {
   std::vector<std::string> anchors;
 };
 
-std::string text_in(const fs::path& path) { return *detail::read_text_file(path, 1 << 20); }
+std::string file_text(const fs::path& path) { return *detail::read_text_file(path, 1 << 20); }
 
 std::string anchor_of(std::string_view heading) {
   std::string anchor;
@@ -60,11 +60,11 @@ Page parse_page(std::string_view text) {
 
 std::map<fs::path, Page> manual_pages() {
   std::map<fs::path, Page> pages;
-  const auto add = [&](const fs::path& file) { pages[fs::weakly_canonical(file)] = parse_page(text_in(file)); };
+  const auto add = [&](const fs::path& file) { pages[fs::weakly_canonical(file)] = parse_page(file_text(file)); };
   add(source_path("README.md"));
   add(source_path("examples/README.md"));
-  for (const fs::path& file : fs::recursive_directory_iterator(source_path("docs"))) {
-    if (file.extension() == ".md") add(file);
+  for (const auto& file : fs::recursive_directory_iterator(source_path("docs"))) {
+    if (file.path().extension() == ".md") add(file);
   }
   return pages;
 }
@@ -80,14 +80,15 @@ std::string unindented(std::string_view code) {
 std::string compiled_code() {
   std::string code;
   for (const char* folder : {"examples", "server/host/starter", "server/games"}) {
-    for (const fs::path& list : fs::recursive_directory_iterator(source_path(folder))) {
+    for (const auto& entry : fs::recursive_directory_iterator(source_path(folder))) {
+      const fs::path& list = entry.path();
       if (list.filename() != "CMakeLists.txt") continue;
-      std::string words = text_in(list);
+      std::string words = file_text(list);
       code += unindented(words);
       std::ranges::replace_if(words, [](char letter) { return letter == ')' || letter == '\n'; }, ' ');
       for (const std::string_view word : split(words, ' ')) {
         const fs::path file = list.parent_path() / word;
-        if ((word.ends_with(".cpp") || word.ends_with(".fbs")) && fs::exists(file)) code += unindented(text_in(file));
+        if ((word.ends_with(".cpp") || word.ends_with(".fbs")) && fs::exists(file)) code += unindented(file_text(file));
       }
     }
   }
@@ -145,9 +146,10 @@ TEST(Manual, EveryLinkLeadsSomewhere) {
 }
 
 TEST(Manual, NamesEveryPublicHeader) {
-  const std::string page = text_in(source_path("docs/compatibility.md"));
+  const std::string page = file_text(source_path("docs/compatibility.md"));
   for (const std::string layer : {"shared", "server", "client", "testkit"}) {
-    for (const fs::path& header : fs::directory_iterator(source_path(layer + "/include/tickhall"))) {
+    for (const auto& entry : fs::directory_iterator(source_path(layer + "/include/tickhall"))) {
+      const fs::path& header = entry.path();
       if (header.extension() != ".hpp") continue;
       EXPECT_NE(page.find('`' + header.filename().string() + '`'), std::string::npos) << header;
     }
@@ -160,7 +162,7 @@ TEST(Manual, ItsLevelsAndItsConfigLoad) {
   const auto load = [&](const char* page, std::string_view language, std::vector<std::string> flags) {
     flags.insert(flags.end(), {scratch / "sample", "--bind", "127.0.0.1", "--port", "0", "--discovery=false"});
     flags.insert(flags.end(), {"--duration", "0.1"});
-    for (const CodeBlock& block : parse_page(text_in(source_path(page))).blocks) {
+    for (const CodeBlock& block : parse_page(file_text(source_path(page))).blocks) {
       if (block.language != language) continue;
       scratch.write("sample", block.code);
       const Finished finished = run("tickhall-server", flags);

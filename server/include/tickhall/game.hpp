@@ -61,6 +61,10 @@ class Game {
   /// A game that never asks refuses `--level`.
   const std::optional<LevelFile>& level();
 
+  /// A file that is built into the server, such as a PNG for Assets::add_image, by its path as written after EMBED in
+  /// CMake's tickhall_game. The bytes last as long as the program.
+  ByteView file(std::string_view path) const;
+
   /// Further players watch, and get a seat when one comes free, the longest connected first. A lost player's seat is
   /// held for the grace period. Every Seat::number is below `most`.
   void limit_seats(int most);
@@ -68,12 +72,13 @@ class Game {
  private:
   friend class detail::Simulation;
 
-  Game(const std::map<std::string, std::string>& options, std::optional<LevelFile> level);
+  Game(std::string_view game, const std::map<std::string, std::string>& options, std::optional<LevelFile> level);
   std::optional<std::string_view> take_option(std::string_view name);
   int number(std::string_view name, int otherwise, int lowest, int highest);
   float number(std::string_view name, float otherwise, float lowest, float highest);
-  void refuse_unused(std::string_view game) const;
+  void refuse_unused() const;
 
+  std::string_view name_;
   World world_;
   Assets assets_;
   std::map<std::string, std::string> options_;

@@ -11,11 +11,13 @@ namespace {
 constexpr const char* usage = R"(Turns a component schema into a C++ header.
 
 Usage: tickhall-generate [--register] SCHEMA.fbs OUTPUT [FOLDER]...
+       tickhall-generate --embed FILE OUTPUT NAME
 
 Each FOLDER is searched for included schemas. In CMake, tickhall_components(TARGET SCHEMA.fbs) runs it for you.
 
 Options:
   --register  Write, in place of the header, a source file that adds the schema to tickhall::this_game
+  --embed     Write a source file that builds FILE into that game under NAME
 
 Example:
   tickhall-generate pong.fbs pong.hpp /usr/share/tickhall/schemas
@@ -24,6 +26,20 @@ Example:
 int fail(const std::string& message, int status) {
   std::fprintf(stderr, "%s\n", message.c_str());
   return status;
+}
+
+int write_output(const std::string& path, const std::string& code) {
+  const tickhall::Status written = tickhall::detail::write_file(path, tickhall::bytes_of(code));
+  return written ? 0 : fail(written.error().message, 1);
+}
+
+int embed(const std::vector<std::string>& arguments) {
+  constexpr std::size_t max_bytes = std::size_t{16} << 20;
+  if (arguments.size() != 3)
+    return fail("tickhall-generate: --embed takes a file, an output and a name; see --help", 2);
+  const auto content = tickhall::detail::read_file(arguments[0], max_bytes);
+  if (!content) return fail(content.error().message, 2);
+  return write_output(arguments[1], tickhall::detail::write_embedding(arguments[2], *content));
 }
 
 }  // namespace
@@ -36,11 +52,11 @@ int main(int argc, char** argv) {
                stdout);
     return 0;
   }
+  if (std::erase(arguments, "--embed") > 0) return embed(arguments);
   const auto write = std::erase(arguments, "--register") > 0 ? detail::write_registration : detail::write_header;
   if (arguments.size() < 2) return fail("tickhall-generate: give a schema and a header; see --help", 2);
   const std::filesystem::path file = arguments[0];
   const Result<detail::SchemaModel> schema = detail::read_schema(file, std::span(arguments).subspan(2));
   if (!schema) return fail(schema.error().message, 2);
-  const Status written = detail::write_file(arguments[1], bytes_of(write(*schema, file.stem().string())));
-  return written ? 0 : fail(written.error().message, 1);
+  return write_output(arguments[1], write(*schema, file.stem().string()));
 }

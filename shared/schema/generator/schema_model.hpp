@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <tickhall/bytes.hpp>
 #include <tickhall/error.hpp>
 
 #include "schema/descriptor.hpp"
@@ -50,5 +51,8 @@ std::string write_header(const SchemaModel& schema, const std::string& stem);
 
 /// A source file by which a game built with tickhall_game uses the schema unasked.
 std::string write_registration(const SchemaModel& schema, const std::string& stem);
+
+/// A source file by which such a game finds `content` as Game::file(name).
+std::string write_embedding(std::string_view name, ByteView content);
 
 }  // namespace tickhall::detail

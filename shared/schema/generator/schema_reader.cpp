@@ -59,6 +59,7 @@ std::optional<std::string> attribute(const fb::Definition& definition, const cha
 void require_cpp_name(const std::string& name) {
   if (cpp_keywords.find(" " + name + " ") != std::string_view::npos)
     throw SchemaFault{quote(name) + " is a C++ keyword: choose another name"};
+  if (name.starts_with("tickhall_")) throw SchemaFault{"names that start with tickhall_ are taken: choose another"};
 }
 
 Declaration declaration_of(const fb::Definition& definition) {
@@ -289,15 +290,23 @@ class SchemaReader {
   std::set<const fb::StructDef*> written_;
 };
 
-/// The parser's last line is its error; warnings come before it.
+/// The parser's last line is its error; warnings come before it. Its own advice is for FlatBuffers, not for components.
 Error parser_error(const fb::Parser& parser) {
-  std::string message(split(trim(parser.error_), '\n').back());
-  if (message.find("must be declared before use") != std::string::npos)
-    message += "; check its spelling, and start the schema with: include \"types.fbs\";";
-  if (message.find("not defined") != std::string::npos)
-    message +=
-        "; use a number, bool, string or array, or include \"types.fbs\" for Vec2, Vec3, Quat, Entity, AssetId, Colour "
-        "and Tick";
+  constexpr std::pair<std::string_view, std::string_view> advice[] = {
+      {"must be declared before use", R"(; check its spelling, and start the schema with: include "types.fbs";)"},
+      {"not defined", R"(; use a number, bool, string or array, include "types.fbs" for Vec2, Vec3, Quat, Entity, )"
+                      "AssetId, Colour and Tick, or include the schema that declares it"}};
+  constexpr std::pair<std::string_view, std::string_view> rewordings[] = {
+      {"fixed-length array in table", "write an array as [int] (max_length: 4)"},
+      {"nested vector types", "an array of arrays is not supported: put the inner one in a (record) table"}};
+  const std::string message(split(trim(parser.error_), '\n').back());
+  for (const auto& [sign, words] : advice) {
+    if (message.find(sign) != std::string::npos) return {message + std::string(words)};
+  }
+  for (const auto& [sign, words] : rewordings) {
+    if (const auto at = message.find(sign); at != std::string::npos)
+      return {message.substr(0, at) + std::string(words)};
+  }
   return {message};
 }
 

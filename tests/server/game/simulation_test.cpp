@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <tickhall/detail/own_parts.hpp>
+
 namespace tickhall::detail {
 namespace {
 
@@ -74,6 +76,17 @@ TEST(Simulation, AnOptionIsAFloatIfAnyOfItsNumbersIs) {
     EXPECT_EQ(game.option("pace", 6, 1, 20.0), 2.5F);
   };
   EXPECT_EQ(refusal(set_up, {{{"pace", "2.5"}}}), "");
+}
+
+constexpr GameDefinition owner{"owner"};
+const OwnFile owned_file(owner, "art/ship.png", "pixels");
+
+TEST(Simulation, AnEmbeddedFileIsFoundOnlyByItsOwnGame) {
+  const auto reads = [](Game& game) { EXPECT_EQ(text_of(game.file("art/ship.png")), "pixels"); };
+  EXPECT_TRUE(Simulation::create({"owner", reads}, {}));
+  EXPECT_EQ(refusal(reads), R"(no file "art/ship.png" is built in: list it after EMBED in CMake's tickhall_game)");
+  const auto misspelt = Simulation::create({"owner", [](Game& game) { game.file("art/shop.png"); }}, {});
+  EXPECT_TRUE(misspelt.error().message.ends_with(R"(did you mean "art/ship.png"?)")) << misspelt.error().message;
 }
 
 struct Unsaved {

@@ -24,6 +24,14 @@ TEST(Generator, ASchemaSavedOnWindowsReadsLikeACleanOne) {
             clean);
 }
 
+TEST(Generator, AnyNamespaceNamesTheBuiltInTypesAndCanBorrowAnEnginesEnum) {
+  const std::string header =
+      generate(R"(include "screens.fbs"; namespace a.b; table C { at: Vec3; on: tickhall.Screen; })");
+  for (const char* line : {"#include <tickhall/screens.hpp>", "::tickhall::Vec3 at{", "::tickhall::Screen on{"}) {
+    EXPECT_NE(header.find(line), std::string::npos) << header;
+  }
+}
+
 TEST(Generator, EachMistakeNamesItsFix) {
   const std::pair<const char*, const char*> mistakes[] = {
       {"table A { name: string; }", "A.name: a string or array needs a limit: add (max_length: 32)"},
@@ -34,6 +42,9 @@ TEST(Generator, EachMistakeNamesItsFix) {
       {"table B {} union U { B }", "unions are not supported"},
       {"table A { x: int (precision: \"0.1\"); }", "precision is only for floats"},
       {"table A { x: float (precision: \"fine\"); }", "\"fine\" is not a number"},
+      {"table A { x: [int:4]; }", "write an array as [int] (max_length: 4)"},
+      {"table A { x: [[int]]; }", "put the inner one in a (record) table"},
+      {"table A { tickhall_kind: int; }", "are taken"},
       {"table A { class: int; }", "C++ keyword"},
       {"table A { at: Vec4; }", "for Vec2, Vec3, Quat, Entity"},
       {"table A (replicate) {}", "check its spelling"},

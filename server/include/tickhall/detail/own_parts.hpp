@@ -1,7 +1,9 @@
-// How the schemas that are named in CMake's tickhall_game reach the game without a line of its own.
+// How the schemas and files that are named in CMake's tickhall_game reach the game.
 #pragma once
 
 #include <string_view>
+
+#include <tickhall/bytes.hpp>
 
 namespace tickhall {
 
@@ -22,6 +24,20 @@ class OwnSchema {
   const GameDefinition* game_;
   std::string_view name_;
   void (*use_)(World&);
+};
+
+/// The same for each embedded file.
+class OwnFile {
+ public:
+  OwnFile(const GameDefinition& game, std::string_view name, std::string_view content) noexcept;
+
+  /// Throws UsageError if the game has none of that name.
+  static ByteView find(std::string_view game, std::string_view name);
+
+ private:
+  const GameDefinition* game_;
+  std::string_view name_;
+  std::string_view content_;
 };
 
 }  // namespace detail
