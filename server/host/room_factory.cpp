@@ -1,6 +1,7 @@
 #include "host/room_factory.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "base/files.hpp"
 #include "game/simulation.hpp"
@@ -25,13 +26,22 @@ Result<MatchSettings> match_settings(const HostedRoomSettings& room) {
   return match;
 }
 
-RoomSettings room_settings(const HostedRoomSettings& room) {
+/// Beyond this many, the parts of a tick that are not shared take most of its time.
+constexpr unsigned most_hands = 8;
+
+unsigned hands_for(const Settings& settings) {
+  const unsigned cores = std::min(std::thread::hardware_concurrency(), most_hands);
+  return settings.workers == 0 ? cores : std::min(cores, static_cast<unsigned>(settings.workers));
+}
+
+RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew) {
   return {.name = room.name,
           .password = room.password,
           .max_clients = room.max_clients,
           .snapshot_rate = room.snapshot_rate,
           .budget_kilobits = room.budget,
-          .grace = std::chrono::seconds(room.grace_seconds)};
+          .grace = std::chrono::seconds(room.grace_seconds),
+          .crew = &crew};
 }
 
 DiskWorker::Log disk_log(const Log& log) {
@@ -107,6 +117,7 @@ struct RoomFactory::State {
   const Settings& settings;
   std::span<const GameDefinition> games;
   DiskWorker::Log log;
+  std::unique_ptr<Crew> crew = std::make_unique<Crew>(hands_for(settings));
   std::shared_ptr<DiskWorker> recordings = settings.record.empty() ? nullptr : std::make_shared<DiskWorker>(log);
   std::shared_ptr<DiskWorker> saves = settings.state.empty() ? nullptr : std::make_shared<DiskWorker>(log);
 };
@@ -122,7 +133,7 @@ Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& ro
   Result<ResumedMatch> match = state_->start_match(room, origin, saved);
   if (!match) return match.error();
   Result<std::unique_ptr<Room>> created =
-      Room::create(std::move(match->simulation), room_settings(room), sink, match->claims);
+      Room::create(std::move(match->simulation), room_settings(room, *state_->crew), sink, match->claims);
   if (!created) return created.error();
   Result<std::shared_ptr<Recorder>> recorder = state_->make_recorder(room);
   if (!recorder) return recorder.error();

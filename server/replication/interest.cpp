@@ -145,65 +145,67 @@ void Interest::index_claims() {
   std::ranges::sort(team_claims_);
 }
 
-/// Appends the client's avatars and what they own to `slots_`.
-void Interest::add_owned(const Viewpoint& viewpoint) {
-  index_claims();
+/// Appends the client's avatars and what they own to `slots`.
+void Interest::add_owned(const Viewpoint& viewpoint, std::vector<std::uint32_t>& slots) const {
   for (const Entity avatar : viewpoint.avatars) {
     if (!frame_->holds(avatar)) continue;
-    slots_.push_back(avatar.index());
+    slots.push_back(avatar.index());
     for (const Claim& claim : std::ranges::equal_range(owner_claims_, avatar.id, {}, &Claim::holder)) {
-      slots_.push_back(claim.slot);
+      slots.push_back(claim.slot);
     }
   }
 }
 
-std::span<const Wanted> Interest::list_private(const Viewpoint& viewpoint) {
-  slots_.clear();
-  add_owned(viewpoint);
+std::span<const Wanted> Interest::list_private(const Viewpoint& viewpoint, Listing& listing) const {
+  std::vector<std::uint32_t>& slots = listing.slots;
+  std::vector<Wanted>& wanted = listing.wanted;
+  slots.clear();
+  add_owned(viewpoint, slots);
   for (const Lane team : viewpoint.teams) {
     const auto holder = static_cast<std::uint64_t>(team);
     for (const Claim& claim : std::ranges::equal_range(team_claims_, holder, {}, &Claim::holder)) {
-      slots_.push_back(claim.slot);
+      slots.push_back(claim.slot);
     }
   }
-  sort_uniquely(slots_);
-  wanted_.clear();
-  for (const std::uint32_t slot : slots_) {
+  sort_uniquely(slots);
+  wanted.clear();
+  for (const std::uint32_t slot : slots) {
     if (!frame_->blocks()[slot / block_rows]->for_owner.test(slot % block_rows)) continue;
     if (const Access level = access(*frame_, viewpoint, slot); level > Access::everyone)
-      wanted_.push_back({slot, level});
+      wanted.push_back({slot, level});
   }
-  return wanted_;
+  return wanted;
 }
 
-std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint) {
-  index_claims();
-  wanted_.clear();
+std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint, Listing& listing) const {
+  std::vector<std::uint32_t>& slots = listing.slots;
+  std::vector<Wanted>& wanted = listing.wanted;
+  wanted.clear();
   const auto offer = [&](std::uint32_t slot) {
     const bool guarded =
         has_secrets_[slot / block_rows] != 0 && frame_->blocks()[slot / block_rows]->for_owner.test(slot % block_rows);
     const Access level = guarded ? access(*frame_, viewpoint, slot) : Access::everyone;
-    if (level != Access::none) wanted_.push_back({slot, level});
+    if (level != Access::none) wanted.push_back({slot, level});
   };
   if (!viewpoint.limited) {
     for (std::uint32_t block = 0; block < frame_->block_count; ++block) {
       frame_->blocks()[block]->rows().each([&](std::uint32_t row) { offer(block * block_rows + row); });
     }
-    return wanted_;
+    return wanted;
   }
-  neighbourhood_.sift(viewpoint.spheres, slots_);
-  const auto near = static_cast<std::ptrdiff_t>(slots_.size());
-  add_owned(viewpoint);
+  neighbourhood_.sift(viewpoint.spheres, slots);
+  const auto near = static_cast<std::ptrdiff_t>(slots.size());
+  add_owned(viewpoint, slots);
   const auto is_near = [&](std::uint32_t slot) {
-    return std::binary_search(slots_.begin(), slots_.begin() + near, slot);
+    return std::binary_search(slots.begin(), slots.begin() + near, slot);
   };
-  if (std::all_of(slots_.begin() + near, slots_.end(), is_near)) {
-    slots_.resize(near);
+  if (std::all_of(slots.begin() + near, slots.end(), is_near)) {
+    slots.resize(near);
   } else {
-    sort_uniquely(slots_);
+    sort_uniquely(slots);
   }
-  for (const std::uint32_t slot : slots_) offer(slot);
-  return wanted_;
+  for (const std::uint32_t slot : slots) offer(slot);
+  return wanted;
 }
 
 bool Interest::may_hear(const Viewpoint& viewpoint, const Record& event, const FrameData* previous) const {

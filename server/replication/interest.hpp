@@ -31,6 +31,13 @@ struct Wanted {
   Access access = Access::none;
 };
 
+/// Room for the making of a list.
+struct Listing {
+  std::vector<std::uint32_t> slots;
+  std::vector<Wanted> wanted;
+};
+
+/// Several threads may call its const functions at once.
 class Interest {
  public:
   explicit Interest(const FrameSchema& schema);
@@ -42,12 +49,17 @@ class Interest {
   void locate(Viewpoint& viewpoint) const;
 
   /// Must come before `list_visible` for a limited viewpoint, with its spheres among these.
-  void gather_near(std::span<const Sphere> spheres) { neighbourhood_.gather(*frame_, position_, spheres); }
+  void gather_near(std::span<const Sphere> spheres, Crew& crew) {
+    neighbourhood_.gather(*frame_, position_, spheres, crew);
+  }
+
+  /// Must come before either list.
+  void index_claims();
 
   /// Everything that the client may see; and only the entities of which it sees more than the shared blocks hold.
-  /// Both are in order of slot, and valid until the next call.
-  std::span<const Wanted> list_visible(const Viewpoint& viewpoint);
-  std::span<const Wanted> list_private(const Viewpoint& viewpoint);
+  /// Both are in order of slot, and lie in `listing`.
+  std::span<const Wanted> list_visible(const Viewpoint& viewpoint, Listing& listing) const;
+  std::span<const Wanted> list_private(const Viewpoint& viewpoint, Listing& listing) const;
 
   /// An event goes by the entity that it names first. `previous`, which may be null, is asked about one that has gone.
   bool may_hear(const Viewpoint& viewpoint, const Record& event, const FrameData* previous) const;
@@ -68,8 +80,7 @@ class Interest {
   Lane team_of(const FrameData& frame, std::uint32_t slot) const;
   Access access(const FrameData& frame, const Viewpoint& viewpoint, std::uint32_t slot) const;
   bool within(const FrameData& frame, const Sphere& sphere, std::uint32_t slot) const;
-  void index_claims();
-  void add_owned(const Viewpoint& viewpoint);
+  void add_owned(const Viewpoint& viewpoint, std::vector<std::uint32_t>& slots) const;
 
   const FrameSchema& schema_;
   std::optional<TypeIndex> position_;
@@ -87,8 +98,6 @@ class Interest {
   std::vector<Claim> team_claims_;
   std::vector<std::uint8_t> has_secrets_;  ///< By block.
   Neighbourhood neighbourhood_;
-  std::vector<std::uint32_t> slots_;
-  std::vector<Wanted> wanted_;
 };
 
 }  // namespace tickhall::detail::codec

@@ -10,15 +10,24 @@
 namespace tickhall::detail::codec {
 namespace {
 
+constexpr std::size_t blocks_in_a_stretch = 128;
+constexpr std::chrono::nanoseconds time_to_gather_a_block{600};
+
 Lane nearest_lane(float value) { return static_cast<Lane>(std::clamp(value, -2147483520.0F, 2147483520.0F)); }
 
-/// Calls `visit(i)` for each flag that is 1. Eight bytes past `count` must be readable and 0.
+/// Calls `visit(i)` for each flag that is 1. Up to the next multiple of 64, the flags past `count` must be 0.
 template <class Visit>
 void each_flagged(const std::uint8_t* flags, std::size_t count, Visit visit) {
-  for (std::size_t first = 0; first < count; first += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, flags + first, sizeof eight);
-    for (; eight != 0; eight &= eight - 1) visit(first + std::countr_zero(eight) / 8);
+  // Each word of bits ends in a mispredicted branch, so they are made as long as can be.
+  for (std::size_t first = 0; first < count; first += 64) {
+    std::uint64_t bits = 0;
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < 64; at += 8) {
+      std::uint64_t eight = 0;
+      std::memcpy(&eight, flags + first + at, sizeof eight);
+      bits |= eight * 0x0102040810204080 >> 56 << at;
+    }
+    for (; bits != 0; bits &= bits - 1) visit(first + std::countr_zero(bits));
   }
 }
 
@@ -54,10 +63,11 @@ void Neighbourhood::mark_cells(std::span<const Sphere> spheres) {
   }
 }
 
-void Neighbourhood::gather_block(std::uint32_t first_slot, const Strip& positions, const Mask& anywhere) {
+void Neighbourhood::gather_block(Stretch& stretch, std::uint32_t first_slot, const Strip& positions,
+                                 const Mask& anywhere) const {
   const std::array<const Lane*, 3> lanes{positions.lane(0), positions.lane(1), positions.lane(2)};
   const std::uint32_t count = positions.count;
-  std::array<std::uint8_t, block_rows + 8> near;
+  std::array<std::uint8_t, block_rows> near;
   run_wide([&near, x = lanes[0], y = lanes[1], z = lanes[2], count, shift = cell_shift_, cells = cells_.data()] {
     std::array<std::uint16_t, block_rows> cell;
     constexpr Lane wrap = grid_size - 1;
@@ -69,58 +79,84 @@ void Neighbourhood::gather_block(std::uint32_t first_slot, const Strip& position
 #pragma GCC unroll 8
     for (std::uint32_t i = 0; i < count; ++i) near[i] = cells[cell[i]];
   });
-  std::fill_n(&near[count], 8, 0);
+  std::fill(near.begin() + count, near.end(), 0);
 
   std::array<std::uint8_t, block_rows> rows;
   if (count != block_rows) {
     std::uint8_t* next = rows.data();
     positions.rows.each([&](std::uint32_t row) { *next++ = static_cast<std::uint8_t>(row); });
   }
+  if (stretch.slots.size() < stretch.count + count) {
+    stretch.slots.resize(2 * stretch.count + count);
+    for (std::vector<float>& axis : stretch.axes) axis.resize(stretch.slots.size());
+  }
+  std::uint32_t* const slots = stretch.slots.data();
+  const std::array axes{stretch.axes[0].data(), stretch.axes[1].data(), stretch.axes[2].data()};
+  std::size_t next = stretch.count;
   each_flagged(near.data(), count, [&](std::size_t rank) {
     const std::uint32_t row = count == block_rows ? static_cast<std::uint32_t>(rank) : rows[rank];
     if (anywhere.test(row)) return;
-    slots_.push_back(first_slot + row);
-    for (std::size_t axis = 0; axis < 3; ++axis) axes_[axis].push_back(static_cast<float>(lanes[axis][rank]));
+    axes[0][next] = static_cast<float>(lanes[0][rank]);
+    axes[1][next] = static_cast<float>(lanes[1][rank]);
+    axes[2][next] = static_cast<float>(lanes[2][rank]);
+    slots[next++] = first_slot + row;
   });
+  stretch.count = next;
 }
 
-void Neighbourhood::gather(const FrameData& frame, std::optional<TypeIndex> position, std::span<const Sphere> spheres) {
-  mark_cells(spheres);
-  slots_.clear();
-  everywhere_.clear();
-  for (std::vector<float>& axis : axes_) axis.clear();
-  std::uint32_t first_slot = 0;
-  for (const Ref<Block>& block : frame.blocks()) {
-    if (const std::size_t next = first_slot / block_rows + 1; position && next + 2 < frame.block_count) {
-      prefetch_block(*frame.blocks()[next + 2]);
-      for (const Ref<Strip>& strip : frame.blocks()[next + 1]->strips()) prefetch(strip.get());
-      if (const Strip* coming = frame.blocks()[next]->find(*position)) prefetch_values(*coming);
+void Neighbourhood::gather_stretch(const FrameData& frame, std::optional<TypeIndex> position, std::size_t index) {
+  Stretch& stretch = stretches_[index];
+  stretch.count = 0;
+  stretch.everywhere.clear();
+  const std::span<const Ref<Block>> blocks = frame.blocks();
+  const std::size_t end = std::min((index + 1) * blocks_in_a_stretch, blocks.size());
+  for (std::size_t at = index * blocks_in_a_stretch; at < end; ++at) {
+    if (position && at + 3 < end) {
+      prefetch_block(*blocks[at + 3]);
+      for (const Ref<Strip>& strip : blocks[at + 2]->strips()) prefetch(strip.get());
+      prefetch(blocks[at + 2]->roster.get());
+      if (const Strip* coming = blocks[at + 1]->find(*position)) prefetch_values(*coming);
     }
-    const Strip* positions = position ? block->find(*position) : nullptr;
-    if (positions != nullptr) gather_block(first_slot, *positions, block->anywhere);
-    ((block->rows() - rows_of(positions)) | block->anywhere).each([&](std::uint32_t row) {
-      everywhere_.push_back(first_slot + row);
+    const Block& block = *blocks[at];
+    const auto first_slot = static_cast<std::uint32_t>(at * block_rows);
+    const Strip* positions = position ? block.find(*position) : nullptr;
+    if (positions != nullptr) gather_block(stretch, first_slot, *positions, block.anywhere);
+    ((block.rows() - rows_of(positions)) | block.anywhere).each([&](std::uint32_t row) {
+      stretch.everywhere.push_back(first_slot + row);
     });
-    first_slot += block_rows;
   }
 }
 
-void Neighbourhood::sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots) {
-  const std::size_t count = slots_.size();
-  inside_.resize(count + 8);
-  std::ranges::fill(inside_, 0);
-  for (const Sphere& sphere : spheres) {
-    run_wide([sphere, count, inside = inside_.data(), x = axes_[0].data(), y = axes_[1].data(), z = axes_[2].data()] {
-      for (std::size_t i = 0; i < count; ++i) inside[i] |= sphere.holds(x[i], y[i], z[i]) ? 1 : 0;
-    });
-  }
+void Neighbourhood::gather(const FrameData& frame, std::optional<TypeIndex> position, std::span<const Sphere> spheres,
+                           Crew& crew) {
+  mark_cells(spheres);
+  stretches_.resize((frame.block_count + blocks_in_a_stretch - 1) / blocks_in_a_stretch);
+  crew.share(stretches_.size(), frame.block_count * time_to_gather_a_block,
+             [&](std::size_t index, std::size_t /*hand*/) { gather_stretch(frame, position, index); });
+}
+
+void Neighbourhood::sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots) const {
   slots.clear();
-  auto other = everywhere_.begin();
-  each_flagged(inside_.data(), count, [&](std::size_t i) {
-    for (; other != everywhere_.end() && *other < slots_[i]; ++other) slots.push_back(*other);
-    slots.push_back(slots_[i]);
-  });
-  slots.insert(slots.end(), other, everywhere_.end());
+  for (const Stretch& stretch : stretches_) {
+    auto other = stretch.everywhere.begin();
+    constexpr std::size_t tile = 1024;
+    for (std::size_t first = 0; first < stretch.count; first += tile) {
+      const std::size_t count = std::min(stretch.count - first, tile);
+      std::array<std::uint8_t, tile> flags{};
+      for (const Sphere& sphere : spheres) {
+        run_wide([sphere, count, inside = flags.data(), x = &stretch.axes[0][first], y = &stretch.axes[1][first],
+                  z = &stretch.axes[2][first]] {
+          for (std::size_t i = 0; i < count; ++i) inside[i] |= sphere.holds(x[i], y[i], z[i]) ? 1 : 0;
+        });
+      }
+      each_flagged(flags.data(), count, [&](std::size_t i) {
+        const std::uint32_t slot = stretch.slots[first + i];
+        for (; other != stretch.everywhere.end() && *other < slot; ++other) slots.push_back(*other);
+        slots.push_back(slot);
+      });
+    }
+    slots.insert(slots.end(), other, stretch.everywhere.end());
+  }
 }
 
 }  // namespace tickhall::detail::codec

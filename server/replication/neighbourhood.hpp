@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/crew.hpp"
 #include "snapshot/frame_data.hpp"
 
 namespace tickhall::detail::codec {
@@ -24,27 +25,33 @@ struct Sphere {
 
 class Neighbourhood {
  public:
-  void gather(const FrameData& frame, std::optional<TypeIndex> position, std::span<const Sphere> spheres);
+  void gather(const FrameData& frame, std::optional<TypeIndex> position, std::span<const Sphere> spheres, Crew& crew);
 
   /// Sets `slots` to those within any of these spheres, which were among the gathered ones, and those that are seen
   /// at any distance, in rising order.
-  void sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots);
+  void sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots) const;
 
  private:
   /// Space is cut into cubes. The grid repeats after this many on x and y, and on z.
   static constexpr std::uint32_t grid_size = 64;
   static constexpr std::uint32_t grid_depth = 16;
 
+  /// What was found in one stretch of blocks. Aligned so that two threads do not write to one cache line.
+  struct alignas(64) Stretch {
+    std::size_t count = 0;  ///< Of the next two, which may be longer.
+    std::vector<std::uint32_t> slots;
+    std::array<std::vector<float>, 3> axes;
+    std::vector<std::uint32_t> everywhere;
+  };
+
   void mark_cells(std::span<const Sphere> spheres);
-  void gather_block(std::uint32_t first_slot, const Strip& positions, const Mask& anywhere);
+  void gather_stretch(const FrameData& frame, std::optional<TypeIndex> position, std::size_t index);
+  void gather_block(Stretch& stretch, std::uint32_t first_slot, const Strip& positions, const Mask& anywhere) const;
 
   std::uint32_t cell_shift_ = 0;
   std::vector<std::uint8_t> cells_;  ///< 1 for each cube that a sphere touches.
   std::vector<std::uint32_t> marked_cells_;
-  std::vector<std::uint32_t> slots_;
-  std::array<std::vector<float>, 3> axes_;  ///< Beside `slots_`.
-  std::vector<std::uint32_t> everywhere_;
-  std::vector<std::uint8_t> inside_;
+  std::vector<Stretch> stretches_;
 };
 
 }  // namespace tickhall::detail::codec

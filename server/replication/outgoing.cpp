@@ -9,7 +9,7 @@ bool Outgoing::begin(Link& link, Instant now, const Preamble& preamble) {
   now_ = now;
   preamble_ = preamble;
   allowance_ = link.budget.allowance(now);
-  bytes_.clear();
+  parcel_.bytes.clear();
   ends_.clear();
   drain_backlog();
   start_message();
@@ -22,13 +22,13 @@ bool Outgoing::begin(Link& link, Instant now, const Preamble& preamble) {
 
 std::span<const ByteView> Outgoing::finish(bool even_if_empty) {
   if (has_items_ || (even_if_empty && ends_.empty() && room() != 0)) end_message();
-  datagrams_.clear();
+  parcel_.datagrams.clear();
   std::size_t start = 0;
   for (const std::size_t end : ends_) {
-    datagrams_.emplace_back(&bytes_[start], end - start);
+    parcel_.datagrams.emplace_back(&parcel_.bytes[start], end - start);
     start = end;
   }
-  return datagrams_;
+  return parcel_.datagrams;
 }
 
 std::size_t Outgoing::room() const {
@@ -127,8 +127,8 @@ std::size_t Outgoing::emit(const Datagram& datagram) {
   const ByteView bytes = writer_.write(datagram);
   const std::size_t size = bytes.size() + settings_.overhead;
   invariant(bytes.size() <= settings_.max_payload && size <= allowance_, "a datagram fits its limit and the budget");
-  bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
-  ends_.push_back(bytes_.size());
+  parcel_.bytes.insert(parcel_.bytes.end(), bytes.begin(), bytes.end());
+  ends_.push_back(parcel_.bytes.size());
   allowance_ -= size;
   link_->budget.spend(size);
   link_->datagrams_sent += 1;

@@ -18,7 +18,13 @@ struct Preamble {
   bool no_blocks = false;
 };
 
-/// One serves all the clients of a room in turn. Sizes of items are in bits, and include their kind.
+/// The datagrams of one snapshot.
+struct Parcel {
+  Bytes bytes;
+  std::vector<ByteView> datagrams;
+};
+
+/// One serves many clients in turn. Sizes of items are in bits, and include their kind.
 class Outgoing {
  public:
   explicit Outgoing(const ReplicatorSettings& settings) : settings_(settings) {}
@@ -28,6 +34,9 @@ class Outgoing {
 
   /// The datagrams, valid until the next `begin`. With `even_if_empty`, at least one if the budget allows.
   std::span<const ByteView> finish(bool even_if_empty);
+
+  /// Exchanges what `finish` gave for an old parcel, so that it outlasts the next `begin`.
+  void hand_over(Parcel& parcel) { std::swap(parcel_, parcel); }
 
   Instant now() const { return now_; }
   Duration patience() const { return link_->patience(); }
@@ -75,9 +84,8 @@ class Outgoing {
   bool has_items_ = false;
   BitWriter body_;
   DatagramWriter writer_;
-  Bytes bytes_;
+  Parcel parcel_;
   std::vector<std::size_t> ends_;
-  std::vector<ByteView> datagrams_;
 };
 
 }  // namespace tickhall::detail::codec

@@ -16,6 +16,8 @@ constexpr std::chrono::milliseconds heartbeat_interval{99};
 /// Snapshots go on for so many turns after the last change, or the client would extrapolate past it.
 constexpr int lingering_turns = 2;
 
+constexpr std::chrono::nanoseconds time_to_list_an_entity{200};
+
 /// Decides whether a client's budget can carry the shared blocks. If not it gets a list, which priorities can thin.
 class Affordability {
  public:
@@ -69,12 +71,22 @@ struct Recipient {
   Sequence restarted_at = 0;
   Instant heartbeat_due = Instant::min();
   int lingering = 0;
+  Parcel parcel;  ///< What the crew has written for it.
+};
+
+/// What one thread needs to write snapshots.
+struct Desk {
+  Desk(const FrameSchema& schema, const ReplicatorSettings& settings) : work{{schema}}, out(settings) {}
+
+  Listing listing;
+  ListWorkspace work;
+  Outgoing out;
 };
 
 class Distributor {
  public:
-  Distributor(SharedSchema schema, ReplicatorSettings settings)
-      : schema_(std::move(schema)), settings_(settings), interest_(*schema_), work_{{*schema_}}, out_(settings) {
+  Distributor(SharedSchema schema, ReplicatorSettings settings, Crew& crew)
+      : schema_(std::move(schema)), settings_(settings), crew_(crew), interest_(*schema_), desks_(crew) {
     invariant(settings.max_payload >= 400 && settings.max_payload + settings.overhead <= 1800, "a usable payload size");
   }
 
@@ -117,22 +129,27 @@ class Distributor {
   }
 
   std::span<const ByteView> send(Recipient& recipient, Instant now, ByteView note);
+  void send(std::span<const Addressee> clients, Instant now, const Replicator::Deliver& deliver);
   Status acknowledge(Recipient& recipient, ByteView bytes, Instant now);
 
  private:
+  Desk& desk(std::size_t hand) { return desks_.at(hand, *schema_, settings_); }
   void locate();
   void gather_near();
   void choose_mode(Recipient& recipient, Instant now);
-  void write_changes(Recipient& recipient);
+  void prepare(Recipient& recipient, Instant now);
+  /// Several threads may call it at once for recipients that are not `sharing`.
+  std::span<const ByteView> write(Recipient& recipient, Instant now, ByteView note, Desk& desk);
+  void write_changes(Recipient& recipient, Desk& desk);
   static void retire(Recipient& recipient, Instant now);
 
   SharedSchema schema_;
   ReplicatorSettings settings_;
+  Crew& crew_;
   Frame frame_;
   Interest interest_;
   SectionCache cache_;
-  ListWorkspace work_;
-  Outgoing out_;
+  PerHand<Desk> desks_;
   std::vector<std::unique_ptr<Recipient>> recipients_;
   std::vector<Sphere> spheres_;
   bool located_ = false;
@@ -154,7 +171,7 @@ void Distributor::gather_near() {
     if (!recipient || !recipient->viewpoint.limited) continue;
     spheres_.insert(spheres_.end(), recipient->viewpoint.spheres.begin(), recipient->viewpoint.spheres.end());
   }
-  interest_.gather_near(spheres_);
+  interest_.gather_near(spheres_, crew_);
 }
 
 void Distributor::choose_mode(Recipient& recipient, Instant now) {
@@ -181,37 +198,70 @@ void Distributor::choose_mode(Recipient& recipient, Instant now) {
   recipient.complete |= list_joined && (!sharing || recipient.blocks.joined());
 }
 
-void Distributor::write_changes(Recipient& recipient) {
+void Distributor::prepare(Recipient& recipient, Instant now) {
+  locate();
+  interest_.index_claims();
+  if (recipient.viewpoint.limited) gather_near();
+  retire(recipient, now);
+  choose_mode(recipient, now);
+}
+
+void Distributor::write_changes(Recipient& recipient, Desk& desk) {
   const Viewpoint& viewpoint = recipient.viewpoint;
-  if (viewpoint.limited) gather_near();
-  const ListTurn turn{frame_.data(), interest_, viewpoint, work_, out_};
-  recipient.events.write(frame_.tick(), work_.encoded, out_);
-  recipient.list.update(
-      turn, recipient.lists_everything ? interest_.list_visible(viewpoint) : interest_.list_private(viewpoint),
-      recipient.sharing);
+  const ListTurn turn{frame_.data(), interest_, viewpoint, desk.work, desk.out};
+  recipient.events.write(frame_.tick(), desk.work.encoded, desk.out);
+  recipient.list.update(turn,
+                        recipient.lists_everything ? interest_.list_visible(viewpoint, desk.listing)
+                                                   : interest_.list_private(viewpoint, desk.listing),
+                        recipient.sharing);
   recipient.list.write(turn);
-  if (recipient.sharing) recipient.blocks.write(frame_.data(), recipients_.size(), cache_, out_);
+  if (recipient.sharing) recipient.blocks.write(frame_.data(), recipients_.size(), cache_, desk.out);
+}
+
+std::span<const ByteView> Distributor::write(Recipient& recipient, Instant now, ByteView note, Desk& desk) {
+  invariant(note.size() <= max_note_bytes, "a note is within its limit");
+  Outgoing& out = desk.out;
+  bool speaks = now >= recipient.heartbeat_due;
+  const bool may_send =
+      out.begin(recipient.link, now, {frame_.tick(), note, recipient.complete, !recipient.may_hold_blocks});
+  if (may_send && !recipient.link.silent(now)) {
+    write_changes(recipient, desk);
+    speaks |= out.has_sent() || recipient.lingering > 0;
+    recipient.lingering = out.has_sent() ? lingering_turns : std::max(recipient.lingering - 1, 0);
+    if (speaks) recipient.list.write_unchanged(out);
+    if (speaks && recipient.sharing) recipient.blocks.write_unchanged(frame_.data(), out);
+  }
+  const std::span<const ByteView> datagrams = out.finish(speaks);
+  if (!datagrams.empty()) recipient.heartbeat_due = now + heartbeat_interval;
+  return datagrams;
 }
 
 std::span<const ByteView> Distributor::send(Recipient& recipient, Instant now, ByteView note) {
-  invariant(note.size() <= max_note_bytes, "a note is within its limit");
   if (!frame_) return {};
-  locate();
-  retire(recipient, now);
-  choose_mode(recipient, now);
-  bool speaks = now >= recipient.heartbeat_due;
-  const bool may_send =
-      out_.begin(recipient.link, now, {frame_.tick(), note, recipient.complete, !recipient.may_hold_blocks});
-  if (may_send && !recipient.link.silent(now)) {
-    write_changes(recipient);
-    speaks |= out_.has_sent() || recipient.lingering > 0;
-    recipient.lingering = out_.has_sent() ? lingering_turns : std::max(recipient.lingering - 1, 0);
-    if (speaks) recipient.list.write_unchanged(out_);
-    if (speaks && recipient.sharing) recipient.blocks.write_unchanged(frame_.data(), out_);
+  prepare(recipient, now);
+  return write(recipient, now, note, desk(0));
+}
+
+void Distributor::send(std::span<const Addressee> clients, Instant now, const Replicator::Deliver& deliver) {
+  if (!frame_) return;
+  Duration estimate{};
+  for (const Addressee& addressee : clients) {
+    Recipient& recipient = *at(addressee.client);
+    prepare(recipient, now);
+    if (!recipient.sharing) estimate += recipient.list.size() * time_to_list_an_entity;
   }
-  const std::span<const ByteView> datagrams = out_.finish(speaks);
-  if (!datagrams.empty()) recipient.heartbeat_due = now + heartbeat_interval;
-  return datagrams;
+  const bool together = crew_.shares(estimate);
+  crew_.share(together ? clients.size() : 0, estimate, [&](std::size_t position, std::size_t hand) {
+    Recipient& recipient = *at(clients[position].client);
+    if (recipient.sharing) return;
+    write(recipient, now, clients[position].note, desk(hand));
+    desk(hand).out.hand_over(recipient.parcel);
+  });
+  for (std::size_t position = 0; position < clients.size(); ++position) {
+    Recipient& recipient = *at(clients[position].client);
+    deliver(position, together && !recipient.sharing ? recipient.parcel.datagrams
+                                                     : write(recipient, now, clients[position].note, desk(0)));
+  }
 }
 
 Status Distributor::acknowledge(Recipient& recipient, ByteView bytes, Instant now) {
@@ -246,8 +296,8 @@ class Replicator::State : public codec::Distributor {
   using Distributor::Distributor;
 };
 
-Replicator::Replicator(SharedSchema schema, ReplicatorSettings settings)
-    : state_(std::make_unique<State>(std::move(schema), settings)) {}
+Replicator::Replicator(SharedSchema schema, ReplicatorSettings settings, Crew& crew)
+    : state_(std::make_unique<State>(std::move(schema), settings, crew)) {}
 Replicator::~Replicator() = default;
 
 ReplicaId Replicator::add_client(std::uint32_t budget_kbit) { return state_->add(budget_kbit); }
@@ -261,6 +311,10 @@ void Replicator::set_avatars(ReplicaId client, std::span<const Entity> avatars) 
 
 std::span<const ByteView> Replicator::send(ReplicaId client, Instant now, ByteView note) {
   return state_->send(*state_->at(client), now, note);
+}
+
+void Replicator::send(std::span<const Addressee> clients, Instant now, const Deliver& deliver) {
+  state_->send(clients, now, deliver);
 }
 
 Status Replicator::acknowledge(ReplicaId client, ByteView acknowledgement, Instant now) {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -14,6 +15,7 @@
 #include <tickhall/error.hpp>
 
 #include "base/clock.hpp"
+#include "base/crew.hpp"
 #include "snapshot/frame.hpp"
 
 namespace tickhall::detail {
@@ -42,9 +44,14 @@ struct ReplicationStats {
   bool sharing = false;              ///< Whether it is sent the shared blocks.
 };
 
+struct Addressee {
+  ReplicaId client;
+  ByteView note;
+};
+
 class Replicator {
  public:
-  explicit Replicator(SharedSchema schema, ReplicatorSettings settings = {});
+  explicit Replicator(SharedSchema schema, ReplicatorSettings settings = {}, Crew& crew = Crew::alone());
   ~Replicator();
   Replicator(const Replicator&) = delete;
   Replicator& operator=(const Replicator&) = delete;
@@ -64,6 +71,11 @@ class Replicator {
   /// This client's datagrams for the newest frame, valid until the next `send`. There are none if nothing changed
   /// and no heartbeat (10 Hz) is due. Each carries `note`, of at most `max_note_bytes`, to the client's Receipt.
   std::span<const ByteView> send(ReplicaId client, Instant now, ByteView note = {});
+
+  /// The same for several, whose own lists the crew may write at once. `deliver` is called for each, with its position
+  /// among them, in order and on this thread.
+  using Deliver = std::function<void(std::size_t position, std::span<const ByteView> datagrams)>;
+  void send(std::span<const Addressee> clients, Instant now, const Deliver& deliver);
 
   /// Takes the bytes of `Replica::acknowledgement`. Safe on any bytes; an error means that the client is faulty.
   Status acknowledge(ReplicaId client, ByteView acknowledgement, Instant now);

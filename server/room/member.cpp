@@ -140,20 +140,17 @@ InputReceipt Member::receipt_at(Instant due) const {
   return receipt;
 }
 
-void Member::send(Instant due, Instant now, bool snapshot) {
+std::optional<Addressee> Member::update(Instant due) {
   if (!playing()) {
     upload_.tick();
     while (auto piece = upload_.next()) {
       room_.sink.send(connection_, Channel::reliable, encode_server_message(std::move(*piece)));
     }
-    return;
+    return std::nullopt;
   }
   update_seating();
-  if (!snapshot) return;
-  const ReceiptBytes receipt = encode_receipt(receipt_at(due));
-  for (const ByteView datagram : room_.replicator.send(*replica_, now, receipt)) {
-    room_.sink.send(connection_, Channel::unreliable, datagram);
-  }
+  receipt_ = encode_receipt(receipt_at(due));
+  return Addressee{*replica_, receipt_};
 }
 
 }  // namespace tickhall::detail

@@ -35,8 +35,9 @@ class Member {
   std::optional<Ending> receive(const TransportEvent& event);
   /// Before a tick: makes the seats match the newest request, and adds one input for each.
   void contribute(Instant now, std::vector<SeatInput>& inputs);
-  /// After a tick: content, seats and, if `snapshot` says so, the world.
-  void send(Instant due, Instant now, bool snapshot);
+  /// After a tick: sends content or seats, and returns where a snapshot goes, if they have started. The note lasts
+  /// until the next call.
+  std::optional<Addressee> update(Instant due);
 
   const std::string& name() const { return name_; }
   const SeatClaim& claim() const { return claim_; }
@@ -70,6 +71,7 @@ class Member {
   InputPacket packet_;
   std::array<InputBuffer, max_seats_per_connection> pads_;
   InputReceipt newest_;
+  ReceiptBytes receipt_{};
   std::optional<Instant> newest_arrival_;
   std::uint8_t view_age_ = 0;
 };

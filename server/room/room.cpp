@@ -51,8 +51,9 @@ class LiveRoom final : public Room {
       : simulation_(std::move(simulation)),
         settings_(std::move(settings)),
         sink_(sink),
-        capture_(simulation_->world()),
-        replicator_(capture_.schema(), {.max_payload = max_payload, .overhead = datagram_overhead + ip_udp_overhead}),
+        capture_(simulation_->world(), *settings_.crew),
+        replicator_(capture_.schema(), {.max_payload = max_payload, .overhead = datagram_overhead + ip_udp_overhead},
+                    *settings_.crew),
         seats_(*simulation_, settings_.grace, claims) {}
 
   Status prepare_content();
@@ -94,6 +95,7 @@ class LiveRoom final : public Room {
   void remove(Members::iterator member, const Ending& ending);
   void notify(const RoomNotice& notice) const;
   void gather_input();
+  void send_updates(Instant due);
   Status fail(const std::string& cause);
   void close(EndReason reason);
 
@@ -111,6 +113,8 @@ class LiveRoom final : public Room {
   std::uint64_t epoch_ = random_number();
   Instant now_;  ///< The latest time heard of, which is past a tick's due time while the host catches up.
   TickInput input_;
+  std::vector<Addressee> addressees_;
+  std::vector<ConnectionId> addressed_;  ///< Beside `addressees_`.
   Frame frame_;
   bool draining_ = false;
   std::optional<EndReason> closed_;
@@ -208,6 +212,23 @@ void LiveRoom::gather_input() {
   }
 }
 
+void LiveRoom::send_updates(Instant due) {
+  addressees_.clear();
+  addressed_.clear();
+  for (auto& [connection, member] : members_) {
+    const std::optional<Addressee> addressee = member.update(due);
+    if (!addressee) continue;
+    addressees_.push_back(*addressee);
+    addressed_.push_back(connection);
+  }
+  const auto snapshots_by = [&](std::int64_t tick) { return tick * snapshot_rate() / tick_rate(); };
+  const std::int64_t tick = simulation_->tick().value;
+  if (snapshots_by(tick) == snapshots_by(tick - 1)) return;
+  replicator_.send(addressees_, now_, [this](std::size_t position, std::span<const ByteView> datagrams) {
+    for (const ByteView datagram : datagrams) sink_.send(addressed_[position], Channel::unreliable, datagram);
+  });
+}
+
 Status LiveRoom::step(Instant due) {
   if (closed_) return Error{"the room is closed"};
   now_ = std::max(now_, due);
@@ -222,10 +243,7 @@ Status LiveRoom::step(Instant due) {
     return fail("the game threw something that is not a std::exception");
   }
 
-  const auto snapshots_by = [&](std::int64_t tick) { return tick * snapshot_rate() / tick_rate(); };
-  const std::int64_t tick = simulation_->tick().value;
-  const bool snapshot = snapshots_by(tick) != snapshots_by(tick - 1);
-  for (auto& [connection, member] : members_) member.send(due, now_, snapshot);
+  send_updates(due);
   for (const auto& observer : observers_) observer->after_step(*this, input_);
   return {};
 }

@@ -14,6 +14,7 @@
 #include <tickhall/tick.hpp>
 
 #include "base/clock.hpp"
+#include "base/crew.hpp"
 #include "net/transport.hpp"
 #include "protocol/messages.hpp"
 
@@ -33,6 +34,8 @@ struct RoomSettings {
   std::optional<int> budget_kilobits;
   /// How long the seats of a lost connection are held.
   std::chrono::seconds grace{60};
+  /// Helps with large worlds and long lists. It must outlive the room.
+  Crew* crew = &Crew::alone();
 };
 
 /// What a save needs to give a returning client its seats back. Never for a recording or a log.

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "base/crew.hpp"
 #include "snapshot/frame.hpp"
 
 namespace tickhall {
@@ -13,9 +14,9 @@ namespace tickhall::detail {
 
 class FrameCapture {
  public:
-  /// The schema is fixed here, from the replicated types that `world` knows. The world must outlive the capture.
+  /// The schema is fixed here, from the replicated types that `world` knows. The world and the crew must outlive it.
   /// After loading a checkpoint into it, make a new capture.
-  explicit FrameCapture(World& world);
+  explicit FrameCapture(World& world, Crew& crew = Crew::alone());
   ~FrameCapture();
   FrameCapture(const FrameCapture&) = delete;
   FrameCapture& operator=(const FrameCapture&) = delete;

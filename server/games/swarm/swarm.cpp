@@ -96,10 +96,15 @@ void push_sprites(Query<const Position, const Input> players, Query<const Positi
         (std::uint64_t{2} << cell(from.x + push_radius)) - (std::uint64_t{1} << cell(from.x - push_radius));
     for (int row = cell(from.y - push_radius); row <= cell(from.y + push_radius); ++row) reached[row] |= columns;
   }
+  // Sprites are inside the square, so this need not clamp.
+  const auto inner_cell = [per_metre](float at) {
+    return static_cast<int>(at * per_metre + cells / 2.0F) & (cells - 1);
+  };
   sprites.each_span([&](std::span<const Position> positions, std::span<Velocity> velocities) {
     for (std::size_t index = 0; index < positions.size(); ++index) {
       const Position& position = positions[index];
-      if ((reached[cell(position.y)] >> cell(position.x) & 1) == 0) continue;
+      if ((reached[inner_cell(position.y)] >> inner_cell(position.x) & 1) == 0) [[likely]]
+        continue;
       auto from = std::ranges::lower_bound(pushers.by_x, position.x - push_radius, {}, &Vec2::x);
       for (; from != pushers.by_x.end() && from->x < position.x + push_radius; ++from)
         push_one(position, velocities[index], *from, time.step);
