@@ -17,19 +17,26 @@ constexpr std::size_t smallest_worthwhile_bytes = 300;
 
 void encode_rows(const ListTurn& turn, bool with_baselines) {
   ListWorkspace& work = turn.work;
-  work.rows.clear();
+  std::size_t count = 0;
+  const auto write_batch = [&] {
+    work.encoded.put(static_cast<std::uint64_t>(Item::batch), item_bits);
+    work.batches.write(work.encoded, work.records.schema, work.records.pool, std::span(work.rows).first(count),
+                       work.records.placed, std::span(work.places).first(count));
+  };
   for (const ListEntry* entry : work.chunk) {
     if (entry->ending != Ending::none || static_cast<bool>(entry->newer.value) != with_baselines) continue;
-    const BatchRow& row = work.rows.emplace_back(entry->as_row(turn.frame.tick));
-    prefetch(row.newer);
-    prefetch(row.older);
+    BatchRow& row = work.rows[count];
+    entry->describe(turn.frame.tick, row, work.places[count]);
+    if (row.keep) prefetch_line(row.value);
+    if (row.newer != row.value) {
+      prefetch(row.newer);
+      prefetch(row.older);
+    }
+    if (++count < block_rows) continue;
+    write_batch();
+    count = 0;
   }
-  for (std::span<const BatchRow> rest = work.rows; !rest.empty();) {
-    const std::size_t count = std::min<std::size_t>(rest.size(), block_rows);
-    work.encoded.put(static_cast<std::uint64_t>(Item::batch), item_bits);
-    work.batches.write(work.encoded, work.records.schema, work.records.pool, rest.first(count));
-    rest = rest.subspan(count);
-  }
+  if (count != 0) write_batch();
 }
 
 void encode_endings(ListWorkspace& work, Ending ending) {
@@ -76,7 +83,6 @@ void prefetch_samples(const FrameData& frame, std::span<const ListEntry> coming)
   if (const Block* block = block_for(3 * step)) {
     prefetch_line(block);
     prefetch_line(block + 1);
-    prefetch(coming[3 * step].value.get());
   }
   if (const Block* block = block_for(2 * step)) {
     for (const Ref<Strip>& strip : block->strips()) prefetch_line(&strip->count);
@@ -222,6 +228,7 @@ void ListChannel::write(const ListTurn& turn) {
   std::span<ListEntry* const> due = turn.work.due;
   std::size_t written = 0;
   std::uint32_t first_slot = 0;
+  const ListEntry* first_entry = entries_.data();
   bits_ = 0;
   while (!due.empty()) {
     const std::size_t count = write_chunk(turn, due, vouches ? Outgoing::unchanged_bits : 0);
@@ -229,8 +236,10 @@ void ListChannel::write(const ListTurn& turn) {
     written += count;
     due = due.subspan(count);
     const std::uint32_t end_slot = due.empty() ? first_slot : due.front()->slot;
+    const ListEntry* next_entry = due.empty() ? entries_.data() + entries_.size() : due.front();
+    const bool skipped_some = next_entry - std::exchange(first_entry, next_entry) != static_cast<std::ptrdiff_t>(count);
     // This is true only together with the chunk, so it goes in the same message or not at all.
-    if (vouches && due_count != entries_.size() && turn.out.room() >= Outgoing::unchanged_bits) {
+    if (vouches && skipped_some && turn.out.room() >= Outgoing::unchanged_bits) {
       turn.out.add_unchanged(Item::unchanged_list, first_slot, end_slot - first_slot);
     }
     first_slot = end_slot;
@@ -265,7 +274,7 @@ std::size_t ListChannel::write_chunk(const ListTurn& turn, std::span<ListEntry* 
 
 void ListChannel::note_sent(const ListTurn& turn, ListEntry& entry) {
   const bool keep = entry.value && entry.keeps(turn.frame.tick);
-  in_flight_.push_back({turn.out.sequence(), entry.slot, keep ? entry.value : Ref<Record>()});
+  in_flight_.push_back({turn.out.sequence(), entry.slot, keep ? entry.value : Sample()});
   if (keep) entry.kept_at = turn.frame.tick;
   if (!entry.joined) entry.repeat_at = turn.out.now() + turn.out.patience();
   entry.sent = entry.may_be_held = true;

@@ -9,14 +9,17 @@
 
 namespace tickhall::detail::codec {
 
-/// What the lists of a room share.
+/// What the lists that one thread writes share.
 struct ListWorkspace {
+  explicit ListWorkspace(const FrameSchema& schema) : records(schema) {}
+
   RecordSource records;
   BatchWriter batches;
   BitWriter encoded;
   std::vector<ListEntry*> due;
   std::vector<ListEntry*> chunk;
-  std::vector<BatchRow> rows;
+  std::array<BatchRow, block_rows> rows;
+  std::array<BatchPlaces, block_rows> places;
   std::vector<std::uint32_t> slots;
   std::vector<Wanted> arrivals;
 };
@@ -59,7 +62,7 @@ class ListChannel {
   struct Sent {
     Sequence sequence = 0;
     std::uint32_t slot = 0;
-    Ref<Record> kept;
+    Sample kept;
   };
 
   void end_entry(ListEntry& entry, const FrameData& frame, bool sharing);

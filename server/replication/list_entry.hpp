@@ -11,7 +11,10 @@ namespace tickhall::detail::codec {
 
 /// Where the lists of a room get their memory.
 struct RecordSource {
+  explicit RecordSource(const FrameSchema& frame_schema);
+
   const FrameSchema& schema;
+  std::optional<TypeIndex> placed;  ///< Position.
   Pool pool;
   RecordBuilder builder;
 };
@@ -19,10 +22,19 @@ struct RecordSource {
 /// The ticks between an entity's baselines.
 inline constexpr std::uint32_t list_grid = 6;
 
+/// An entity's components at one tick. Mostly only Position changes, so it lies apart: then a value and its baselines
+/// share one record, and a tick need not fetch that from memory.
+struct Sample {
+  Ref<Record> rest;  ///< Null for no sample.
+  Place place;
+
+  explicit operator bool() const { return static_cast<bool>(rest); }
+};
+
 struct ListEntry {
   struct Baseline {
     Tick tick;
-    Ref<Record> value;
+    Sample value;
   };
 
   std::uint32_t slot = 0;
@@ -40,7 +52,7 @@ struct ListEntry {
   float priority = 0;
   float weight = 0;  ///< 0 until it is first needed.
   Instant repeat_at;
-  Ref<Record> value;  ///< Null until sampled.
+  Sample value;
   Baseline newer;
   Baseline older;
 
@@ -52,11 +64,13 @@ struct ListEntry {
 
   /// Whether what is sent at this tick may become a baseline.
   bool keeps(Tick tick) const { return !kept_at || kept_at->value / list_grid != tick.value / list_grid; }
-  BatchRow as_row(Tick tick) const;
-  void acknowledge(Tick tick, Ref<Record> kept);
+  void describe(Tick tick, BatchRow& row, BatchPlaces& places) const;
+  void acknowledge(Tick tick, Sample kept);
 
  private:
   bool resample_whole(const Block& block, RecordSource& source);
+  bool resample_place(const Strip& positions);
+  bool resample_part(const Strip& strip, RecordSource& source);
   bool resample_changes(const Block& block, RecordSource& source);
 };
 

@@ -76,7 +76,7 @@ struct Recipient {
 
 /// What one thread needs to write snapshots.
 struct Desk {
-  Desk(const FrameSchema& schema, const ReplicatorSettings& settings) : work{{schema}}, out(settings) {}
+  Desk(const FrameSchema& schema, const ReplicatorSettings& settings) : work(schema), out(settings) {}
 
   Listing listing;
   ListWorkspace work;

@@ -4,6 +4,21 @@
 
 namespace tickhall::detail {
 
+codec::FrameData::~FrameData() {
+  std::destroy(events().begin(), events().end());
+  // Dropping a reference waits for its count to load, and a large world's have long left the cache.
+  const std::span<const Ref<Block>> all = blocks();
+  constexpr std::size_t step = 4;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (index + 2 * step < all.size()) {
+      prefetch_block(*all[index + 2 * step]);
+      prefetch_line(all[index + step]->roster.get());
+      for (const Ref<Strip>& strip : all[index + step]->strips()) prefetch_line(strip.get());
+    }
+    std::destroy_at(&all[index]);
+  }
+}
+
 codec::Ref<codec::FrameData> codec::make_frame(Pool& pool, SharedSchema schema, Tick tick,
                                                std::vector<Ref<Block>>& blocks, std::vector<Ref<Record>>& events) {
   Ref<FrameData> made = pool.make<FrameData>(std::span(blocks).size_bytes() + std::span(events).size_bytes());

@@ -13,10 +13,7 @@ struct FrameData : Pooled {
   FrameData() = default;
   FrameData(const FrameData&) = delete;
   FrameData& operator=(const FrameData&) = delete;
-  ~FrameData() {
-    std::destroy(events().begin(), events().end());
-    std::destroy(blocks().begin(), blocks().end());
-  }
+  ~FrameData();
 
   SharedSchema schema;
   Tick tick;

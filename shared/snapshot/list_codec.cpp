@@ -18,27 +18,55 @@ void describe_batch(std::span<const BatchRow> batch, Rows& rows) {
   }
 }
 
-/// One component of a batch's values or baselines, as the strip codec wants it.
-Ref<Strip> transpose(Pool& pool, const FrameSchema& schema, TypeIndex type, std::span<const BatchRow> batch,
-                     const Record* BatchRow::* which) {
+/// One component of a batch's values or baselines, as the strip codec wants it. `lanes_of` gives null for a row
+/// without it.
+template <class LanesOf>
+Ref<Strip> transpose_rows(Pool& pool, const FrameSchema& schema, TypeIndex type, std::size_t size, LanesOf lanes_of) {
   std::array<const Lane*, block_rows> sources;
   std::uint32_t count = 0;
-  Mask rows;
-  for (std::uint32_t i = 0; i < batch.size(); ++i) {
-    const Record* record = batch[i].*which;
-    const Lane* lanes = record != nullptr ? record->find(type) : nullptr;
-    if (lanes == nullptr) continue;
-    sources[count++] = lanes;
-    rows.set(i);
+  Mask absent;
+  for (std::uint32_t i = 0; i < size; ++i) {
+    if (const Lane* lanes = lanes_of(i)) [[likely]] {
+      sources[count++] = lanes;
+    } else {
+      absent.set(i);
+    }
   }
   if (count == 0) return {};
-  Ref<Strip> strip = make_strip(pool, type, schema[type].lanes, rows);
+  Ref<Strip> strip = make_strip(pool, type, schema[type].lanes, Mask::below(static_cast<std::uint32_t>(size)) - absent);
   for (std::uint32_t lane = 0; lane < strip->lanes; ++lane) {
     Lane* const to = strip.edit().lane(lane);
     for (std::uint32_t i = 0; i < count; ++i) to[i] = sources[i][lane];
   }
   return strip;
 }
+
+Ref<Strip> transpose(Pool& pool, const FrameSchema& schema, TypeIndex type, std::span<const BatchRow> batch,
+                     const Record* BatchRow::* which) {
+  return transpose_rows(pool, schema, type, batch.size(), [&](std::size_t i) {
+    const Record* record = batch[i].*which;
+    return record != nullptr ? record->find(type) : nullptr;
+  });
+}
+
+Ref<Strip> transpose(Pool& pool, const FrameSchema& schema, TypeIndex type, std::span<const BatchPlaces> batch,
+                     const Place* BatchPlaces::* which) {
+  return transpose_rows(pool, schema, type, batch.size(), [&](std::size_t i) {
+    const Place* place = batch[i].*which;
+    return place != nullptr && place->present ? place->lanes.data() : nullptr;
+  });
+}
+
+template <class Row>
+void write_strip(StripWriter& writer, Pool& pool, const FrameSchema& schema, TypeIndex type,
+                 std::span<const Row> batch) {
+  const Ref<Strip> value = transpose(pool, schema, type, batch, &Row::value);
+  const Ref<Strip> newer = transpose(pool, schema, type, batch, &Row::newer);
+  const Ref<Strip> older = transpose(pool, schema, type, batch, &Row::older);
+  writer.write(type, value.get(), {newer.get(), older.get()});
+}
+
+bool has_moved(const BatchPlaces& row) { return *row.value != (row.newer != nullptr ? *row.newer : Place{}); }
 
 }  // namespace
 
@@ -84,7 +112,8 @@ void BatchWriter::find_touched_types(const FrameSchema& schema, std::span<const 
   }
 }
 
-void BatchWriter::write(BitWriter& out, const FrameSchema& schema, Pool& pool, std::span<const BatchRow> batch) {
+void BatchWriter::write(BitWriter& out, const FrameSchema& schema, Pool& pool, std::span<const BatchRow> batch,
+                        std::optional<TypeIndex> placed, std::span<const BatchPlaces> places) {
   const auto count = static_cast<std::uint32_t>(batch.size());
   std::array<std::uint32_t, block_rows> slots;
   LaneBuffer ages;
@@ -108,14 +137,16 @@ void BatchWriter::write(BitWriter& out, const FrameSchema& schema, Pool& pool, s
   Rows rows;
   describe_batch(batch, rows);
   find_touched_types(schema, batch);
+  if (placed && std::ranges::any_of(places, has_moved)) touched_[*placed] = 1;
   StripWriter writer(out, schema, rows);
   for (std::size_t index = 0; index < touched_.size(); ++index) {
     if (touched_[index] == 0) continue;
     const auto type = static_cast<TypeIndex>(index);
-    const Ref<Strip> value = transpose(pool, schema, type, batch, &BatchRow::value);
-    const Ref<Strip> newer = transpose(pool, schema, type, batch, &BatchRow::newer);
-    const Ref<Strip> older = transpose(pool, schema, type, batch, &BatchRow::older);
-    writer.write(type, value.get(), {newer.get(), older.get()});
+    if (type == placed) {
+      write_strip(writer, pool, schema, type, places);
+    } else {
+      write_strip(writer, pool, schema, type, batch);
+    }
   }
   writer.finish();
 }

@@ -1,6 +1,7 @@
 // Codes a batch of entities from anywhere in the world, each against its own baselines; and codes events.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,14 @@ enum class Ending : std::uint8_t {
   released,  ///< The shared blocks carry it from now on.
 };
 
+/// An entity's Position, where a writer keeps that apart from the rest of its components.
+struct Place {
+  std::array<Lane, 3> lanes{};
+  bool present = false;
+
+  friend bool operator==(const Place&, const Place&) = default;
+};
+
 struct BatchRow {
   std::uint32_t slot = 0;
   std::uint32_t age = 0;      ///< Ticks back to the newer baseline; 0 without one.
@@ -27,14 +36,22 @@ struct BatchRow {
   const Record* older = nullptr;
 };
 
+/// What goes with a row's three records. One that is null is absent.
+struct BatchPlaces {
+  const Place* value = nullptr;
+  const Place* newer = nullptr;
+  const Place* older = nullptr;
+};
+
 /// One to 256 rising slots. The reader returns how many, or 0 if it failed.
 void write_slots(BitWriter& out, std::span<const std::uint32_t> slots);
 std::uint32_t read_slots(BitReader& in, std::array<std::uint32_t, block_rows>& slots);
 
 class BatchWriter {
  public:
-  /// One to 256 rows in order of slot.
-  void write(BitWriter& out, const FrameSchema& schema, Pool& pool, std::span<const BatchRow> batch);
+  /// One to 256 rows in order of slot. The records lack the type `placed`, which is in `places`.
+  void write(BitWriter& out, const FrameSchema& schema, Pool& pool, std::span<const BatchRow> batch,
+             std::optional<TypeIndex> placed, std::span<const BatchPlaces> places);
 
  private:
   void find_touched_types(const FrameSchema& schema, std::span<const BatchRow> batch);
