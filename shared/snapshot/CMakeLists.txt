@@ -7,5 +7,6 @@ tickhall_library(snapshot
 tickhall_wire_schema(tickhall_snapshot snapshot)
 
 # At -O2, GCC vectorises only loops whose length it knows.
-set_source_files_properties(block.cpp numbers.cpp prediction.cpp quantise_strip.cpp strip_codec.cpp world_writer.cpp
+set_source_files_properties(block.cpp numbers.cpp pose_codec.cpp prediction.cpp quantise_strip.cpp strip_codec.cpp
+                            world_writer.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "base/wide.hpp"
 
@@ -10,16 +11,35 @@ namespace tickhall::detail::codec {
 namespace {
 
 Mask nonzero_places(const Lane* values, std::uint32_t count) {
-  std::array<std::uint8_t, block_rows> flags{};
+  std::array<std::uint8_t, block_rows + 8> flags;
   for (std::uint32_t i = 0; i < count; ++i) flags[i] = values[i] != 0 ? 1 : 0;
-  Mask places;
+  std::fill_n(&flags[count], 8, 0);
+  // The product's top byte has a bit from each of the eight.
+  std::array<std::uint8_t, block_rows / 8> places{};
   for (std::uint32_t i = 0; i < count; i += 8) {
     std::uint64_t eight = 0;
     std::memcpy(&eight, &flags[i], sizeof eight);
-    // The product's top byte has a bit from each of the eight.
-    places.words[i / 64] |= eight * 0x0102040810204080U >> 56 << i % 64;
+    places[i / 8] = static_cast<std::uint8_t>(eight * 0x0102040810204080U >> 56);
   }
-  return places;
+  return std::bit_cast<Mask>(places);
+}
+
+/// Those of `rows` that differ. `both(lane)` gives that lane of those rows in two strips.
+template <class Lanes>
+Mask compare_lanes(const Mask& rows, std::uint32_t count, std::uint32_t lanes, Lanes both) {
+  LaneBuffer differences;
+  std::uint32_t equal = 0;
+  const auto [first_left, first_right] = both(0);
+  for (std::uint32_t i = 0; i < count; ++i) equal += (differences[i] = first_left[i] ^ first_right[i]) == 0 ? 1 : 0;
+  for (std::uint32_t lane = 1; lane < lanes && equal != 0; ++lane) {
+    const auto [left, right] = both(lane);
+    equal = 0;
+    for (std::uint32_t i = 0; i < count; ++i) equal += (differences[i] |= left[i] ^ right[i]) == 0 ? 1 : 0;
+  }
+  if (equal == 0) return rows;
+  if (equal == count) return {};
+  const Mask places = nonzero_places(differences.data(), count);
+  return count == block_rows ? places : rows.with_ranks(places);
 }
 
 }  // namespace
@@ -62,27 +82,20 @@ void Selection::scatter(const Lane* values, Lane* lane) const {
 }
 
 Mask differing(const Strip* a, const Strip* b, const Mask& rows) {
-  if (a == b || rows.none()) return {};
-  // Comparing whole lanes is far quicker than picking rows out of them.
-  const Mask compared = a->rows == b->rows && rows.count() * 8 >= a->count ? a->rows : rows;
-  const Selection in_a(a->rows, compared);
-  const Selection in_b(b->rows, compared);
-  return run_wide([&, a, b, rows]() -> Mask {
-    const std::uint32_t count = in_a.size();
-    LaneBuffer differences;
+  if (a == b || rows.none() || a->lanes == 0) return {};
+  return run_wide([a, b, &rows] {
+    // Comparing whole lanes is far quicker than picking rows out of them.
+    if (a->rows == b->rows && rows.count() * 8 >= a->count) {
+      return rows & compare_lanes(a->rows, a->count, a->lanes,
+                                  [=](std::uint32_t lane) { return std::pair(a->lane(lane), b->lane(lane)); });
+    }
+    const Selection in_a(a->rows, rows);
+    const Selection in_b(b->rows, rows);
     LaneBuffer a_scratch;
     LaneBuffer b_scratch;
-    std::fill_n(differences.begin(), count, 0);
-    std::uint32_t equal = count;
-    for (std::uint32_t lane = 0; lane < a->lanes && equal != 0; ++lane) {
-      const Lane* const left = in_a.gather(a->lane(lane), a_scratch.data());
-      const Lane* const right = in_b.gather(b->lane(lane), b_scratch.data());
-      equal = 0;
-      for (std::uint32_t i = 0; i < count; ++i) equal += (differences[i] |= left[i] ^ right[i]) == 0 ? 1 : 0;
-    }
-    if (equal == 0) return rows;
-    if (equal == count) return {};
-    return compared.with_ranks(nonzero_places(differences.data(), count)) & rows;
+    return compare_lanes(rows, in_a.size(), a->lanes, [&](std::uint32_t lane) {
+      return std::pair(in_a.gather(a->lane(lane), a_scratch.data()), in_b.gather(b->lane(lane), b_scratch.data()));
+    });
   });
 }
 

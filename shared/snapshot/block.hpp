@@ -71,6 +71,26 @@ class Selection {
   std::array<std::uint8_t, block_rows> ranks_;
 };
 
+/// The same rows in a strip and in its baselines. Those mostly have the strip's rows, and then share its Selection.
+class Group {
+ public:
+  Group(const Strip& strip, const Mask& rows) : among_(strip.rows), rows_(rows), own_(among_, rows) {}
+
+  const Mask& rows() const { return rows_; }
+  std::uint32_t size() const { return own_.size(); }
+  const Selection& own() const { return own_; }
+
+  /// Not for use if `baseline` is null.
+  Selection in(const Strip* baseline) const {
+    return baseline == nullptr || baseline->rows == among_ ? own_ : Selection(baseline->rows, rows_);
+  }
+
+ private:
+  Mask among_;
+  Mask rows_;
+  Selection own_;
+};
+
 using LaneBuffer = std::array<Lane, block_rows>;
 
 /// Those of `rows` in which any lane differs. Both strips have all of `rows`, and may be null if that is empty.

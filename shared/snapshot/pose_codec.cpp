@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 
 #include "base/wide.hpp"
 #include "snapshot/pose_model.hpp"
@@ -12,36 +13,39 @@ namespace {
 /// Three flags for which part is largest, a class and a sign for each lane, and a flag for each whole lane.
 static_assert((3 + 2 * 3) * block_rows + 3 <= RangeEncoder::max_steps);
 
-/// A guess at one value, and the classes of what it rests on.
-struct Guess {
-  Lane value;
-  Class travel;
-  Class bend;
-};
+using LaneTriple = std::array<LaneBuffer, 3>;
+using ClassBuffer = std::array<Class, block_rows>;
 
-/// The three lanes of a group that the model covers.
+/// The three lanes of a group that the model covers. All that needs no earlier row is worked out a lane at a time, in
+/// loops that vectorise.
 struct Forecast {
   std::uint32_t count = 0;
-  std::array<std::array<Guess, block_rows>, 3> guesses;
-  std::array<std::array<Class, block_rows>, 3> classes;  ///< Of the errors. The decoder fills them in.
+  LaneTriple guesses;
+  std::array<ClassBuffer, 3> travels;
+  std::array<ClassBuffer, 3> bends;
+  std::array<ClassBuffer, 3> errors;  ///< The decoder fills them in.
 };
 
-/// About as far as rounding alone can put a guess from the short baselines out.
-Lane rounding_noise(Ratio ratio) { return (3 * ratio + 8192) >> 14; }
-
-/// The long baselines pass on less noise, but lag behind a change of course. So they count only where they agree.
-Guess blend(Lane newer, Lane from_short, Lane from_long, Lane noise) {
-  const Lane bend = minus(from_short, from_long);
-  const bool agree = magnitude(bend) <= 2 * static_cast<std::uint32_t>(noise);
-  const Lane value = minus(from_short, agree ? std::clamp(bend, -noise, noise) : 0);
-  return {value, class_of(minus(value, newer)), class_of(bend)};
+/// The long baselines pass on less rounding noise, but lag behind a change of course. So they count only where they
+/// agree with the short ones to within about that noise.
+void blend(const Lane* newer, const Lane* from_short, const Lane* from_long, Ratio ratio, std::uint32_t lane,
+           Forecast& forecast) {
+  const Lane noise = (3 * ratio + 8192) >> 14;
+  for (std::uint32_t i = 0, count = forecast.count; i < count; ++i) {
+    const Lane bend = minus(from_short[i], from_long[i]);
+    const Lane agree = magnitude(bend) <= 2 * static_cast<std::uint32_t>(noise) ? -1 : 0;
+    const Lane guess = minus(from_short[i], within(bend & agree, -noise, noise));
+    forecast.travels[lane][i] = class_of(minus(guess, newer[i]));
+    forecast.bends[lane][i] = class_of(bend);
+    forecast.guesses[lane][i] = guess;
+  }
 }
 
-/// A group's lanes in one baseline.
+/// A group's lanes in one strip.
 class GroupLanes {
  public:
-  GroupLanes(const Strip& strip, const Mask& rows) {
-    const Selection selection(strip.rows, rows);
+  GroupLanes(const Strip& strip, const Group& group) {
+    const Selection selection = group.in(&strip);
     for (std::uint32_t lane = 0; lane < strip.lanes; ++lane) {
       lanes_[lane] = selection.gather(strip.lane(lane), scratch_[lane].data());
     }
@@ -58,16 +62,17 @@ class GroupLanes {
 };
 
 void guess_vectors(const PoseGroup& group, Forecast& forecast) {
-  const GroupLanes newer(group.newer, group.rows);
-  const GroupLanes older(group.older, group.rows);
-  const GroupLanes oldest(group.oldest, group.rows);
-  const Lane noise = rounding_noise(group.ratio);
+  const GroupLanes newer(group.newer, group.members);
+  const GroupLanes older(group.older, group.members);
+  const GroupLanes oldest(group.oldest, group.members);
+  LaneBuffer from_short;
+  LaneBuffer from_long;
   for (std::uint32_t lane = 0; lane < 3; ++lane) {
     for (std::uint32_t i = 0; i < forecast.count; ++i) {
-      const Lane last = newer[lane][i];
-      forecast.guesses[lane][i] = blend(last, extrapolate(last, older[lane][i], group.ratio),
-                                        extrapolate(last, oldest[lane][i], group.long_ratio), noise);
+      from_short[i] = extrapolate(newer[lane][i], older[lane][i], group.ratio);
+      from_long[i] = extrapolate(newer[lane][i], oldest[lane][i], group.long_ratio);
     }
+    blend(newer[lane], from_short.data(), from_long.data(), group.ratio, lane, forecast);
   }
 }
 
@@ -76,11 +81,16 @@ template <class Coder>
 std::uint32_t code_largest(Coder& coder, const RotationParts& guess, std::uint32_t bits, std::uint32_t largest) {
   std::array<std::uint32_t, 4> order;
   for (std::uint32_t i = 0; i < 4; ++i) order[i] = std::min(magnitude(guess[i]), 1U << 28) << 2 | i;
-  for (const auto& [a, b] : {std::pair{0, 1}, {2, 3}, {0, 2}, {1, 3}, {1, 2}}) {
-    const std::uint32_t lesser = std::min(order[a], order[b]);
-    order[a] = std::max(order[a], order[b]);
-    order[b] = lesser;
-  }
+  const auto rank = [](std::uint32_t& greater, std::uint32_t& lesser) {
+    const std::uint32_t least = std::min(greater, lesser);
+    greater ^= lesser ^ least;
+    lesser = least;
+  };
+  rank(order[0], order[1]);
+  rank(order[2], order[3]);
+  rank(order[0], order[2]);
+  rank(order[1], order[3]);
+  rank(order[1], order[2]);
   const std::uint64_t lead = std::uint64_t{(order[0] >> 2) - (order[1] >> 2)} << 9 >> bits;
   const std::array chances{chance_of_upset(class_of(static_cast<Lane>(std::min<std::uint64_t>(lead, 256)))),
                            certain / 10, certain / 4};
@@ -92,119 +102,142 @@ std::uint32_t code_largest(Coder& coder, const RotationParts& guess, std::uint32
 /// `largest` is read by the encoder and written by the decoder.
 template <class Coder>
 void guess_rotations(Coder& coder, const PoseGroup& group, LaneBuffer& largest, Forecast& forecast) {
-  const GroupLanes newer(group.newer, group.rows);
-  const GroupLanes older(group.older, group.rows);
-  const GroupLanes oldest(group.oldest, group.rows);
+  const GroupLanes newer(group.newer, group.members);
+  const GroupLanes older(group.older, group.members);
+  const GroupLanes oldest(group.oldest, group.members);
   const std::uint32_t bits = group.descriptor.leaves[0].field.bits;
-  const Lane noise = rounding_noise(group.ratio);
+  std::array<std::array<RotationParts, 3>, block_rows> turns;
   for (std::uint32_t i = 0; i < forecast.count; ++i) {
     const Turn turn(newer.rotation(i), bits);
-    const RotationParts last = turn.parts();
-    const RotationParts from_short = turn.continued(older.rotation(i), group.ratio);
-    const RotationParts from_long = turn.continued(oldest.rotation(i), group.long_ratio);
-    const std::uint32_t skipped = code_largest(coder, from_short, bits, Coder::encodes ? largest[i] : 0);
-    largest[i] = static_cast<Lane>(skipped);
-    const Lane flip = from_short[skipped] < 0 ? -1 : 0;
-    for (std::uint32_t lane = 0; lane < 3; ++lane) {
-      const auto part = [&](const RotationParts& of) {
-        return minus(of[lane + (lane >= skipped ? 1 : 0)] ^ flip, flip);
-      };
-      forecast.guesses[lane][i] = blend(part(last), part(from_short), part(from_long), noise);
+    turns[i] = {turn.parts(), turn.continued(older.rotation(i), group.ratio),
+                turn.continued(oldest.rotation(i), group.long_ratio)};
+  }
+  for (std::uint32_t i = 0; i < forecast.count; ++i) {
+    largest[i] = static_cast<Lane>(code_largest(coder, turns[i][1], bits, Coder::encodes ? largest[i] : 0));
+  }
+  LaneTriple parts;
+  for (Lane lane = 0; lane < 3; ++lane) {
+    for (std::uint32_t i = 0; i < forecast.count; ++i) {
+      const Lane sign = turns[i][1][largest[i]];
+      const Lane part = lane + (lane >= largest[i] ? 1 : 0);
+      for (std::uint32_t j = 0; j < 3; ++j) parts[j][i] = with_sign(turns[i][j][part], sign);
+    }
+    blend(parts[0].data(), parts[1].data(), parts[2].data(), group.ratio, lane, forecast);
+  }
+}
+
+Class size_of(Class value) { return static_cast<Class>(std::abs(value)); }
+Class sign_of(Class value) { return static_cast<Class>((value > 0 ? 1 : 0) - (value < 0 ? 1 : 0)); }
+
+/// What each row's own history and earlier lanes say of its error in one lane.
+struct Outlook {
+  ClassBuffer size;  ///< In 64ths of a class.
+  ClassBuffer braking;
+  bool moves = false;  ///< Whether any row has a travel or a bend in this lane.
+};
+
+void look_ahead(const SizeWeights weights, const Forecast& forecast, const ClassBuffer& carried, std::uint32_t lane,
+                Outlook& outlook) {
+  const std::uint32_t count = forecast.count;
+  const auto most = [](const std::array<ClassBuffer, 3>& lanes, std::uint32_t i) {
+    return std::max(std::max(size_of(lanes[0][i]), size_of(lanes[1][i])), size_of(lanes[2][i]));
+  };
+  Class moves = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const Class travel = size_of(forecast.travels[lane][i]);
+    const Class bend = size_of(forecast.bends[lane][i]);
+    moves = static_cast<Class>(moves | travel | bend);
+    outlook.size[i] =
+        static_cast<Class>(weights.constant + weights.travel * travel + weights.still * (1 - sign_of(travel)) +
+                           weights.most_travel * most(forecast.travels, i) + weights.bend * bend +
+                           weights.most_bend * most(forecast.bends, i) + weights.carried * carried[i]);
+    outlook.braking[i] = 0;
+  }
+  outlook.moves = moves != 0;
+  for (std::uint32_t earlier = 0; earlier < lane; ++earlier) {
+    const Class weight = earlier == 0 ? weights.first : weights.second;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Class error = forecast.errors[earlier][i];
+      const Class travel = forecast.travels[earlier][i];
+      const Class lesser = std::min(size_of(error), size_of(travel));
+      outlook.size[i] = static_cast<Class>(outlook.size[i] + weight * size_of(error));
+      outlook.braking[i] = static_cast<Class>(outlook.braking[i] + ((error ^ travel) < 0 ? -lesser : lesser));
     }
   }
-}
-
-std::int32_t sign_of(std::int32_t value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); }
-
-/// The lesser of two classes' sizes, negative if their signs differ.
-std::int32_t agreement(std::int32_t a, std::int32_t b) { return sign_of(a * b) * std::min(std::abs(a), std::abs(b)); }
-
-/// The class expected of an error from its own row alone, in 64ths.
-std::int32_t expected_size(const SizeWeights& weights, const Forecast& forecast, std::uint32_t lane, std::uint32_t i,
-                           std::int32_t carried) {
-  const auto most = [&](Class Guess::* field) {
-    const auto& [x, y, z] = forecast.guesses;
-    return std::max({std::abs(x[i].*field), std::abs(y[i].*field), std::abs(z[i].*field)});
-  };
-  const Guess& guess = forecast.guesses[lane][i];
-  return weights.constant + weights.travel * std::abs(guess.travel) + (guess.travel == 0 ? weights.still : 0) +
-         weights.most_travel * most(&Guess::travel) + weights.bend * std::abs(guess.bend) +
-         weights.most_bend * most(&Guess::bend) + weights.carried * carried +
-         (lane > 0 ? weights.first * std::abs(forecast.classes[0][i]) : 0) +
-         (lane > 1 ? weights.second * std::abs(forecast.classes[1][i]) : 0);
-}
-
-/// `lean` is in 16ths of a class.
-std::int32_t odds_of_positive(const SignWeights& weights, const Forecast& forecast, std::uint32_t lane, std::uint32_t i,
-                              std::int32_t size, std::int32_t lean) {
-  const Guess& guess = forecast.guesses[lane][i];
-  std::int32_t along = weights.travel[std::clamp(size - std::abs(guess.travel), -6, 3) + 6];
-  for (std::uint32_t earlier = 0; earlier < lane; ++earlier) {
-    along += weights.braking * agreement(forecast.classes[earlier][i], forecast.guesses[earlier][i].travel);
-  }
-  return sign_of(guess.travel) * along + weights.bend * agreement(size, guess.bend) + (weights.lean * lean >> 4);
 }
 
 /// Codes that a lane in which nothing has been moving is still exact, as one or two always are in a flat game.
 template <class Coder>
-bool code_idle_lane(Coder& coder, Forecast& forecast, std::uint32_t lane) {
-  const std::span guesses = std::span(forecast.guesses[lane]).first(forecast.count);
-  const std::span classes = std::span(forecast.classes[lane]).first(forecast.count);
-  if (std::ranges::any_of(guesses, [](const Guess& guess) { return guess.travel != 0 || guess.bend != 0; })) {
-    return false;
-  }
-  const bool idle = Coder::encodes && std::ranges::all_of(classes, [](Class error) { return error == 0; });
+bool code_idle_lane(Coder& coder, std::span<Class> errors) {
+  const bool idle = Coder::encodes && std::ranges::all_of(errors, [](Class error) { return error == 0; });
   if (!coder.flag(certain / 2, idle)) return false;
-  std::ranges::fill(classes, 0);
+  std::ranges::fill(errors, 0);
   return true;
 }
 
 template <class Coder>
-void code_classes(Coder& coder, const PoseModel& model, const std::uint8_t* carried, Forecast& forecast) {
-  for (std::uint32_t lane = 0; lane < 3; ++lane) {
-    if (code_idle_lane(coder, forecast, lane)) continue;
-    const SizeWeights weights = model.sizes[lane];
-    std::int32_t drift = 0;
-    std::int32_t lean = 0;
-    for (std::uint32_t i = 0; i < forecast.count; ++i) {
-      const std::int32_t known = Coder::encodes ? forecast.classes[lane][i] : 0;
-      const std::int32_t own = expected_size(weights, forecast, lane, i, carried[i]);
-      const std::int32_t expected = std::clamp((own + (weights.drift * drift >> 6) + 32) >> 6, 0, model.contexts - 1);
-      const std::int32_t travel = std::min(std::abs(forecast.guesses[lane][i].travel), model.contexts - 1);
-      auto error = static_cast<std::int32_t>(coder.symbol(model.shares[expected][travel], std::abs(known)));
-      drift += (error * 64 - own - drift) >> 2;
-      if (error != 0) {
-        const std::uint32_t chance = chance_of(odds_of_positive(model.signs, forecast, lane, i, error, lean));
-        error *= coder.flag(chance, known > 0) ? 1 : -1;
-      }
-      lean += (error * 16 - lean + 4) >> 3;
-      forecast.classes[lane][i] = static_cast<Class>(error);
+void code_lane(Coder& coder, const PoseModel& model, const Outlook& outlook, std::uint32_t lane, Forecast& forecast) {
+  const std::int32_t drift_weight = model.sizes[lane].drift;
+  const SignWeights signs = model.signs;
+  std::int32_t drift = 0;  // In 64ths of a class.
+  std::int32_t lean = 0;   // In 16ths.
+  for (std::uint32_t i = 0, count = forecast.count; i < count; ++i) {
+    const Class known = Coder::encodes ? forecast.errors[lane][i] : Class{0};
+    const Class travel = forecast.travels[lane][i];
+    const std::int32_t expected = (outlook.size[i] + (drift_weight * drift >> 6) + 32) >> 6;
+    const Shares& shares =
+        model.shares[within(expected, 0, PoseModel::contexts - 1)][within(size_of(travel), 0, PoseModel::contexts - 1)];
+    auto error = static_cast<std::int32_t>(coder.symbol(shares, size_of(known)));
+    drift += (error * 64 - outlook.size[i] - drift) >> 2;
+    if (error != 0) {
+      const std::int32_t along =
+          signs.travel[within(error - size_of(travel), -6, 3) + 6] + signs.braking * outlook.braking[i];
+      const std::int32_t bend = within(forecast.bends[lane][i], -error, error);
+      const std::int32_t odds = sign_of(travel) * along + signs.bend * bend + (signs.lean * lean >> 4);
+      error *= 2 * static_cast<std::int32_t>(coder.flag(chance_of(odds), known > 0)) - 1;
     }
+    lean += (error * 16 - lean + 4) >> 3;
+    forecast.errors[lane][i] = static_cast<Class>(error);
   }
 }
 
-/// Codes the classes, and leaves their sums in `by_row` for the next component.
+/// Codes the errors' classes, and leaves their sums in `by_row` for the next component.
 template <class Coder>
 void code_forecast(Coder& coder, const PoseGroup& group, std::array<std::uint8_t, block_rows>& by_row,
                    Forecast& forecast) {
-  std::array<std::uint8_t, block_rows> carried;
+  const PoseModel& model = group.newer.lanes == 4 ? rotation_model() : vector_model();
+  ClassBuffer carried;
   std::uint32_t i = 0;
-  group.rows.each([&](std::uint32_t row) { carried[i++] = by_row[row]; });
-  code_classes(coder, group.newer.lanes == 4 ? rotation_model() : vector_model(), carried.data(), forecast);
+  group.members.rows().each([&](std::uint32_t row) { carried[i++] = by_row[row]; });
+  Outlook outlook;
+  for (std::uint32_t lane = 0; lane < 3; ++lane) {
+    look_ahead(model.sizes[lane], forecast, carried, lane, outlook);
+    if (!outlook.moves && code_idle_lane(coder, std::span(forecast.errors[lane]).first(forecast.count))) continue;
+    code_lane(coder, model, outlook, lane, forecast);
+  }
+  for (i = 0; i < forecast.count; ++i) {
+    carried[i] = static_cast<Class>(size_of(forecast.errors[0][i]) + size_of(forecast.errors[1][i]) +
+                                    size_of(forecast.errors[2][i]));
+  }
   i = 0;
-  group.rows.each([&](std::uint32_t row) {
-    by_row[row] = static_cast<std::uint8_t>(std::abs(forecast.classes[0][i]) + std::abs(forecast.classes[1][i]) +
-                                            std::abs(forecast.classes[2][i]));
-    ++i;
-  });
+  group.members.rows().each([&](std::uint32_t row) { by_row[row] = static_cast<std::uint8_t>(carried[i++]); });
 }
 
-/// The bits of a magnitude that its class does not give.
-std::uint32_t bits_left_by(std::int32_t size) { return size == last_class ? 32 : std::max(size / 2 - 1, 0); }
+/// A magnitude is the start of its class, and so many bits more.
+struct ClassExtent {
+  std::uint16_t start = 0;
+  std::uint16_t bits = 0;
+};
 
-std::uint32_t start_of_class(std::int32_t size) {
-  return size == last_class ? 0 : size < 2 ? size : (2 + size % 2) << (size / 2 - 1);
-}
+constexpr std::array<ClassExtent, Shares::symbols> class_extents = [] {
+  std::array<ClassExtent, Shares::symbols> extents{{{0, 0}, {1, 0}}};
+  for (std::int32_t size = 2; size < last_class; ++size) {
+    const auto bits = static_cast<std::uint16_t>(size / 2 - 1);
+    extents[size] = {static_cast<std::uint16_t>((2 + size % 2) << bits), bits};
+  }
+  extents.back() = {0, 32};
+  return extents;
+}();
 
 }  // namespace
 
@@ -216,11 +249,11 @@ bool is_pose(const Descriptor& descriptor) {
 
 void PoseCoder::write(BitWriter& out, const PoseGroup& group, const Strip& strip) {
   run_wide([&] {
-    const GroupLanes values(strip, group.rows);
+    const GroupLanes values(strip, group.members);
     const std::uint32_t first = strip.lanes - 3;
     RangeEncoder coder;
     Forecast forecast;
-    forecast.count = group.rows.count();
+    forecast.count = group.members.size();
     if (first == 0) {
       guess_vectors(group, forecast);
     } else {
@@ -228,11 +261,11 @@ void PoseCoder::write(BitWriter& out, const PoseGroup& group, const Strip& strip
       std::copy_n(values[0], forecast.count, largest.begin());
       guess_rotations(coder, group, largest, forecast);
     }
-    std::array<LaneBuffer, 3> errors;
+    LaneTriple errors;
     for (std::uint32_t lane = 0; lane < 3; ++lane) {
       for (std::uint32_t i = 0; i < forecast.count; ++i) {
-        errors[lane][i] = minus(values[first + lane][i], forecast.guesses[lane][i].value);
-        forecast.classes[lane][i] = class_of(errors[lane][i]);
+        errors[lane][i] = minus(values[first + lane][i], forecast.guesses[lane][i]);
+        forecast.errors[lane][i] = class_of(errors[lane][i]);
       }
     }
     code_forecast(coder, group, carried_, forecast);
@@ -241,7 +274,7 @@ void PoseCoder::write(BitWriter& out, const PoseGroup& group, const Strip& strip
     BitCursor cursor = out.reserve(3 * sizeof(Lane) * forecast.count);
     for (std::uint32_t lane = 0; lane < 3; ++lane) {
       for (std::uint32_t i = 0; i < forecast.count; ++i) {
-        const std::uint32_t bits = bits_left_by(std::abs(forecast.classes[lane][i]));
+        const std::uint32_t bits = class_extents[size_of(forecast.errors[lane][i])].bits;
         cursor.put(magnitude(errors[lane][i]) & low_bits(bits), bits);
       }
     }
@@ -251,7 +284,7 @@ void PoseCoder::write(BitWriter& out, const PoseGroup& group, const Strip& strip
 
 void PoseCoder::read(BitReader& in, const PoseGroup& group, Strip& strip) {
   run_wide([&] {
-    const Selection selection(strip.rows, group.rows);
+    const Selection& selection = group.members.own();
     const std::uint32_t first = strip.lanes - 3;
     RangeDecoder coder(in);
     Forecast forecast;
@@ -264,17 +297,18 @@ void PoseCoder::read(BitReader& in, const PoseGroup& group, Strip& strip) {
       selection.scatter(values.data(), strip.lane(0));
     }
     code_forecast(coder, group, carried_, forecast);
-    coder.finish(in);
+    BitReader rest = in;
+    coder.finish(rest);
 
     for (std::uint32_t lane = 0; lane < 3; ++lane) {
       for (std::uint32_t i = 0; i < forecast.count; ++i) {
-        const std::int32_t size = std::abs(forecast.classes[lane][i]);
-        const auto error = static_cast<Lane>(start_of_class(size) + in.take(bits_left_by(size)));
-        const Lane flip = forecast.classes[lane][i] < 0 ? -1 : 0;
-        values[i] = plus(forecast.guesses[lane][i].value, minus(error ^ flip, flip));
+        const ClassExtent extent = class_extents[size_of(forecast.errors[lane][i])];
+        const auto error = static_cast<Lane>(extent.start + rest.take(extent.bits));
+        values[i] = plus(forecast.guesses[lane][i], with_sign(error, forecast.errors[lane][i]));
       }
       selection.scatter(values.data(), strip.lane(first + lane));
     }
+    in = rest;
   });
 }
 

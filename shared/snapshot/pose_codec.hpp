@@ -17,7 +17,7 @@ bool is_pose(const Descriptor& descriptor);
 /// Some rows of a pose component, which are in all three of its baselines.
 struct PoseGroup {
   const Descriptor& descriptor;
-  Mask rows;
+  Group members;
   const Strip& newer;
   const Strip& older;
   const Strip& oldest;

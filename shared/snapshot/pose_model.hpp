@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "snapshot/range_coder.hpp"
@@ -13,17 +14,30 @@ namespace tickhall::detail::codec {
 /// A size class is half an octave: they start at 0, 1, 2, 3, 4, 6, 8, 12, 16 and so on. The last has no end.
 inline constexpr std::int32_t last_class = Shares::symbols - 1;
 
-constexpr std::uint32_t magnitude(std::int32_t value) {
-  return value < 0 ? 0 - static_cast<std::uint32_t>(value) : static_cast<std::uint32_t>(value);
+// GCC turns the plain forms of these into branches, which here are unpredictable and keep loops from vectorising.
+
+/// Negated if `sign` is negative.
+constexpr std::int32_t with_sign(std::int32_t value, std::int32_t sign) {
+  return minus(value ^ sign >> 31, sign >> 31);
+}
+constexpr std::uint32_t magnitude(std::int32_t value) { return static_cast<std::uint32_t>(with_sign(value, value)); }
+
+/// As std::clamp, for values within 2^30 of the bounds.
+constexpr std::int32_t within(std::int32_t value, std::int32_t low, std::int32_t high) {
+  const std::int32_t under = value - low;
+  const std::int32_t over = high - value;
+  return value - (under & under >> 31) + (over & over >> 31);
 }
 
 /// A size class with the sign of the value.
-using Class = std::int8_t;
+using Class = std::int16_t;
 
+/// A float holds these magnitudes exactly, so its exponent and first bit are the class. Unlike a count of leading
+/// zeros, that vectorises.
 constexpr Class class_of(std::int32_t value) {
-  const std::uint32_t low = width_of(magnitude(value) >> 2);
-  const auto size = static_cast<Class>(std::min<std::uint32_t>(2 * low + (magnitude(value) >> low), last_class));
-  return value < 0 ? static_cast<Class>(-size) : size;
+  const auto capped = static_cast<std::int32_t>((magnitude(value) | (magnitude(value) > 0xFFFF ? ~0U : 0)) & 0xFFFF);
+  const std::int32_t size = (std::bit_cast<std::int32_t>(static_cast<float>(capped)) >> 22) - 254;
+  return static_cast<Class>(with_sign((size & ~(size >> 31)) + (capped == 1 ? 1 : 0), value));
 }
 
 /// What each thing that is known adds to the class expected of an error, in 64ths.
@@ -65,7 +79,7 @@ constexpr std::uint32_t chance_of(std::int32_t odds) {
   constexpr std::array<std::uint16_t, 25> chances{1554,  1969,  2486,  3124,  3906,  4851,  5978,  7297,  8813,
                                                   10513, 12371, 14347, 16384, 18421, 20397, 22255, 23955, 25471,
                                                   26790, 27917, 28862, 29644, 30282, 30799, 31214};
-  return chances[static_cast<std::size_t>(std::clamp((odds + 32) >> 6, -12, 12) + 12)];
+  return chances[static_cast<std::size_t>(within((odds + 32) >> 6, -12, 12) + 12)];
 }
 
 /// The chance that a quaternion's largest part is not the guessed one, by the class of that one's lead.

@@ -54,10 +54,12 @@ class RangeEncoder {
     return value;
   }
 
-  /// `chance` is that of true, and is neither 0 nor `certain`.
+  /// `chance` is that of true, and is neither 0 nor `certain`. Neither side branches on the flag, which is
+  /// unpredictable.
   bool flag(std::uint32_t chance, bool value) {
     const std::uint64_t split = (range_ >> chance_bits) * chance;
-    narrow(value ? 0 : split, value ? split : range_ - split);
+    const std::uint64_t if_false = std::uint64_t{value} - 1;
+    narrow(split & if_false, split + ((range_ - 2 * split) & if_false));
     return value;
   }
 
@@ -120,7 +122,6 @@ class RangeDecoder {
   bool flag(std::uint32_t chance, bool /*unknown*/) {
     const std::uint64_t split = (range_ >> chance_bits) * chance;
     const bool value = offset_ < split;
-    // A branch here would be mispredicted as often as the flag is worth coding.
     const std::uint64_t if_false = std::uint64_t{value} - 1;
     narrow(split & if_false, split + ((range_ - 2 * split) & if_false));
     return value;

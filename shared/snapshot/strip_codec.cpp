@@ -13,18 +13,17 @@ namespace {
 /// The guesses for some rows of a strip that all have the same number of baselines.
 class Guesser {
  public:
-  Guesser(const Mask& group, StripBaselines baselines, const Rows& rows)
+  Guesser(const Group& group, StripBaselines baselines, const Rows& rows)
       : newer_(baselines.newer),
         older_(baselines.older),
-        in_newer_(rows_of(newer_), newer_ != nullptr ? group : Mask{}),
-        in_older_(rows_of(older_), older_ != nullptr ? group : Mask{}),
-        count_(group.count()),
+        in_newer_(group.in(newer_)),
+        in_older_(group.in(older_)),
+        count_(group.size()),
         ratios_(rows.ratios.data()) {
     if (older_ != nullptr && !rows.one_ratio)
-      ratios_ = Selection(Mask::all(), group).gather(ratios_, own_ratios_.data());
+      ratios_ = Selection(Mask::all(), group.rows()).gather(ratios_, own_ratios_.data());
   }
 
-  std::uint32_t count() const { return count_; }
   bool turns(const Leaf& leaf) const { return newer_ != nullptr && leaf.field.type == FieldType::quaternion; }
   bool has_palette(const Leaf& leaf) const {
     return newer_ != nullptr && (leaf.field.type == FieldType::colour || leaf.field.type == FieldType::asset);
@@ -87,16 +86,16 @@ void code_lanes(const Descriptor& descriptor, Guesser& guesser, Code code) {
   }
 }
 
-void write_group(BitWriter& out, const Descriptor& descriptor, const Strip& strip, const Mask& group,
+void write_group(BitWriter& out, const Descriptor& descriptor, const Strip& strip, const Mask& members,
                  StripBaselines baselines, const Rows& rows) {
-  if (group.none()) return;
+  if (members.none()) return;
+  const Group group(strip, members);
   Guesser guesser(group, baselines, rows);
-  const Selection selection(strip.rows, group);
-  const std::uint32_t count = guesser.count();
+  const std::uint32_t count = group.size();
   LaneBuffer gathered;
   LaneBuffer residuals;
   code_lanes(descriptor, guesser, [&](std::uint32_t lane, const Lane* guesses, bool has_palette) {
-    const Lane* const values = selection.gather(strip.lane(lane), gathered.data());
+    const Lane* const values = group.own().gather(strip.lane(lane), gathered.data());
     const bool picked = has_palette && !std::equal(values, values + count, guesses) &&
                         Palette(*baselines.newer, lane, rows.with_newer).find(values, guesses, count, residuals.data());
     if (has_palette) out.put_flag(picked);
@@ -110,12 +109,12 @@ void write_group(BitWriter& out, const Descriptor& descriptor, const Strip& stri
   });
 }
 
-void read_group(BitReader& in, const Descriptor& descriptor, Strip& strip, const Mask& group, StripBaselines baselines,
-                const Rows& rows) {
-  if (group.none()) return;
+void read_group(BitReader& in, const Descriptor& descriptor, Strip& strip, const Mask& members,
+                StripBaselines baselines, const Rows& rows) {
+  if (members.none()) return;
+  const Group group(strip, members);
   Guesser guesser(group, baselines, rows);
-  const Selection selection(strip.rows, group);
-  const std::uint32_t count = guesser.count();
+  const std::uint32_t count = group.size();
   LaneBuffer values;
   code_lanes(descriptor, guesser, [&](std::uint32_t lane, const Lane* guesses, bool has_palette) {
     const bool picked = has_palette && in.take_flag();
@@ -127,7 +126,7 @@ void read_group(BitReader& in, const Descriptor& descriptor, Strip& strip, const
     } else if (!Palette(*baselines.newer, lane, rows.with_newer).pick(values.data(), guesses, count)) {
       in.fail("a value is not in its palette");
     }
-    selection.scatter(values.data(), strip.lane(lane));
+    group.own().scatter(values.data(), strip.lane(lane));
     return values.data();
   });
 }
@@ -138,7 +137,7 @@ Mask pose_rows(const Descriptor& descriptor, const Mask& changed, StripBaselines
   return changed & rows.with_oldest & rows_of(baselines.older) & baselines.oldest->rows;
 }
 
-PoseGroup pose_group(const Descriptor& descriptor, const Mask& group, StripBaselines baselines, const Rows& rows) {
+PoseGroup pose_group(const Descriptor& descriptor, const Group& group, StripBaselines baselines, const Rows& rows) {
   return {descriptor, group, *baselines.newer, *baselines.older, *baselines.oldest, rows.ratios[0], rows.long_ratio};
 }
 
@@ -160,6 +159,13 @@ Mask read_changed(BitReader& in, const Mask& held, const Mask& moving, const Mas
   return changed;
 }
 
+/// Baselines are some ticks old, so they have left the cache. Asked for together, they arrive together.
+void prefetch_baselines(StripBaselines baselines) {
+  for (const Strip* strip : {baselines.newer, baselines.older, baselines.oldest}) {
+    if (strip != nullptr && strip->lanes <= 4) prefetch_values(*strip);
+  }
+}
+
 /// Those of `held` that differ between their two baselines, and so are likely to have changed again.
 Mask moving_rows(const Mask& held, StripBaselines baselines, const Rows& rows) {
   return differing(baselines.newer, baselines.older, held & rows.with_older & rows_of(baselines.older));
@@ -168,6 +174,7 @@ Mask moving_rows(const Mask& held, StripBaselines baselines, const Rows& rows) {
 }  // namespace
 
 void StripWriter::write(TypeIndex type, const Strip* strip, StripBaselines baselines) {
+  if (strip != baselines.newer) prefetch_baselines(baselines);
   const Mask has = rows_of(strip) & rows_.present;
   const Mask had = rows_of(baselines.newer) & rows_.with_newer;
   const Mask held = has & had;
@@ -183,7 +190,7 @@ void StripWriter::write(TypeIndex type, const Strip* strip, StripBaselines basel
   active_ |= changed;
   if (has.none()) return;
   const Mask poses = pose_rows(schema_[type], changed, baselines, rows_);
-  if (poses.any()) poses_.write(out_, pose_group(schema_[type], poses, baselines, rows_), *strip);
+  if (poses.any()) poses_.write(out_, pose_group(schema_[type], {*strip, poses}, baselines, rows_), *strip);
   write_group(out_, schema_[type], *strip, (changed & moving) - poses, baselines, rows_);
   write_group(out_, schema_[type], *strip, changed - moving - poses, {.newer = baselines.newer}, rows_);
   write_group(out_, schema_[type], *strip, has - had, {}, rows_);
@@ -201,6 +208,7 @@ std::optional<TypeIndex> StripReader::next() {
 }
 
 Ref<Strip> StripReader::read(TypeIndex type, StripBaselines baselines) {
+  prefetch_baselines(baselines);
   BitReader& in = decoding_.in;
   const Descriptor& descriptor = decoding_.schema[type];
   const Mask had = rows_of(baselines.newer) & rows_.with_newer;
@@ -220,7 +228,7 @@ Ref<Strip> StripReader::read(TypeIndex type, StripBaselines baselines) {
     copy_rows(*baselines.newer, strip, held - changed);
   }
   const Mask poses = pose_rows(descriptor, changed, baselines, rows_);
-  if (poses.any()) poses_.read(in, pose_group(descriptor, poses, baselines, rows_), strip);
+  if (poses.any()) poses_.read(in, pose_group(descriptor, {strip, poses}, baselines, rows_), strip);
   read_group(in, descriptor, strip, (changed & moving) - poses, baselines, rows_);
   read_group(in, descriptor, strip, changed - moving - poses, {.newer = baselines.newer}, rows_);
   read_group(in, descriptor, strip, has - had, {}, rows_);

@@ -1,12 +1,13 @@
 #include "snapshot/strip_codec.hpp"
 
-#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
 
 #include <tickhall/random.hpp>
 
+#include "base/wide.hpp"
 #include "snapshot/range_coder.hpp"
 
 namespace tickhall::detail::codec {
@@ -93,10 +94,11 @@ Mask some_rows(Rng& rng) {
 StripHistory wild_poses(Rng& rng) {
   const bool turns = rng.chance(0.5F);
   const std::uint32_t widest = rng.below(33);
-  return {turns ? turn_component(4 + rng.below(21)) : place_component(), some_rows(rng),
-          [&](int, std::uint32_t, std::uint32_t lane) {
+  const Descriptor component = turns ? turn_component(4 + rng.below(21)) : place_component();
+  return {component, some_rows(rng), [&](int, std::uint32_t, std::uint32_t lane) {
             if (turns && lane == 0) return static_cast<Lane>(rng.below(4));
-            return unzigzag(static_cast<std::uint32_t>(rng.next() & low_bits(rng.below(widest + 1))));
+            const std::uint32_t width = rng.below(widest + 1);
+            return unzigzag(static_cast<std::uint32_t>(rng.next() & low_bits(width)));
           }};
 }
 
@@ -142,6 +144,22 @@ TEST(Poses, OfAnySizeComeBackBesideRowsWithFewerBaselines) {
     history.rows.with_oldest &= some_rows(rng);
     ASSERT_TRUE(history.comes_back_from(history.write())) << "round " << round;
   }
+}
+
+TEST(Poses, KeepTheirBitsWithAnyInstructions) {
+  const auto checksum = [] {
+    Rng rng{7};
+    std::uint32_t sum = 0;
+    for (int round = 0; round < 100; ++round) {
+      for (const std::uint8_t byte : wild_poses(rng).write()) sum = sum * 31 + byte;
+    }
+    return sum;
+  };
+  const std::uint32_t widest = checksum();
+  const bool wide = std::exchange(use_wide_instructions, false);
+  EXPECT_EQ(checksum(), widest);
+  use_wide_instructions = wide;
+  EXPECT_EQ(widest, 979475911U) << "the pose model is part of the protocol, and changes only with its version";
 }
 
 TEST(Poses, CutShortAreRefusedAndGarbledAreHarmless) {
