@@ -55,14 +55,13 @@ void sort_uniquely(std::vector<std::uint32_t>& slots) {
 
 Interest::Interest(const FrameSchema& schema)
     : schema_(schema),
-      position_(schema.find("Position")),
+      position_(placed_type(schema)),
       viewer_(schema.find_local("Viewer")),
       spectator_view_(schema.find_local("SpectatorView")),
       owner_(schema.find_local("Owner")),
       team_(schema.find_local("Team")),
       priority_(schema.find_local("Priority")) {
-  if (position_ && (schema[*position_].lanes != 3 || schema[*position_].leaves[0].field.precision == 0))
-    position_.reset();
+  if (position_ && schema[*position_].leaves[0].field.precision == 0) position_.reset();
   if (position_) steps_per_metre_ = static_cast<float>(1 / schema[*position_].leaves[0].field.precision);
   for (const Descriptor* type : schema.descriptors()) {
     const auto subject =
@@ -178,33 +177,28 @@ std::span<const Wanted> Interest::list_private(const Viewpoint& viewpoint, Listi
 }
 
 std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint, Listing& listing) const {
-  std::vector<std::uint32_t>& slots = listing.slots;
   std::vector<Wanted>& wanted = listing.wanted;
-  wanted.clear();
-  const auto offer = [&](std::uint32_t slot) {
-    const bool guarded =
-        has_secrets_[slot / block_rows] != 0 && frame_->blocks()[slot / block_rows]->for_owner.test(slot % block_rows);
-    const Access level = guarded ? access(*frame_, viewpoint, slot) : Access::everyone;
-    if (level != Access::none) wanted.push_back({slot, level});
-  };
-  if (!viewpoint.limited) {
-    for (std::uint32_t block = 0; block < frame_->block_count; ++block) {
-      frame_->blocks()[block]->rows().each([&](std::uint32_t row) { offer(block * block_rows + row); });
-    }
-    return wanted;
-  }
-  neighbourhood_.sift(viewpoint.spheres, slots);
-  const auto near = static_cast<std::ptrdiff_t>(slots.size());
-  add_owned(viewpoint, slots);
-  const auto is_near = [&](std::uint32_t slot) {
-    return std::binary_search(slots.begin(), slots.begin() + near, slot);
-  };
-  if (std::all_of(slots.begin() + near, slots.end(), is_near)) {
-    slots.resize(near);
+  if (viewpoint.limited) {
+    neighbourhood_.sift(viewpoint.spheres, wanted);
+    listing.slots.clear();
+    add_owned(viewpoint, listing.slots);
+    std::erase_if(listing.slots,
+                  [&](std::uint32_t slot) { return std::ranges::binary_search(wanted, slot, {}, &Wanted::slot); });
+    sort_uniquely(listing.slots);
+    for (const std::uint32_t slot : listing.slots) wanted.push_back({slot});
+    if (!listing.slots.empty()) std::ranges::sort(wanted, {}, &Wanted::slot);
   } else {
-    sort_uniquely(slots);
+    wanted.clear();
+    for (std::uint32_t block = 0; block < frame_->block_count; ++block) {
+      frame_->blocks()[block]->rows().each([&](std::uint32_t row) { wanted.push_back({block * block_rows + row}); });
+    }
   }
-  for (const std::uint32_t slot : slots) offer(slot);
+  for (Wanted& entity : wanted) {
+    const std::uint32_t block = entity.slot / block_rows;
+    if (has_secrets_[block] != 0 && frame_->blocks()[block]->for_owner.test(entity.slot % block_rows))
+      entity.access = access(*frame_, viewpoint, entity.slot);
+  }
+  std::erase_if(wanted, [](const Wanted& entity) { return entity.access == Access::none; });
   return wanted;
 }
 

@@ -17,20 +17,6 @@ struct Viewpoint {
   bool limited = false;         ///< Whether it is sent only what is in the spheres.
 };
 
-/// How much of an entity a client may see. Each level includes those before it.
-enum class Access : std::uint8_t { none, everyone, team, owner };
-
-constexpr bool admits(Access access, Audience audience) {
-  return access >= (audience == Audience::owner  ? Access::owner
-                    : audience == Audience::team ? Access::team
-                                                 : Access::everyone);
-}
-
-struct Wanted {
-  std::uint32_t slot = 0;
-  Access access = Access::none;
-};
-
 /// Room for the making of a list.
 struct Listing {
   std::vector<std::uint32_t> slots;

@@ -77,7 +77,8 @@ void encode_chunk(const ListTurn& turn, std::span<ListEntry* const> entries) {
 void prefetch_samples(const FrameData& frame, std::span<const ListEntry> coming) {
   constexpr std::size_t step = 4;
   const auto block_for = [&](std::size_t ahead) {
-    const bool samples = ahead < coming.size() && coming[ahead].sent && coming[ahead].value;
+    const bool samples =
+        ahead < coming.size() && coming[ahead].sent && coming[ahead].value && coming[ahead].sampled_at != frame.tick;
     return samples ? frame.blocks()[coming[ahead].slot / block_rows].get() : nullptr;
   };
   if (const Block* block = block_for(3 * step)) {
@@ -117,12 +118,12 @@ void ListChannel::update(const ListTurn& turn, std::span<const Wanted> wanted, b
   const FrameData& frame = turn.frame;
   // The client takes one update for each entity and tick.
   if (updated_at_ == frame.tick) return;
-  std::vector<Wanted>& arrivals = turn.work.arrivals;
+  std::vector<const Wanted*>& arrivals = turn.work.arrivals;
   arrivals.clear();
   auto next = wanted.begin();
   auto kept = entries_.begin();
   for (ListEntry& entry : entries_) {
-    for (; next != wanted.end() && next->slot < entry.slot; ++next) arrivals.push_back(*next);
+    for (; next != wanted.end() && next->slot < entry.slot; ++next) arrivals.push_back(&*next);
     if (next != wanted.end() && next->slot == entry.slot) {
       const bool may_be_another =
           frame.claims_changed_at > updated_at_ && frame.blocks()[entry.slot / block_rows]->reshaped_at > updated_at_;
@@ -132,6 +133,7 @@ void ListChannel::update(const ListTurn& turn, std::span<const Wanted> wanted, b
         entry.generation = generation_at(frame, entry.slot);
         entry.access = next->access;
       }
+      entry.glance(next->seen, frame.tick);
       ++next;
     } else if (entry.ending == Ending::none) {
       end_entry(entry, frame, sharing);
@@ -141,18 +143,18 @@ void ListChannel::update(const ListTurn& turn, std::span<const Wanted> wanted, b
     ++kept;
   }
   entries_.erase(kept, entries_.end());
-  arrivals.insert(arrivals.end(), next, wanted.end());
+  for (; next != wanted.end(); ++next) arrivals.push_back(&*next);
   insert_arrivals(turn);
   updated_at_ = frame.tick;
 }
 
 /// Merges from the back, so that no entry moves twice.
 void ListChannel::insert_arrivals(const ListTurn& turn) {
-  const std::vector<Wanted>& arrivals = turn.work.arrivals;
+  const std::vector<const Wanted*>& arrivals = turn.work.arrivals;
   std::size_t unmoved = entries_.size();
   entries_.resize(unmoved + arrivals.size());
   for (std::size_t left = arrivals.size(); left != 0; --left) {
-    const Wanted& arrival = arrivals[left - 1];
+    const Wanted& arrival = *arrivals[left - 1];
     for (; unmoved != 0 && entries_[unmoved - 1].slot > arrival.slot; --unmoved) {
       entries_[unmoved - 1 + left] = std::move(entries_[unmoved - 1]);
     }
@@ -174,7 +176,8 @@ bool ListChannel::find_due(const ListTurn& turn) {
   for (ListEntry& entry : entries_) {
     if (!cut_short_) prefetch_samples(turn.frame, {&entry, entries_.data() + entries_.size()});
     // One that is already waiting for its turn is sampled when that comes.
-    if (entry.sent && entry.ending == Ending::none) entry.sample(turn.frame, turn.work.records);
+    if (entry.sent && entry.ending == Ending::none && entry.sampled_at != turn.frame.tick)
+      entry.sample(turn.frame, turn.work.records);
     if (entry.acknowledged) continue;
     if (!entry.joined && entry.ending == Ending::none) {
       ++unjoined_;

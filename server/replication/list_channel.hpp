@@ -11,7 +11,7 @@ namespace tickhall::detail::codec {
 
 /// What the lists that one thread writes share.
 struct ListWorkspace {
-  explicit ListWorkspace(const FrameSchema& schema) : records(schema) {}
+  explicit ListWorkspace(const FrameSchema& schema) : records{schema} {}
 
   RecordSource records;
   BatchWriter batches;
@@ -21,7 +21,7 @@ struct ListWorkspace {
   std::array<BatchRow, block_rows> rows;
   std::array<BatchPlaces, block_rows> places;
   std::vector<std::uint32_t> slots;
-  std::vector<Wanted> arrivals;
+  std::vector<const Wanted*> arrivals;
 };
 
 /// One client's turn in one tick.

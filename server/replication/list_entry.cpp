@@ -2,10 +2,6 @@
 
 namespace tickhall::detail::codec {
 
-RecordSource::RecordSource(const FrameSchema& frame_schema) : schema(frame_schema), placed(schema.find("Position")) {
-  if (placed && (schema[*placed].lanes != 3 || schema[*placed].audience != Audience::everyone)) placed.reset();
-}
-
 void ListEntry::restart(Tick tick) {
   *this = {.slot = slot, .may_be_held = may_be_held, .since = tick, .changed_at = tick, .priority = priority};
 }
@@ -14,10 +10,7 @@ void ListEntry::sample(const FrameData& frame, RecordSource& source) {
   const Block& block = *frame.blocks()[slot / block_rows];
   if (value && block.touched_at <= sampled_at) return;
   const bool reshaped = !value || block.reshaped_at > sampled_at;
-  if (reshaped ? resample_whole(block, source) : resample_changes(block, source)) {
-    changed_at = frame.tick;
-    sent = acknowledged = false;
-  }
+  if (reshaped ? resample_whole(block, source) : resample_changes(block, source)) note_change(frame.tick);
   sampled_at = frame.tick;
 }
 

@@ -11,25 +11,14 @@ namespace tickhall::detail::codec {
 
 /// Where the lists of a room get their memory.
 struct RecordSource {
-  explicit RecordSource(const FrameSchema& frame_schema);
-
   const FrameSchema& schema;
-  std::optional<TypeIndex> placed;  ///< Position.
+  std::optional<TypeIndex> placed = placed_type(schema);
   Pool pool;
   RecordBuilder builder;
 };
 
 /// The ticks between an entity's baselines.
 inline constexpr std::uint32_t list_grid = 6;
-
-/// An entity's components at one tick. Mostly only Position changes, so it lies apart: then a value and its baselines
-/// share one record, and a tick need not fetch that from memory.
-struct Sample {
-  Ref<Record> rest;  ///< Null for no sample.
-  Place place;
-
-  explicit operator bool() const { return static_cast<bool>(rest); }
-};
 
 struct ListEntry {
   struct Baseline {
@@ -62,12 +51,24 @@ struct ListEntry {
   /// Brings `value` up to date, and notes whether that changed it.
   void sample(const FrameData& frame, RecordSource& source);
 
+  /// Does what `sample` would, if what was seen in passing is enough for that.
+  void glance(const Sighting& sighting, Tick tick) {
+    if (!sighting.place.present || !value || sighting.rest_changed_at > sampled_at) return;
+    if (sighting.place != value.place) note_change(tick);
+    value.place = sighting.place;
+    sampled_at = tick;
+  }
+
   /// Whether what is sent at this tick may become a baseline.
   bool keeps(Tick tick) const { return !kept_at || kept_at->value / list_grid != tick.value / list_grid; }
   void describe(Tick tick, BatchRow& row, BatchPlaces& places) const;
   void acknowledge(Tick tick, Sample kept);
 
  private:
+  void note_change(Tick tick) {
+    changed_at = tick;
+    sent = acknowledged = false;
+  }
   bool resample_whole(const Block& block, RecordSource& source);
   bool resample_place(const Strip& positions);
   bool resample_part(const Strip& strip, RecordSource& source);

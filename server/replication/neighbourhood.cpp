@@ -63,8 +63,8 @@ void Neighbourhood::mark_cells(std::span<const Sphere> spheres) {
   }
 }
 
-void Neighbourhood::gather_block(Stretch& stretch, std::uint32_t first_slot, const Strip& positions,
-                                 const Mask& anywhere) const {
+void Neighbourhood::gather_block(Stretch& stretch, std::uint32_t first_slot, const Block& block,
+                                 const Strip& positions) const {
   const std::array<const Lane*, 3> lanes{positions.lane(0), positions.lane(1), positions.lane(2)};
   const std::uint32_t count = positions.count;
   std::array<std::uint8_t, block_rows> near;
@@ -88,19 +88,25 @@ void Neighbourhood::gather_block(Stretch& stretch, std::uint32_t first_slot, con
   }
   if (stretch.slots.size() < stretch.count + count) {
     stretch.slots.resize(2 * stretch.count + count);
-    for (std::vector<float>& axis : stretch.axes) axis.resize(stretch.slots.size());
+    stretch.rest_changed_at.resize(stretch.slots.size());
+    for (std::vector<Lane>& axis : stretch.axes) axis.resize(stretch.slots.size());
   }
   std::uint32_t* const slots = stretch.slots.data();
   const std::array axes{stretch.axes[0].data(), stretch.axes[1].data(), stretch.axes[2].data()};
   std::size_t next = stretch.count;
   each_flagged(near.data(), count, [&](std::size_t rank) {
     const std::uint32_t row = count == block_rows ? static_cast<std::uint32_t>(rank) : rows[rank];
-    if (anywhere.test(row)) return;
-    axes[0][next] = static_cast<float>(lanes[0][rank]);
-    axes[1][next] = static_cast<float>(lanes[1][rank]);
-    axes[2][next] = static_cast<float>(lanes[2][rank]);
+    if (block.anywhere.test(row)) return;
+    axes[0][next] = lanes[0][rank];
+    axes[1][next] = lanes[1][rank];
+    axes[2][next] = lanes[2][rank];
     slots[next++] = first_slot + row;
   });
+  Tick rest_changed_at = block.reshaped_at;
+  for (const Ref<Strip>& strip : block.strips()) {
+    if (strip.get() != &positions) rest_changed_at = std::max(rest_changed_at, strip->changed_at);
+  }
+  std::fill_n(&stretch.rest_changed_at[stretch.count], next - stretch.count, rest_changed_at);
   stretch.count = next;
 }
 
@@ -120,7 +126,7 @@ void Neighbourhood::gather_stretch(const FrameData& frame, std::optional<TypeInd
     const Block& block = *blocks[at];
     const auto first_slot = static_cast<std::uint32_t>(at * block_rows);
     const Strip* positions = position ? block.find(*position) : nullptr;
-    if (positions != nullptr) gather_block(stretch, first_slot, *positions, block.anywhere);
+    if (positions != nullptr) gather_block(stretch, first_slot, block, *positions);
     ((block.rows() - rows_of(positions)) | block.anywhere).each([&](std::uint32_t row) {
       stretch.everywhere.push_back(first_slot + row);
     });
@@ -135,8 +141,8 @@ void Neighbourhood::gather(const FrameData& frame, std::optional<TypeIndex> posi
              [&](std::size_t index, std::size_t /*hand*/) { gather_stretch(frame, position, index); });
 }
 
-void Neighbourhood::sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots) const {
-  slots.clear();
+void Neighbourhood::sift(std::span<const Sphere> spheres, std::vector<Wanted>& wanted) const {
+  wanted.clear();
   for (const Stretch& stretch : stretches_) {
     auto other = stretch.everywhere.begin();
     constexpr std::size_t tile = 1024;
@@ -146,16 +152,21 @@ void Neighbourhood::sift(std::span<const Sphere> spheres, std::vector<std::uint3
       for (const Sphere& sphere : spheres) {
         run_wide([sphere, count, inside = flags.data(), x = &stretch.axes[0][first], y = &stretch.axes[1][first],
                   z = &stretch.axes[2][first]] {
-          for (std::size_t i = 0; i < count; ++i) inside[i] |= sphere.holds(x[i], y[i], z[i]) ? 1 : 0;
+          for (std::size_t i = 0; i < count; ++i)
+            inside[i] |=
+                sphere.holds(static_cast<float>(x[i]), static_cast<float>(y[i]), static_cast<float>(z[i])) ? 1 : 0;
         });
       }
       each_flagged(flags.data(), count, [&](std::size_t i) {
-        const std::uint32_t slot = stretch.slots[first + i];
-        for (; other != stretch.everywhere.end() && *other < slot; ++other) slots.push_back(*other);
-        slots.push_back(slot);
+        const std::size_t at = first + i;
+        for (; other != stretch.everywhere.end() && *other < stretch.slots[at]; ++other) wanted.push_back({*other});
+        Wanted& found = wanted.emplace_back();
+        found.slot = stretch.slots[at];
+        found.seen = {{{stretch.axes[0][at], stretch.axes[1][at], stretch.axes[2][at]}, true},
+                      stretch.rest_changed_at[at]};
       });
     }
-    slots.insert(slots.end(), other, stretch.everywhere.end());
+    for (; other != stretch.everywhere.end(); ++other) wanted.push_back({*other});
   }
 }
 

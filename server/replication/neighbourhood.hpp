@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/crew.hpp"
+#include "replication/wanted.hpp"
 #include "snapshot/frame_data.hpp"
 
 namespace tickhall::detail::codec {
@@ -27,9 +28,9 @@ class Neighbourhood {
  public:
   void gather(const FrameData& frame, std::optional<TypeIndex> position, std::span<const Sphere> spheres, Crew& crew);
 
-  /// Sets `slots` to those within any of these spheres, which were among the gathered ones, and those that are seen
+  /// Sets `wanted` to those within any of these spheres, which were among the gathered ones, and those that are seen
   /// at any distance, in rising order.
-  void sift(std::span<const Sphere> spheres, std::vector<std::uint32_t>& slots) const;
+  void sift(std::span<const Sphere> spheres, std::vector<Wanted>& wanted) const;
 
  private:
   /// Space is cut into cubes. The grid repeats after this many on x and y, and on z.
@@ -38,15 +39,16 @@ class Neighbourhood {
 
   /// What was found in one stretch of blocks. Aligned so that two threads do not write to one cache line.
   struct alignas(64) Stretch {
-    std::size_t count = 0;  ///< Of the next two, which may be longer.
+    std::size_t count = 0;  ///< Of the next three, which may be longer.
     std::vector<std::uint32_t> slots;
-    std::array<std::vector<float>, 3> axes;
+    std::vector<Tick> rest_changed_at;
+    std::array<std::vector<Lane>, 3> axes;
     std::vector<std::uint32_t> everywhere;
   };
 
   void mark_cells(std::span<const Sphere> spheres);
   void gather_stretch(const FrameData& frame, std::optional<TypeIndex> position, std::size_t index);
-  void gather_block(Stretch& stretch, std::uint32_t first_slot, const Strip& positions, const Mask& anywhere) const;
+  void gather_block(Stretch& stretch, std::uint32_t first_slot, const Block& block, const Strip& positions) const;
 
   std::uint32_t cell_shift_ = 0;
   std::vector<std::uint8_t> cells_;  ///< 1 for each cube that a sphere touches.

@@ -170,7 +170,8 @@ std::span<BatchRow> BatchReader::read_rows(BitReader& in) {
   return batch_;
 }
 
-std::span<Ref<Record>> BatchReader::read_values(const Decoding& decoding) {
+std::span<Sample> BatchReader::read_values(const Decoding& decoding, std::optional<TypeIndex> placed,
+                                           std::span<const BatchPlaces> places) {
   Rows rows;
   describe_batch(batch_, rows);
   LaneBuffer generations;
@@ -178,27 +179,53 @@ std::span<Ref<Record>> BatchReader::read_values(const Decoding& decoding) {
 
   StripReader reader(decoding, rows);
   while (const std::optional<TypeIndex> type = reader.next()) {
-    const Ref<Strip> newer = transpose(decoding.pool, decoding.schema, *type, batch_, &BatchRow::newer);
-    const Ref<Strip> older = transpose(decoding.pool, decoding.schema, *type, batch_, &BatchRow::older);
+    const auto baselines = [&]<class Row>(std::span<const Row> batch) {
+      return std::pair(transpose(decoding.pool, decoding.schema, *type, batch, &Row::newer),
+                       transpose(decoding.pool, decoding.schema, *type, batch, &Row::older));
+    };
+    const auto [newer, older] = type == placed ? baselines(places) : baselines(std::span<const BatchRow>(batch_));
     touched_.push_back({.type = *type, .strip = reader.read(*type, {newer.get(), older.get()})});
   }
 
   values_.clear();
   const Lane* generation = generations.data();
-  for (std::uint32_t i = 0; i < batch_.size() && !decoding.in.failed(); ++i) {
-    values_.push_back(assemble(decoding, i, batch_[i].newer != nullptr ? batch_[i].newer->generation : *generation++));
+  const bool only_moved = !decoding.in.failed() && take_places(placed, places);
+  for (std::uint32_t i = 0; i < batch_.size() && !only_moved && !decoding.in.failed(); ++i) {
+    const Record* newer = batch_[i].newer;
+    Sample& value = values_.emplace_back();
+    value.rest = assemble(decoding, i, newer != nullptr ? newer->generation : *generation++, placed, places[i].newer);
+    if (const Lane* lanes = value && placed ? value.rest->find(*placed) : nullptr)
+      value.place = {{lanes[0], lanes[1], lanes[2]}, true};
   }
   touched_.clear();
   if (decoding.in.failed()) values_.clear();
   return values_;
 }
 
-Ref<Record> BatchReader::assemble(const Decoding& decoding, std::uint32_t row, Lane generation) {
+/// Does nothing unless every row had a place and has one, and no other type was sent.
+bool BatchReader::take_places(std::optional<TypeIndex> placed, std::span<const BatchPlaces> places) {
+  const Strip* strip = touched_.size() == 1 && touched_.front().type == placed ? touched_.front().strip.get() : nullptr;
+  const auto had_one = [](const BatchPlaces& row) { return row.newer != nullptr && row.newer->present; };
+  if (strip == nullptr || strip->count != places.size() || !std::ranges::all_of(places, had_one)) return false;
+  values_.resize(places.size());
+  const std::array lanes{strip->lane(0), strip->lane(1), strip->lane(2)};
+  std::size_t row = 0;
+  for (Sample& value : values_) {
+    value.place = {{lanes[0][row], lanes[1][row], lanes[2][row]}, true};
+    ++row;
+  }
+  return true;
+}
+
+Ref<Record> BatchReader::assemble(const Decoding& decoding, std::uint32_t row, Lane generation,
+                                  std::optional<TypeIndex> placed, const Place* newer_place) {
   const Record* newer = batch_[row].newer;
   std::span<const Part> old = newer != nullptr ? newer->parts() : std::span<const Part>();
   const auto carry_over_before = [&](std::size_t type) {
     for (; !old.empty() && old.front().type < type; old = old.subspan(1)) {
-      builder_.add(old.front().type, old.front().lanes, newer->lanes() + old.front().first_lane, 1);
+      const Part& part = old.front();
+      builder_.add(part.type, part.lanes,
+                   part.type == placed ? newer_place->lanes.data() : newer->lanes() + part.first_lane, 1);
     }
   };
   for (Touched& touched : touched_) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "snapshot/record.hpp"
+#include "snapshot/sample.hpp"
 #include "snapshot/strip_codec.hpp"
 
 namespace tickhall::detail::codec {
@@ -16,14 +17,6 @@ enum class Ending : std::uint8_t {
   destroyed,
   left_view,
   released,  ///< The shared blocks carry it from now on.
-};
-
-/// An entity's Position, where a writer keeps that apart from the rest of its components.
-struct Place {
-  std::array<Lane, 3> lanes{};
-  bool present = false;
-
-  friend bool operator==(const Place&, const Place&) = default;
 };
 
 struct BatchRow {
@@ -49,7 +42,7 @@ std::uint32_t read_slots(BitReader& in, std::array<std::uint32_t, block_rows>& s
 
 class BatchWriter {
  public:
-  /// One to 256 rows in order of slot. The records lack the type `placed`, which is in `places`.
+  /// One to 256 rows in order of slot. The type `placed` is taken from `places`.
   void write(BitWriter& out, const FrameSchema& schema, Pool& pool, std::span<const BatchRow> batch,
              std::optional<TypeIndex> placed, std::span<const BatchPlaces> places);
 
@@ -64,8 +57,10 @@ class BatchReader {
   /// The rows without their records. The caller looks up `newer` and `older`, and then calls `read_values`.
   std::span<BatchRow> read_rows(BitReader& in);
 
-  /// A record for each row, or none if the reader failed.
-  std::span<Ref<Record>> read_values(const Decoding& decoding);
+  /// One for each row, or none if the reader failed. It has the row's whole record, or none if only its place can
+  /// differ from the newer baseline.
+  std::span<Sample> read_values(const Decoding& decoding, std::optional<TypeIndex> placed,
+                                std::span<const BatchPlaces> places);
 
  private:
   struct Touched {
@@ -74,11 +69,13 @@ class BatchReader {
     std::uint32_t next = 0;  ///< The first of its rows that is not yet in a record.
   };
 
-  Ref<Record> assemble(const Decoding& decoding, std::uint32_t row, Lane generation);
+  Ref<Record> assemble(const Decoding& decoding, std::uint32_t row, Lane generation, std::optional<TypeIndex> placed,
+                       const Place* newer_place);
+  bool take_places(std::optional<TypeIndex> placed, std::span<const BatchPlaces> places);
 
   std::vector<BatchRow> batch_;
   std::vector<Touched> touched_;
-  std::vector<Ref<Record>> values_;
+  std::vector<Sample> values_;
   RecordBuilder builder_;
 };
 

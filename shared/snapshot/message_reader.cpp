@@ -18,14 +18,14 @@ std::pair<std::uint32_t, std::uint32_t> read_range(BitReader& in) {
   return {first, count == 0 ? max_slots : first + count};
 }
 
-const Record* find_baseline(const Listed& entry, std::int64_t tick) {
+const Sample* find_baseline(const Listed& entry, std::int64_t tick) {
   for (const Listed::Baseline& baseline : entry.baselines) {
-    if (baseline.tick.value == tick) return baseline.value.get();
+    if (baseline.tick.value == tick) return &baseline.value;
   }
   return nullptr;
 }
 
-void update_baselines(std::vector<Listed::Baseline>& baselines, const BatchRow& row, Tick tick, Ref<Record> value) {
+void update_baselines(std::vector<Listed::Baseline>& baselines, const BatchRow& row, Tick tick, Sample value) {
   const auto from = [&](Tick first) { return std::ranges::lower_bound(baselines, first, {}, &Listed::Baseline::tick); };
   if (row.age != 0 && !baselines.empty() && baselines.front().tick < tick - row.age - row.spacing) {
     baselines.erase(baselines.begin(), from(tick - row.age - row.spacing));
@@ -130,37 +130,78 @@ void MessageReader::keep_block(std::vector<Version>& versions, const BlockUpdate
   if (versions.size() > max_block_versions) versions.erase(versions.begin());
 }
 
-bool MessageReader::read_batch(const Decoding& decoding, Tick tick) {
+/// Three passes, each of which starts loading what the next will read.
+bool MessageReader::find_baselines(std::span<BatchRow> rows, Tick tick) {
   Scene& scene = store_.scene();
-  const std::span<BatchRow> rows = batch_reader_.read_rows(decoding.in);
-  // Three passes, each of which starts loading what the next will read.
   for (const BatchRow& row : rows) {
-    if (row.slot / block_rows < scene.regions().size())
-      prefetch_line(scene.regions()[row.slot / block_rows].listed.data());
+    if (row.slot / block_rows >= scene.regions().size()) continue;
+    const Listed* first = scene.regions()[row.slot / block_rows].listed.data();
+    prefetch_line(first);
+    if (first != nullptr) prefetch_line(&first->like);
   }
-  std::array<const Listed*, block_rows> entries;
+  entries_.resize(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    entries[i] = rows[i].age != 0 ? scene.listed(rows[i].slot) : nullptr;
-    if (entries[i] == nullptr) continue;
-    prefetch_line(entries[i]->baselines.data());
-    prefetch(entries[i]->value.get());
+    const Listed* entry = entries_[i] = rows[i].age != 0 ? scene.listed(rows[i].slot) : nullptr;
+    if (entry == nullptr) continue;
+    prefetch_line(entry->baselines.data());
+    if (!entry->baselines.empty()) prefetch_line(&entry->baselines.back().value.place.present);
+    prefetch_line(entry->value.get());
   }
+  newer_.assign(rows.size(), nullptr);
+  places_.assign(rows.size(), {});
   for (std::size_t i = 0; i < rows.size(); ++i) {
     BatchRow& row = rows[i];
     if (row.age == 0) continue;
-    const Listed* entry = entries[i];
-    if (entry == nullptr) return false;
-    row.newer = find_baseline(*entry, std::int64_t{tick.value} - row.age);
-    if (row.spacing != 0) row.older = find_baseline(*entry, std::int64_t{tick.value} - row.age - row.spacing);
-    if (row.newer == nullptr || (row.spacing != 0 && row.older == nullptr)) return false;
-    prefetch(row.newer);
-    prefetch(row.older);
+    const std::int64_t newer_tick = std::int64_t{tick.value} - row.age;
+    const Sample* newer = newer_[i] = entries_[i] != nullptr ? find_baseline(*entries_[i], newer_tick) : nullptr;
+    if (newer == nullptr) return false;
+    row.newer = newer->rest.get();
+    places_[i].newer = &newer->place;
+    if (row.keep) prefetch_line(row.newer);
+    if (row.spacing == 0) continue;
+    const Sample* older = find_baseline(*entries_[i], newer_tick - row.spacing);
+    if (older == nullptr) return false;
+    row.older = older->rest.get();
+    places_[i].older = &older->place;
   }
-  const std::span<Ref<Record>> values = batch_reader_.read_values(decoding);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    Ref<Record> kept = rows[i].keep ? values[i] : Ref<Record>();
-    store_.apply({.slot = rows[i].slot, .tick = tick, .value = std::move(values[i])});
-    update_baselines(scene.listed(rows[i].slot)->baselines, rows[i], tick, std::move(kept));
+  return true;
+}
+
+/// Gives an entry the values of `like` at another place: in the record that it has, if no one else can see that.
+void MessageReader::move_listed(const Decoding& decoding, Listed& entry, const Ref<Record>& like, const Place& place,
+                                Tick tick) {
+  const auto put_in = [&](Record& record) {
+    std::ranges::copy(place.lanes, record.lanes() + (record.find(*placed_) - record.lanes()));
+  };
+  if (tick <= entry.tick && !store_.followed()) return;
+  if (!store_.followed() && entry.like == like && entry.value.unique()) {
+    put_in(entry.value.edit());
+    entry.tick = entry.value_tick = tick;
+    return;
+  }
+  if (!decoding.afford(like->bytes())) return;
+  Ref<Record> value = copy_record(store_.pool(), *like);
+  put_in(value.edit());
+  store_.apply({.slot = entry.slot, .tick = tick, .value = std::move(value)});
+  if (!store_.followed()) entry.like = like;
+}
+
+bool MessageReader::read_batch(const Decoding& decoding, Tick tick) {
+  const std::span<BatchRow> rows = batch_reader_.read_rows(decoding.in);
+  if (!find_baselines(rows, tick)) return false;
+  const std::span<Sample> values = batch_reader_.read_values(decoding, placed_, places_);
+  for (std::size_t i = 0; i < values.size() && !decoding.in.failed(); ++i) {
+    Sample& value = values[i];
+    // In a batch that only moves entities none is new, so the entries stay where they were found.
+    Listed* entry = entries_[i];
+    if (!value) {
+      move_listed(decoding, *entry, newer_[i]->rest, value.place, tick);
+      if (rows[i].keep) value.rest = newer_[i]->rest;
+    } else {
+      store_.apply({.slot = rows[i].slot, .tick = tick, .value = value.rest});
+      entry = store_.scene().listed(rows[i].slot);
+    }
+    update_baselines(entry->baselines, rows[i], tick, std::move(value));
   }
   return true;
 }

@@ -30,6 +30,8 @@ class MessageReader {
   bool read_block(const Decoding& decoding, Tick tick);
   void keep_block(std::vector<Version>& versions, const BlockUpdate& update);
   bool read_batch(const Decoding& decoding, Tick tick);
+  bool find_baselines(std::span<BatchRow> rows, Tick tick);
+  void move_listed(const Decoding& decoding, Listed& entry, const Ref<Record>& like, const Place& place, Tick tick);
   void read_endings(BitReader& in, Tick tick);
   void read_event(const Decoding& decoding, Tick tick);
 
@@ -40,6 +42,10 @@ class MessageReader {
   std::uint64_t next_event_ = 0;
   BlockReader block_reader_;
   BatchReader batch_reader_;
+  std::optional<TypeIndex> placed_ = placed_type(*store_.schema());
+  std::vector<Listed*> entries_;  ///< Beside the rows of a batch, as are the next two.
+  std::vector<const Sample*> newer_;
+  std::vector<BatchPlaces> places_;
   EventDecoder event_decoder_;
 };
 

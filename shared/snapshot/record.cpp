@@ -21,7 +21,7 @@ Ref<Record> RecordBuilder::finish(Pool& pool, Lane generation) {
 }
 
 Ref<Record> copy_record(Pool& pool, const Record& record) {
-  const std::size_t bytes = record.parts().size_bytes() + record.lane_count * sizeof(Lane);
+  const std::size_t bytes = record.bytes();
   Ref<Record> made = pool.make<Record>(bytes);
   Record& copy = made.edit();
   copy.generation = record.generation;

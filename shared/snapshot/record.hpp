@@ -29,6 +29,8 @@ struct Record : Pooled {
   const Lane* lanes() const { return reinterpret_cast<const Lane*>(parts().data() + part_count); }
   Lane* lanes() { return reinterpret_cast<Lane*>(reinterpret_cast<Part*>(this + 1) + part_count); }
 
+  std::size_t bytes() const { return parts().size_bytes() + lane_count * sizeof(Lane); }
+
   /// Null if it lacks that component.
   const Lane* find(TypeIndex type) const {
     for (const Part& part : parts()) {

@@ -86,6 +86,7 @@ bool Scene::apply(const ListUpdate& update) {
   auto entry = std::ranges::lower_bound(list, update.slot, {}, &Listed::slot);
   const bool known = entry != list.end() && entry->slot == update.slot;
   if (known && update.tick <= entry->tick) return false;
+  if (known) entry->like = {};
   if (known && entry->ending == Ending::none && update.value && update.value->generation == entry->value->generation) {
     entry->tick = entry->value_tick = update.tick;
     if (entry->value != update.value) entry->value = update.value;

@@ -51,7 +51,7 @@ class RowTicks {
 struct Listed {
   struct Baseline {
     Tick tick;
-    Ref<Record> value;
+    Sample value;
   };
 
   std::uint32_t slot = 0;
@@ -60,7 +60,10 @@ struct Listed {
   Tick ended_at;    ///< Of the first of a run of repeated endings.
   Ending ending = Ending::none;
   Ref<Record> value;
-  std::vector<Baseline> baselines;  ///< For whoever decodes into this scene. Oldest first.
+
+  // For whoever decodes into this scene.
+  std::vector<Baseline> baselines;  ///< Oldest first.
+  Ref<Record> like;                 ///< If set, `value` differs from it only in Position.
 };
 
 /// All that is known about 256 slots.

@@ -48,6 +48,7 @@ class Store {
 
   /// A new follower is first given everything that is held. It may move from the changes. Null stops following.
   void follow(std::function<void(Changes&)> follower);
+  bool followed() const { return static_cast<bool>(follower_); }
 
   std::function<void(const EventView&)> on_event;
 
