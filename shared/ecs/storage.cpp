@@ -43,7 +43,8 @@ void Storage::require_declared(TypeId type) const {
   if (info.schema.empty() && info.kind != Kind::state) {
     throw UsageError(name + " is a plain C++ type, so it cannot be saved: declare it in the game's schema");
   }
-  throw UsageError(name + " is not registered: call game.use<" + name + ">(), or use its schema, in the game's set-up");
+  throw UsageError(name + " is not registered: in the game's set-up, call game.use<" + name +
+                   ">(), or the function that it comes with, such as add_physics");
 }
 
 Table& Storage::table(std::span<const TypeId> types, bool dead) {

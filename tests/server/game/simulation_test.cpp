@@ -1,6 +1,6 @@
 #include "game/simulation.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <tickhall/detail/own_parts.hpp>
 
@@ -87,6 +87,17 @@ TEST(Simulation, AnEmbeddedFileIsFoundOnlyByItsOwnGame) {
   EXPECT_EQ(refusal(reads), R"(no file "art/ship.png" is built in: list it after EMBED in CMake's tickhall_game)");
   const auto misspelt = Simulation::create({"owner", [](Game& game) { game.file("art/shop.png"); }}, {});
   EXPECT_TRUE(misspelt.error().message.ends_with(R"(did you mean "art/ship.png"?)")) << misspelt.error().message;
+}
+
+struct Handle {
+  static constexpr Kind tickhall_kind = Kind::state;
+  int value = 0;
+};
+
+TEST(Simulation, AnUnregisteredComponentIsRefusedWithTheFix) {
+  const auto simulation = presses();
+  EXPECT_THAT([&] { simulation->world().spawn(Handle{}); },
+              testing::ThrowsMessage<UsageError>(testing::HasSubstr("call game.use<Handle>()")));
 }
 
 struct Unsaved {
