@@ -28,6 +28,12 @@ function(tickhall_game name)
     target_sources(${name}-game PRIVATE ${output})
   endforeach()
 
+  # This takes a third off each recompile, but defeats ccache, and clang's tools cannot read what GCC precompiled.
+  get_target_property(installed tickhall::game IMPORTED)
+  if(installed AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT CMAKE_EXPORT_COMPILE_COMMANDS AND NOT CMAKE_CXX_CLANG_TIDY)
+    target_precompile_headers(${name}-game PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<tickhall/game.hpp$<ANGLE-R>>")
+  endif()
+
   add_executable(${name}-server)
   target_link_libraries(${name}-server PRIVATE ${name}-game tickhall::main)
 endfunction()
