@@ -181,6 +181,9 @@ CommandOutcome administer(const std::vector<std::string>& words, const AdminFlag
   std::filesystem::path download;
   if (action.name == "fetch")
     download = flags.output.empty() ? std::filesystem::path(operand).filename() : flags.output;
+  // In the server's own folder, that file would be the recording itself.
+  if (std::error_code code; flags.output.empty() && std::filesystem::is_regular_file(download, code))
+    return bad_input({fmt::format("{} is already here; choose a file with --output", quote(download.string()))});
   const Duration timeout = action.name == "create" ? create_timeout : admin_timeout;
   const Result<HttpResponse> response =
       http_call(*settings->http, admin_request(action, operand, flags, *settings), timeout, download);

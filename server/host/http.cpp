@@ -96,6 +96,14 @@ std::string reachable_host(const std::string& host) {
   return host == "::" ? "::1" : host;
 }
 
+/// Where a download goes until it is whole. A pipe, a device or a link is written directly.
+std::filesystem::path unfinished_path(const std::filesystem::path& download) {
+  std::error_code ignored;
+  const std::filesystem::file_status status = std::filesystem::symlink_status(download, ignored);
+  if (download.empty() || (exists(status) && !is_regular_file(status))) return download;
+  return download.string() + ".part";
+}
+
 }  // namespace
 
 struct HttpServer::State {
@@ -152,11 +160,12 @@ Result<HttpResponse> http_call(const HostAndPort& address, const HttpRequest& re
   if (!request.body.empty()) out.set_header("Content-Type", "application/json");
 
   HttpResponse response;
+  const std::filesystem::path unfinished = unfinished_path(download);
   std::ofstream file;
   out.response_handler = [&](const httplib::Response& head) {
     response.status = head.status;
     response.content_type = head.get_header_value("Content-Type");
-    if (head.status == 200 && !download.empty()) file.open(download, std::ios::binary);
+    if (head.status == 200 && !download.empty()) file.open(unfinished, std::ios::binary);
     return file.good();
   };
   out.content_receiver = [&](const char* data, std::size_t size, std::uint64_t, std::uint64_t) {
@@ -165,10 +174,18 @@ Result<HttpResponse> http_call(const HostAndPort& address, const HttpRequest& re
     return true;
   };
   const bool answered = client.send(out);
+  const bool is_staged = file.is_open() && unfinished != download;
   if (file.is_open()) file.close();
-  if (!file) return file_error("write", download);
-  if (!answered) return Error{fmt::format("no answer from http://{}", HostAndPort{host, address.port}.to_string())};
-  return response;
+  std::error_code code;
+  if (file && answered) {
+    if (is_staged) std::filesystem::rename(unfinished, download, code);
+    if (code) return file_error("write", download, code);
+    return response;
+  }
+  Error error = file ? Error{fmt::format("no answer from http://{}", HostAndPort{host, address.port}.to_string())}
+                     : file_error("write", download);
+  if (is_staged) std::filesystem::remove(unfinished, code);
+  return error;
 }
 
 }  // namespace tickhall::detail

@@ -45,7 +45,8 @@ class HttpServer {
   std::unique_ptr<State> state_;
 };
 
-/// A wildcard address means this machine. With `download`, the body of a successful answer goes to that file.
+/// A wildcard address means this machine. With `download`, the body of a successful answer goes to that file,
+/// which is left as it was if the answer breaks off.
 Result<HttpResponse> http_call(const HostAndPort& address, const HttpRequest& request, Duration timeout,
                                const std::filesystem::path& download = {});
 

@@ -180,6 +180,18 @@ TEST(Admin, FetchesRecordingsAndNothingElse) {
   EXPECT_FALSE(std::filesystem::exists(folder / "key"));
 }
 
+TEST(Admin, FetchingBesideTheServerSparesTheRecording) {
+  const ScratchFolder folder;
+  const std::filesystem::path recording = folder.write("old.tickhall", "a match");
+  Hosted server({"--record", folder.path()});
+  const Finished fetch = run("/usr/bin/env", {"--chdir", folder.path(), built_program("tickhall-server"), "admin",
+                                              "fetch", "old.tickhall", "--http", server.http.to_string()});
+  EXPECT_EQ(fetch.status, 2);
+  EXPECT_THAT(fetch.errors, HasSubstr("--output"));
+  EXPECT_EQ(server.admin({"fetch", "old.tickhall", "--output", recording}).status, 0);
+  EXPECT_EQ(text_in(recording), "a match");
+}
+
 TEST(Admin, ADrainedServerStopsWhenItsLastPlayerLeaves) {
   Hosted server({});
   Client& ann = server.join("ann");

@@ -15,6 +15,11 @@ std::filesystem::path built_program(std::string_view name) {
   return std::filesystem::path(TICKHALL_PROGRAM_FOLDER) / name;
 }
 
+std::string text_in(const std::filesystem::path& path) {
+  const Result<Bytes> bytes = detail::read_file(path, std::size_t{256} << 20);
+  return bytes ? std::string(text_of(*bytes)) : std::string();
+}
+
 ScratchFolder::ScratchFolder() {
   std::string pattern = std::filesystem::temp_directory_path() / "tickhall-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);

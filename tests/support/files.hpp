@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace tickhall::test {
@@ -11,6 +12,9 @@ std::filesystem::path source_path(std::string_view relative);
 
 /// A built program, such as "tickhall-server".
 std::filesystem::path built_program(std::string_view name);
+
+/// All that a file holds; empty if there is no such file.
+std::string text_in(const std::filesystem::path& path);
 
 /// A new empty folder that is removed with everything in it.
 class ScratchFolder {
