@@ -8,6 +8,10 @@ on:
 permissions:
   contents: read
 
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 jobs:
   check:
     runs-on: ubuntu-latest
@@ -15,6 +19,7 @@ jobs:
     timeout-minutes: 120
     env:
       CCACHE_DIR: /ccache
+      CCACHE_MAXSIZE: 2G
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
