@@ -50,7 +50,7 @@ Status read_dead_zone(const SettingsJson& value, float& out) {
 }
 
 Status read_graphics(const SettingsJson& value, GraphicsSetting& out) {
-  const std::string name = value.is_string() ? to_lower(value.get<std::string>()) : "";
+  const std::string name = value.is_string() ? to_lower(trim(value.get_ref<const std::string&>())) : "";
   const auto* found = std::ranges::find(graphics_names, name);
   if (found == graphics_names.end()) return bad_setting("graphics", R"("automatic", "fast" or "best")");
   out = static_cast<GraphicsSetting>(found - graphics_names.begin());

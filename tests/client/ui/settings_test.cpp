@@ -46,10 +46,10 @@ TEST(ClientSettings, EveryKeyThatCanBeBoundSurvivesSaving) {
 }
 
 TEST(ClientSettings, AFileEditedByHandNeedsOnlyWhatDiffers) {
-  const auto settings =
-      parse_client_settings("\xEF\xBB\xBF{\r\n// quiet\r\n\"Volume\": 5, \"keys\": {\"A\": \"tab\"}}");
+  const auto settings = parse_client_settings(
+      "\xEF\xBB\xBF{\r\n// quiet\r\n\"Volume\": 5, \"graphics\": \" Best \", \"keys\": {\"A\": \"tab\"}}");
   ASSERT_TRUE(settings) << settings.error().message;
-  ClientSettings expected{.volume = 5};
+  ClientSettings expected{.volume = 5, .graphics = GraphicsSetting::best};
   expected.bindings.bind(Control::a, SDL_SCANCODE_TAB);
   EXPECT_EQ(*settings, expected);
 }
