@@ -167,6 +167,13 @@ TEST_F(Inspecting, MarksWhatChangedWithItsOldValueUntilTheMarkFades) {
   EXPECT_EQ(line("Position", "x").heat, 0);
 }
 
+TEST_F(Inspecting, OpensOnAnEntityWhenNoSingletonIsReplicated) {
+  world.singleton<Attendance>();
+  step();
+  EXPECT_EQ(inspector.entity_lines().at(0).entity, ann);
+  EXPECT_EQ(inspector.picked(), ann);
+}
+
 TEST_F(Inspecting, PicksByPadOrMouseAndKeepsThoseControlsFromTheGame) {
   EXPECT_FALSE(feed(hands.press(Control::down)).raw.pressed(Control::down));
   EXPECT_EQ(inspector.picked(), boxes[0]);
