@@ -12,6 +12,7 @@
 #include "host/status_json.hpp"
 #include "protocol/secrets.hpp"
 #include "replay/recorder.hpp"
+#include "replay/recording_folder.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -43,7 +43,4 @@ class Recorder : public RoomObserver {
   virtual void flush() = 0;
 };
 
-/// The recordings in a folder, oldest first.
-std::vector<std::filesystem::path> list_recordings(const std::filesystem::path& folder);
-
 }  // namespace tickhall::detail

@@ -23,6 +23,9 @@ class OpenRecording {
   std::filesystem::path path_;
 };
 
+/// The recordings in a folder, oldest first.
+std::vector<std::filesystem::path> list_recordings(const std::filesystem::path& folder);
+
 /// Removes the oldest recordings until the rest take at most `bytes`, and returns those removed. It counts and
 /// removes only regular files that have a name of the server's choosing and start like a recording.
 std::vector<std::filesystem::path> prune_recordings(const std::filesystem::path& folder, std::uint64_t bytes);

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <list>
-#include <thread>
 
 #include <nlohmann/json.hpp>
 
@@ -68,12 +67,10 @@ class Hosted {
 
   /// Keeps the clients going meanwhile.
   bool until(const std::function<bool()>& condition) {
-    for (const auto deadline = detail::Clock::now() + patience; detail::Clock::now() < deadline;) {
+    return eventually([&] {
       for (Client& client : clients) client.update();
-      if (condition()) return true;
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    return false;
+      return condition();
+    });
   }
 
   Process process;

@@ -20,11 +20,6 @@ namespace {
 
 constexpr std::chrono::milliseconds check_interval{2};
 
-std::string contents_of(const std::filesystem::path& path) {
-  const Result<Bytes> bytes = detail::read_file(path, std::size_t{256} << 20);
-  return bytes ? std::string(text_of(*bytes)) : std::string();
-}
-
 std::vector<std::string> child_environment(std::vector<std::string> variables, const std::filesystem::path& config) {
   const auto add_unless_set = [&](std::string_view variable) {
     const std::string_view name = variable.substr(0, variable.find('=') + 1);
@@ -64,6 +59,14 @@ std::chrono::duration<double> seconds_in(timeval time) {
 }
 
 }  // namespace
+
+bool eventually(const std::function<bool()>& condition) {
+  for (const detail::Instant deadline = detail::Clock::now() + patience; detail::Clock::now() < deadline;) {
+    if (condition()) return true;
+    std::this_thread::sleep_for(check_interval);
+  }
+  return false;
+}
 
 Process::Process(const std::filesystem::path& program, const std::vector<std::string>& arguments,
                  const std::vector<std::string>& environment) {
@@ -140,9 +143,9 @@ bool Process::running() {
   return false;
 }
 
-std::string Process::output() const { return contents_of(folder_ / "stdout"); }
+std::string Process::output() const { return text_in(folder_ / "stdout"); }
 
-std::string Process::errors() const { return contents_of(folder_ / "stderr"); }
+std::string Process::errors() const { return text_in(folder_ / "stderr"); }
 
 std::chrono::duration<double> Process::cpu_time() const {
   clockid_t clock{};
@@ -154,7 +157,7 @@ std::chrono::duration<double> Process::cpu_time() const {
 std::size_t Process::peak_memory() const {
   if (status_) return final_peak_memory_;
   constexpr std::string_view label = "VmHWM:";
-  const auto line = line_holding(contents_of("/proc/" + std::to_string(id_) + "/status"), label);
+  const auto line = line_holding(text_in("/proc/" + std::to_string(id_) + "/status"), label);
   return line ? std::stoull(line->substr(label.size())) * 1024 : 0;
 }
 

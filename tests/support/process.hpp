@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ namespace tickhall::test {
 
 /// Long enough for a sanitised build on a busy machine. Waits end as soon as their condition holds.
 inline constexpr std::chrono::seconds patience{60};
+
+/// Asks again and again until `condition` holds; false if patience runs out first.
+bool eventually(const std::function<bool()>& condition);
 
 /// A running program. It is killed when this is destroyed, or when the thread that started it ends.
 class Process {

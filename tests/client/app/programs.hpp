@@ -23,11 +23,6 @@ inline Arguments joined(Arguments first, const Arguments& second) {
   return first;
 }
 
-inline std::string text_in(const std::filesystem::path& path) {
-  const Result<std::string> text = detail::read_text_file(path, std::size_t{1} << 28);
-  return text ? *text : "";
-}
-
 struct LocalServer {
   explicit LocalServer(const Arguments& arguments = {}, const std::string& game = "balls",
                        const std::string& port = "0")

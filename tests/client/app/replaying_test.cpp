@@ -90,11 +90,7 @@ TEST_F(RecordedMatch, FollowingAPlayerWhoNeverAppearsIsAnError) {
 
 TEST_F(RecordedMatch, TheViewerFollowsAFileThatIsStillBeingWritten) {
   const TracedClient keeps_the_room_awake({server.address, "--spectate"}, "");
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (run("tickhall-server", {"replay", "info", recording()}).status != 0) {
-    ASSERT_LT(std::chrono::steady_clock::now(), deadline);
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  }
+  ASSERT_TRUE(eventually([&] { return run("tickhall-server", {"replay", "info", recording()}).status == 0; }));
   TracedClient viewer({"--replay", recording(), "--duration", "600"}, "");
   ASSERT_TRUE(viewer.shows(any_frame));
   const int written = replay_command({"info", "--json"})["last_tick"];

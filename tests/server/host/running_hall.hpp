@@ -106,12 +106,10 @@ class RunningHall : public testing::Test {
 
   /// Keeps the clients going meanwhile.
   bool until(const std::function<bool()>& condition) {
-    for (const Instant deadline = Clock::now() + test::patience; Clock::now() < deadline;) {
+    return test::eventually([&] {
       for (Client& client : clients_) client.update();
-      if (condition()) return true;
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-    return false;
+      return condition();
+    });
   }
 
   bool plays_on(const Client& client, int ticks = 10) {

@@ -1,6 +1,5 @@
 // The real server's --record and --state, and its `replay` command.
 #include <csignal>
-#include <thread>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -11,6 +10,7 @@
 #include "games/balls/balls.hpp"
 #include "recording/reader.hpp"
 #include "replay/recorder.hpp"
+#include "replay/recording_folder.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::test {
@@ -24,14 +24,13 @@ Finished replay(std::vector<std::string> arguments) {
 }
 
 bool wait_until_recorded(const std::filesystem::path& folder, Tick tick) {
-  for (const auto deadline = detail::Clock::now() + patience; detail::Clock::now() < deadline;) {
+  return eventually([&] {
     for (const std::filesystem::path& file : detail::list_recordings(folder)) {
       const Result<detail::RecordingReader> reader = detail::RecordingReader::open(file);
       if (reader && reader->last_tick() >= tick) return true;
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  return false;
+    return false;
+  });
 }
 
 TEST(ReplayCommand, AKilledServersRecordingPlaysAndVerifies) {
