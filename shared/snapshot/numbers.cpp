@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/wide.hpp"
 
@@ -90,6 +91,7 @@ void put_rice(BitCursor& out, const std::uint32_t* values, std::uint32_t count, 
     std::memcpy(&ends, &lengths[i], sizeof ends);
     ends *= 0x0101010101010101U;
     std::uint64_t word = 0;
+#pragma GCC unroll 8
     for (int code = 0; code < 7; ++code) word |= std::uint64_t{1} << (ends >> code * 8 & 63);
     out.put(word >> 1, ends >> 48 & 63);
   }
@@ -111,15 +113,38 @@ void put_rice(BitCursor& out, const std::uint32_t* values, std::uint32_t count, 
   put_fixed(out, escapes.data(), escape_count, width);
 }
 
+/// `code(i)` gives some bits and how many they are. Four at a time, if they fit, shortens the chain from
+/// one write to the next.
+template <class Code>
+void put_varied(BitCursor& out, std::uint32_t count, Code code) {
+  std::uint32_t i = 0;
+  for (; i + 4 <= count; i += 4) {
+    std::uint64_t word = 0;
+    std::uint32_t used = 0;
+#pragma GCC unroll 8
+    for (std::uint32_t j = 0; j < 4; ++j) {
+      const auto [value, width] = code(i + j);
+      word |= value << used % 64;
+      used += width;
+    }
+    if (used > word_bits) break;
+    out.put(word, used);
+  }
+  for (; i < count; ++i) {
+    const auto [value, width] = code(i);
+    out.put(value, width);
+  }
+}
+
 void put_exponential(BitCursor& out, const std::uint32_t* values, std::uint32_t count, std::uint32_t shift) {
-  for (std::uint32_t i = 0; i < count; ++i) {
+  put_varied(out, count, [=](std::uint32_t i) {
     const std::uint32_t bucket = width_of(values[i] >> shift);
-    out.put(std::uint64_t{1} << bucket, bucket + 1);
-  }
-  for (std::uint32_t i = 0; i < count; ++i) {
+    return std::pair(std::uint64_t{1} << bucket, bucket + 1);
+  });
+  put_varied(out, count, [=](std::uint32_t i) {
     const std::uint32_t extra = shift + width_of(values[i] >> shift >> 1);
-    out.put(values[i] & low_bits(extra), extra);
-  }
+    return std::pair(values[i] & low_bits(extra), extra);
+  });
 }
 
 void put_naturals(BitWriter& out, const std::uint32_t* values, std::uint32_t count) {

@@ -159,13 +159,6 @@ Mask read_changed(BitReader& in, const Mask& held, const Mask& moving, const Mas
   return changed;
 }
 
-/// Baselines are some ticks old, so they have left the cache. Asked for together, they arrive together.
-void prefetch_baselines(StripBaselines baselines) {
-  for (const Strip* strip : {baselines.newer, baselines.older, baselines.oldest}) {
-    if (strip != nullptr && strip->lanes <= 4) prefetch_values(*strip);
-  }
-}
-
 /// Those of `held` that differ between their two baselines, and so are likely to have changed again.
 Mask moving_rows(const Mask& held, StripBaselines baselines, const Rows& rows) {
   return differing(baselines.newer, baselines.older, held & rows.with_older & rows_of(baselines.older));
@@ -174,7 +167,6 @@ Mask moving_rows(const Mask& held, StripBaselines baselines, const Rows& rows) {
 }  // namespace
 
 void StripWriter::write(TypeIndex type, const Strip* strip, StripBaselines baselines) {
-  if (strip != baselines.newer) prefetch_baselines(baselines);
   const Mask has = rows_of(strip) & rows_.present;
   const Mask had = rows_of(baselines.newer) & rows_.with_newer;
   const Mask held = has & had;
@@ -208,7 +200,6 @@ std::optional<TypeIndex> StripReader::next() {
 }
 
 Ref<Strip> StripReader::read(TypeIndex type, StripBaselines baselines) {
-  prefetch_baselines(baselines);
   BitReader& in = decoding_.in;
   const Descriptor& descriptor = decoding_.schema[type];
   const Mask had = rows_of(baselines.newer) & rows_.with_newer;
