@@ -183,6 +183,11 @@ void BlockChannel::acknowledge(Sequence sequence, Tick tick) {
   });
 }
 
+void BlockChannel::prefetch_versions() const {
+  for (const State& state : std::span(states_).first(std::min<std::size_t>(states_.size(), 8)))
+    prefetch_all(state.versions.data(), state.versions.size());
+}
+
 void BlockChannel::reset() { *this = {}; }
 
 }  // namespace tickhall::detail::codec

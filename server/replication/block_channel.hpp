@@ -20,6 +20,13 @@ class BlockChannel {
   void retire_before(Sequence sequence) { in_flight_.retire_before(sequence); }
   void reset();
 
+  /// Start loading its state, and a little later what that points to.
+  void prefetch() const {
+    prefetch_all(states_.data(), states_.size());
+    in_flight_.prefetch();
+  }
+  void prefetch_versions() const;
+
   /// Whether the client has had every block at least once.
   bool joined() const { return !states_.empty() && joined_blocks_ >= blocks_to_join_; }
 

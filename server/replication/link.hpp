@@ -48,6 +48,8 @@ class Link {
     if (newest_sent) note_answer(*newest_sent, now);
   }
 
+  void prefetch() const { flights_.prefetch(); }
+
   /// Gives up on the messages that can no longer be expected to arrive.
   void retire(Instant now);
 

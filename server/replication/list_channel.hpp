@@ -49,6 +49,11 @@ class ListChannel {
   /// For a client that has lost its baselines.
   void resend_all(Tick tick);
 
+  void prefetch() const {
+    prefetch_all(entries_.data(), entries_.size());
+    in_flight_.prefetch();
+  }
+
   std::size_t size() const { return entries_.size(); }
 
   /// Whether the client has had every entity that was in the list at `tick`.

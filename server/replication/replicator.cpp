@@ -55,6 +55,13 @@ class Affordability {
 struct Recipient {
   Recipient(std::uint32_t budget_kbit, std::size_t largest_datagram) : link(budget_kbit, largest_datagram) {}
 
+  /// With hundreds of clients, each one's state has left the cache by its next turn.
+  void prefetch() const {
+    link.prefetch();
+    blocks.prefetch();
+    list.prefetch();
+  }
+
   Link link;
   Viewpoint viewpoint;
   BlockChannel blocks;
@@ -258,6 +265,11 @@ void Distributor::send(std::span<const Addressee> clients, Instant now, const Re
     desk(hand).out.hand_over(recipient.parcel);
   });
   for (std::size_t position = 0; position < clients.size(); ++position) {
+    if (position + 3 < clients.size()) {
+      prefetch_all(at(clients[position + 3].client).get(), 1);
+      at(clients[position + 2].client)->prefetch();
+      at(clients[position + 1].client)->blocks.prefetch_versions();
+    }
     Recipient& recipient = *at(clients[position].client);
     deliver(position, together && !recipient.sharing ? recipient.parcel.datagrams
                                                      : write(recipient, now, clients[position].note, desk(0)));
@@ -266,6 +278,8 @@ void Distributor::send(std::span<const Addressee> clients, Instant now, const Re
 
 Status Distributor::acknowledge(Recipient& recipient, ByteView bytes, Instant now) {
   if (bytes.empty()) return {};
+  prefetch_all(&recipient, 1);
+  recipient.prefetch();
   const std::optional<Acknowledgement> read = read_acknowledgement(bytes, recipient.link.next_sequence() - 1);
   if (!read) return Error{"an acknowledgement is malformed, or names a snapshot that was never sent"};
   if (read->undecodable >= recipient.restarted_at) {
@@ -273,6 +287,7 @@ Status Distributor::acknowledge(Recipient& recipient, ByteView bytes, Instant no
     recipient.blocks.reset();
     if (frame_) recipient.list.resend_all(frame_.tick());
   }
+  recipient.blocks.prefetch_versions();
   recipient.link.acknowledge(*read, now, [&](Sequence sequence, Tick tick) {
     recipient.blocks.acknowledge(sequence, tick);
     recipient.list.acknowledge(sequence, tick);

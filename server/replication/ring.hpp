@@ -1,11 +1,13 @@
 // Queues that stop allocating once they have grown, which std::deque does not.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
 #include "snapshot/acknowledgement.hpp"
+#include "snapshot/pool.hpp"
 
 namespace tickhall::detail::codec {
 
@@ -17,6 +19,15 @@ class Ring {
   T& operator[](std::size_t index) { return items_[(first_ + index) & (items_.size() - 1)]; }
   T& front() { return (*this)[0]; }
   T& back() { return (*this)[size_ - 1]; }
+
+  /// Starts loading both ends.
+  void prefetch() const {
+    if (items_.empty()) return;
+    for (const std::size_t end : {first_, first_ + size_}) {
+      const std::size_t at = end & (items_.size() - 1);
+      prefetch_all(&items_[at], std::min(items_.size() - at, 192 / sizeof(T) + 1));
+    }
+  }
 
   void push_back(T item) {
     if (size_ == items_.size()) grow();

@@ -33,7 +33,19 @@ struct IpAddress {
   IpAddress subscriber() const;
   std::string to_string() const;
 
-  friend auto operator<=>(const IpAddress&, const IpAddress&) = default;
+  friend bool operator==(const IpAddress&, const IpAddress&) = default;
+  /// In the order of the bytes, but without a call to memcmp: each datagram's sender is looked up by it.
+  friend std::strong_ordering operator<=>(const IpAddress& a, const IpAddress& b) {
+    return a.half(0) != b.half(0) ? a.half(0) <=> b.half(0) : a.half(8) <=> b.half(8);
+  }
+
+ private:
+  std::uint64_t half(std::size_t first) const {
+    std::uint64_t value = 0;
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < 8; ++at) value = value << 8 | bytes[first + at];
+    return value;
+  }
 };
 
 struct Address {

@@ -76,6 +76,13 @@ inline void prefetch(const Pooled* object) {
   prefetch_line(reinterpret_cast<const std::byte*>(object) + 64);
 }
 
+/// Starts loading an array, or the first 2 KiB of it.
+template <class T>
+void prefetch_all(const T* items, std::size_t count) {
+  const std::size_t bytes = count * sizeof(T) < 2048 ? count * sizeof(T) : 2048;
+  for (std::size_t at = 0; at < bytes; at += 64) prefetch_line(reinterpret_cast<const std::byte*>(items) + at);
+}
+
 /// Keeps freed memory for reuse, so that a steady load allocates nothing. It holds on to about twice the most that
 /// has been in use at once, and no more.
 class Pool {

@@ -25,11 +25,22 @@ bool quantise_vectors(const float* values, float scale, Strip& strip) {
     constexpr std::uint32_t exponent_bits = 0xFF800000;
     std::array<Lane, 3 * block_rows> rounded;
     std::uint32_t strays = 0;
-    for (std::size_t i = 0; i < 3 * count; ++i) {
-      const auto bits = std::bit_cast<std::uint32_t>(values[i] * scale + shifter);
-      strays |= bits ^ shifter_bits;
-      rounded[i] = static_cast<Lane>(bits - shifter_bits);
+    const auto round = [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) {
+        const auto bits = std::bit_cast<std::uint32_t>(values[i] * scale + shifter);
+        strays |= bits ^ shifter_bits;
+        rounded[i] = static_cast<Lane>(bits - shifter_bits);
+      }
+    };
+    // A little at a time, between the loads of where these go and of the values that most likely come next.
+    constexpr std::size_t piece = 64;
+    std::size_t done = 0;
+    for (; done + piece <= 3 * count; done += piece) {
+      prefetch_all(lanes + done, piece);
+      prefetch_all(reinterpret_cast<const float*>(reinterpret_cast<std::uintptr_t>(values + done) + 12 * count), piece);
+      round(done, done + piece);
     }
+    round(done, 3 * count);
     for (std::size_t i = 0; i < count; ++i) {
       lanes[i] = rounded[3 * i];
       lanes[count + i] = rounded[3 * i + 1];
@@ -43,7 +54,6 @@ bool quantise_vectors(const float* values, float scale, Strip& strip) {
 
 void quantise_strip(const Descriptor& descriptor, const std::byte* components, Strip& strip) {
   if (is_stepped_vector(descriptor)) {
-    prefetch_values(strip);
     const auto scale = static_cast<float>(1 / descriptor.leaves[0].field.precision);
     if (quantise_vectors(reinterpret_cast<const float*>(components), scale, strip)) return;
   }

@@ -7,6 +7,7 @@
 #include <tickhall/motion.hpp>
 
 #include "games/swarm/bounce.hpp"
+#include "games/swarm/push.hpp"
 
 namespace tickhall::swarm {
 namespace {
@@ -14,10 +15,6 @@ namespace {
 constexpr float sprite_width = 0.25F;
 constexpr float sideways_speed = 3.125F;
 constexpr float camera_speed = 16;
-constexpr float push_radius = 6;
-constexpr float push_acceleration = 90;
-/// Pushing adds no speed beyond this, so sprites never cross the square in a tick.
-constexpr float top_pushed_speed = 32;
 constexpr std::array colours{rgb(0x7FDBFF), rgb(0xBFBEFF), rgb(0xBEFFD8), rgb(0xF6FFBE), rgb(0xFFBECA), rgb(0xFFB070)};
 
 struct Rules {
@@ -63,52 +60,19 @@ void steer_players(Query<Position, Velocity, Glow, const Motion, const Input> pl
 struct Pushers {
   static constexpr Kind tickhall_kind = Kind::resource;
 
-  std::vector<Vec2> by_x;
+  std::vector<Vec2> places;
 };
-
-void push_one(const Position& position, Velocity& velocity, Vec2 from, float step) {
-  const Vec2 away = Vec2(position.x, position.y) - from;
-  const float distance = glm::length(away);
-  if (distance >= push_radius || distance == 0) return;
-  const Vec2 before(velocity.x, velocity.y);
-  const Vec2 after = before + away * (push_acceleration * step / distance);
-  if (glm::length(after) <= std::max(top_pushed_speed, glm::length(before))) velocity = {after.x, after.y, 0};
-}
 
 void push_sprites(Query<const Position, const Input> players, Query<const Position, Velocity, With<Sprite>> sprites,
                   Pushers& pushers, const Rules& rules, const Time& time) {
-  pushers.by_x.clear();
+  pushers.places.clear();
   players.each([&](const Position& position, const Input& input) {
-    if (held(input, Button::a)) pushers.by_x.emplace_back(position.x, position.y);
+    if (held(input, Button::a)) pushers.places.emplace_back(position.x, position.y);
   });
-  if (pushers.by_x.empty()) return;
-  std::ranges::sort(pushers.by_x, {}, [](Vec2 place) { return std::pair(place.x, place.y); });
-
-  // A coarse grid of the cells within reach rules out most sprites with one look-up, however many players push.
-  constexpr int cells = 64;
-  const float per_metre = cells / rules.size;
-  const auto cell = [&](float at) {
-    return static_cast<int>(std::clamp(at * per_metre + cells / 2.0F, 0.0F, cells - 1.0F));
-  };
-  std::array<std::uint64_t, cells> reached{};
-  for (const Vec2 from : pushers.by_x) {
-    const std::uint64_t columns =
-        (std::uint64_t{2} << cell(from.x + push_radius)) - (std::uint64_t{1} << cell(from.x - push_radius));
-    for (int row = cell(from.y - push_radius); row <= cell(from.y + push_radius); ++row) reached[row] |= columns;
-  }
-  // Sprites are inside the square, so this need not clamp.
-  const auto inner_cell = [per_metre](float at) {
-    return static_cast<int>(at * per_metre + cells / 2.0F) & (cells - 1);
-  };
+  if (pushers.places.empty()) return;
+  const Push push(pushers.places, rules.size, time.step);
   sprites.each_span([&](std::span<const Position> positions, std::span<Velocity> velocities) {
-    for (std::size_t index = 0; index < positions.size(); ++index) {
-      const Position& position = positions[index];
-      if ((reached[inner_cell(position.y)] >> inner_cell(position.x) & 1) == 0) [[likely]]
-        continue;
-      auto from = std::ranges::lower_bound(pushers.by_x, position.x - push_radius, {}, &Vec2::x);
-      for (; from != pushers.by_x.end() && from->x < position.x + push_radius; ++from)
-        push_one(position, velocities[index], *from, time.step);
-    }
+    push.apply(positions, velocities);
   });
 }
 

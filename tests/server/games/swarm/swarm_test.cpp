@@ -52,11 +52,17 @@ TEST(Swarm, HoldingAPushesNearSpritesAway) {
   ann.pad().press(Button::a);
   match.step(20);
   const Vec3 centre = match.world().get<Position>(ann.avatar())->vec();
-  const Entity near = match.world().spawn(Position::of(centre + Vec3(-2, 0, 0)), Velocity{}, Sprite{});
-  const Entity far = match.world().spawn(Position::of(centre + Vec3(7, 0, 0)), Velocity{}, Sprite{});
+  // Enough for whole vectors and some left over.
+  std::vector<std::pair<Entity, float>> sprites;
+  for (int index = 0; index < 38; ++index) {
+ const float offset = 0.5F * static_cast<float>(index) - 9.25F;
+ sprites.emplace_back(match.world().spawn(Position::of(centre + Vec3(offset, 0, 0)), Velocity{}, Sprite{}), offset);
+}
   match.step(2);
-  EXPECT_LT(match.world().get<Velocity>(near)->x, -2);
-  EXPECT_EQ(match.world().get<Velocity>(far)->x, 0);
+  for (const auto& [sprite, offset] : sprites) {
+    const float outward = match.world().get<Velocity>(sprite)->x * (offset < 0 ? -1.0F : 1.0F);
+    EXPECT_TRUE(std::abs(offset) < 6 ? outward > 2 : outward == 0) << offset << ": " << outward;
+  }
 }
 
 }  // namespace
