@@ -148,7 +148,7 @@ class Distributor {
   /// Several threads may call it at once for recipients that are not `sharing`.
   std::span<const ByteView> write(Recipient& recipient, Instant now, ByteView note, Desk& desk);
   void write_changes(Recipient& recipient, Desk& desk);
-  static void retire(Recipient& recipient, Instant now);
+  static void forget_retired(Recipient& recipient);
 
   SharedSchema schema_;
   ReplicatorSettings settings_;
@@ -209,7 +209,7 @@ void Distributor::prepare(Recipient& recipient, Instant now) {
   locate();
   interest_.index_claims();
   if (recipient.viewpoint.limited) gather_near();
-  retire(recipient, now);
+  recipient.link.retire(now);
   choose_mode(recipient, now);
 }
 
@@ -227,6 +227,7 @@ void Distributor::write_changes(Recipient& recipient, Desk& desk) {
 
 std::span<const ByteView> Distributor::write(Recipient& recipient, Instant now, ByteView note, Desk& desk) {
   invariant(note.size() <= max_note_bytes, "a note is within its limit");
+  forget_retired(recipient);
   Outgoing& out = desk.out;
   bool speaks = now >= recipient.heartbeat_due;
   const bool may_send =
@@ -293,12 +294,11 @@ Status Distributor::acknowledge(Recipient& recipient, ByteView bytes, Instant no
     recipient.list.acknowledge(sequence, tick);
     recipient.events.acknowledge(sequence);
   });
-  retire(recipient, now);
+  recipient.link.retire(now);
   return {};
 }
 
-void Distributor::retire(Recipient& recipient, Instant now) {
-  recipient.link.retire(now);
+void Distributor::forget_retired(Recipient& recipient) {
   recipient.blocks.retire_before(recipient.link.oldest_sequence());
   recipient.list.retire_before(recipient.link.oldest_sequence());
   recipient.events.retire_before(recipient.link.oldest_sequence());

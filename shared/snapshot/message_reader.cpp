@@ -145,7 +145,7 @@ bool MessageReader::find_baselines(std::span<BatchRow> rows, Tick tick) {
     if (entry == nullptr) continue;
     prefetch_line(entry->baselines.data());
     if (!entry->baselines.empty()) prefetch_line(&entry->baselines.back().value.place.present);
-    prefetch_line(entry->value.get());
+    prefetch(entry->value.get());
   }
   newer_.assign(rows.size(), nullptr);
   places_.assign(rows.size(), {});
@@ -157,7 +157,7 @@ bool MessageReader::find_baselines(std::span<BatchRow> rows, Tick tick) {
     if (newer == nullptr) return false;
     row.newer = newer->rest.get();
     places_[i].newer = &newer->place;
-    if (row.keep) prefetch_line(row.newer);
+    if (row.keep) prefetch(row.newer);
     if (row.spacing == 0) continue;
     const Sample* older = find_baseline(*entries_[i], newer_tick - row.spacing);
     if (older == nullptr) return false;

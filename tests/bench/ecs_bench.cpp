@@ -64,7 +64,7 @@ struct Arrays {
   std::vector<Velocity> velocities;
 };
 
-constexpr auto bounce_one = [](Position& position, Velocity& velocity) {
+constexpr auto bounce_one = [](Position& position, Velocity& velocity) __attribute__((always_inline)) {
   swarm::bounce_axis(position.x, velocity.x, 0, limit, step);
   swarm::bounce_axis(position.y, velocity.y, swarm::gravity * step, limit, step);
 };
