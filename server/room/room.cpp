@@ -299,20 +299,20 @@ ConnectionId LiveRoom::connection_of(SeatId seat) const {
 
 RoomStatus LiveRoom::status() const {
   const World& world = simulation_->world();
-  RoomStatus status{settings_.name, std::string(simulation_->definition().name), world.tick(), world.size()};
+  RoomStatus status{ world.tick(), world.size()};
   std::map<SeatId, ConnectionId> holders;
   for (const auto& [connection, member] : members_) {
-    status.clients.push_back({connection, member.name(), !member.seated(), !member.playing()});
+    status.clients.push_back({connection, member.name(), !member.seated()});
     for (const SeatId seat : member.claim().seats) holders[seat] = connection;
   }
-  world.each<const Seat, const Player>([&](Entity avatar, const Seat& seat, const Player& player) {
+  world.each<const Seat, const Player>([&](const Seat& seat, const Player& player) {
     const SeatId id{seat.id};
-    status.players.push_back({id, avatar, std::string(std::string_view(player.name)), player.score, holders[id]});
+    status.players.push_back({id, std::string(std::string_view(player.name)), player.score, holders[id]});
   });
   std::sort(status.players.begin(), status.players.end(),
             [](const PlayerStatus& a, const PlayerStatus& b) { return a.seat < b.seat; });
   for (const SystemInfo& system : world.systems()) {
-    status.systems.push_back({system.name, system.last_time, system.total_time});
+    status.systems.push_back({system.name, system.total_time});
   }
   return status;
 }

@@ -9,7 +9,6 @@
 #include <string>
 #include <vector>
 
-#include <tickhall/ecs/entity.hpp>
 #include <tickhall/pad.hpp>
 #include <tickhall/tick.hpp>
 
@@ -50,12 +49,10 @@ struct ClientStatus {
   ConnectionId connection = ConnectionId::none;
   std::string name;
   bool spectator = false;
-  bool loading = false;  ///< Still receiving descriptors and assets.
 };
 
 struct PlayerStatus {
   SeatId seat = SeatId::none;
-  Entity avatar;
   std::string name;
   int score = 0;
   /// None while the player is absent. ServerTransport::stats() has the address and the ping.
@@ -64,13 +61,10 @@ struct PlayerStatus {
 
 struct SystemStatus {
   std::string name;
-  Duration last{};  ///< What its newest run took.
   Duration total{};
 };
 
 struct RoomStatus {
-  std::string name;
-  std::string game;
   Tick tick;
   std::size_t entities = 0;
   std::vector<ClientStatus> clients;
