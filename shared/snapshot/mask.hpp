@@ -34,6 +34,7 @@ struct Mask {
   constexpr bool none() const { return !any(); }
   constexpr bool covers(const Mask& other) const { return (other - *this).none(); }
   constexpr bool test(std::uint32_t row) const { return (words[row / 64] >> row % 64 & 1) != 0; }
+  /// It never clears a row: `value` only spares the caller a branch.
   constexpr void set(std::uint32_t row, bool value = true) { words[row / 64] |= std::uint64_t{value} << row % 64; }
 
   constexpr std::uint32_t count() const {

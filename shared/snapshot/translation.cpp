@@ -6,20 +6,19 @@
 #include <cstring>
 #include <limits>
 
+#include "schema/field_bytes.hpp"
+
 namespace tickhall::detail::codec {
 namespace {
 
 /// With any coarser step, a blend of extreme lanes could overflow a float.
 constexpr double coarsest_step = 1e20;
 
-bool is_real(FieldType type) { return type == FieldType::float32 || type == FieldType::float64; }
-bool is_whole(FieldType type) { return type >= FieldType::int8 && type <= FieldType::uint64; }
-
 bool reconcilable(const Leaf& remote, const Leaf& local) {
   const FieldType from = remote.field.type;
   const FieldType to = local.field.type;
-  return from == to || (is_real(from) && is_real(to) && remote.field.precision > 0) ||
-         (is_whole(from) && is_whole(to) && remote.lanes == local.lanes);
+  return from == to || (is_float(from) && is_float(to) && remote.field.precision > 0) ||
+         (is_integer(from) && is_integer(to) && remote.lanes == local.lanes);
 }
 
 template <class Value>
@@ -68,7 +67,7 @@ Translation::Translation(const Descriptor& remote, const Descriptor& local) {
     if (leaf.field.type != FieldType::string) leaf.lanes = offered->lanes;
 
     const Field& field = leaf.field;
-    if (!offered->field.interpolated || !(is_real(field.type) || field.type == FieldType::quaternion)) {
+    if (!offered->field.interpolated || !(is_float(field.type) || field.type == FieldType::quaternion)) {
       snaps_ = true;
     } else if (field.type == FieldType::float32 && field.precision > 0 && field.precision < coarsest_step) {
       steps_.push_back({leaf.first_lane, field.offset, field.precision});
