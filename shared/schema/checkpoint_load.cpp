@@ -49,11 +49,11 @@ class CheckpointReader {
     read_slots();
     // Stamps above the base are left free for the saved ranks.
     base_ = storage_.moment().now;
+    storage_.skip_stamps(1U << 16);
     expect_saved(present(saved_.tables()).size() <= max_saved_tables, "it has too many tables");
     for (const wire::SavedTable* table : *saved_.tables()) read_table(*table);
     for (const std::uint32_t slot : storage_.free_slots())
       expect_saved(storage_.slots()[slot].table == nullptr, "a free slot is in use");
-    storage_.skip_stamps(1U << 16);
 
     for (const wire::SavedColumn* column : present(saved_.singletons())) {
       if (const SavedType* type = known_type(*column, Kind::singleton))
@@ -234,6 +234,9 @@ class CheckpointReader {
         schedule.restart(*system);
       }
     }
+    // Cursors have moved back, so the storage must work out again what every listener has seen.
+    Stamp unused = 0;
+    storage_.advance(unused);
   }
 
   World& world_;

@@ -1,5 +1,7 @@
 #include "schema/checkpoint.hpp"
 
+#include <array>
+
 #include <grown.hpp>
 #include <gtest/gtest.h>
 #include <sample.hpp>
@@ -19,6 +21,11 @@ using sample::Tally;
 struct Membrane {
   static constexpr Kind tickhall_kind = Kind::state;
   int handle = 0;
+};
+
+struct Counted {
+  static constexpr Kind tickhall_kind = Kind::resource;
+  std::size_t changes = 0;
 };
 
 /// Folds whatever a system sees, and the order in which it sees it, into the world.
@@ -87,6 +94,41 @@ TEST(Checkpoint, SaveLoadAndStepEqualsJustStepping) {
       ASSERT_EQ(copy_hasher.hash(copy), original_hasher.hash(original));
     }
   }
+}
+
+/// A world whose one system counts the cells that have changed.
+template <class AnyCell>
+World counting_changes() {
+  World world;
+  world.add_system(Phase::scoring, "count",
+                   [](Changed<AnyCell> changed, Counted& counted) { counted.changes = changed.size(); });
+  return world;
+}
+
+TEST(Checkpoint, AnUnheardChangeSurvivesAWriteToItsNeighbourAfterLoading) {
+  World world = counting_changes<Cell>();
+  const std::array cells{world.spawn(Cell{}), world.spawn(Cell{}), world.spawn(Cell{})};
+  world.step();
+  ++world.edit<Cell>(cells[0])->energy;
+  const Bytes saved = save_checkpoint(world);
+  World copy = counting_changes<Cell>();
+  ASSERT_TRUE(load_checkpoint(copy, saved));
+  EXPECT_TRUE(save_checkpoint(copy) == saved);
+  ++copy.edit<Cell>(cells[1])->energy;
+  copy.step();
+  EXPECT_EQ(copy.singleton<Counted>().changes, 2U);
+}
+
+TEST(Checkpoint, AnUnheardChangeSurvivesTheMergingOfTwoTables) {
+  World world = counting_changes<Cell>();
+  const Entity plain = world.spawn(Cell{});
+  world.spawn(Cell{}, Marked{});
+  world.step();
+  ++world.edit<Cell>(plain)->energy;
+  World without_marks = counting_changes<grown::Cell>();
+  ASSERT_TRUE(load_checkpoint(without_marks, save_checkpoint(world)));
+  without_marks.step();
+  EXPECT_EQ(without_marks.singleton<Counted>().changes, 1U);
 }
 
 TEST(Checkpoint, StoredHandlesKeepTheirMeaning) {
