@@ -58,11 +58,16 @@ class Session {
 
   const Frame& frame() const { return frame_; }
 
+  /// How many entities the last run found up to date in the last client, and so could check.
+  std::size_t checked() const { return checked_; }
+
   Cost run(int ticks) {
     Cost cost;
     for (int i = 0; i < ticks; ++i) step(cost);
+    checked_ = 0;
     clients_.back().replica.each([&](const EntityView& held) {
       if (held.tick() != frame_.tick()) return;
+      ++checked_;
       const std::optional<EntityView> truth = frame_.find(held.entity());
       for (const ValueView& value : held.components()) {
         check(truth && truth->find(value.type) == value, "a client holds the server's values");
@@ -108,6 +113,7 @@ class Session {
   FrameCapture capture_;
   Replicator replicator_;
   Frame frame_;
+  std::size_t checked_ = 0;
   Instant now_{std::chrono::hours(1)};
   std::deque<Client> clients_;
   World shown_;
@@ -132,10 +138,14 @@ std::optional<Cost> run_colyseus(const Options& options) {
   const test::Finished finished =
       test::run("/usr/bin/env", {"node", test::source_path("tests/bench/colyseus_codec.cjs"), options.at("entities"),
                                  options.at("moving"), options.at("kick")});
-  check(finished.errors.find("decoded wrongly") == std::string::npos, "Colyseus decodes what it encodes");
+  constexpr int no_such_program = 127;
+  if (finished.status == no_such_program || finished.errors.find("Cannot find module") != std::string::npos)
+    return std::nullopt;
   Cost cost;
   std::istringstream figures(finished.output);
-  return figures >> cost.bytes >> cost.encoding >> cost.decoding ? std::optional(cost) : std::nullopt;
+  figures >> cost.bytes >> cost.encoding >> cost.decoding;
+  check(!figures.fail(), "Colyseus runs, and decodes what it encodes: " + finished.errors);
+  return cost;
 }
 
 void measure_codec(Report& report, const std::string& name, double moving, double kick, double byte_target) {
@@ -149,8 +159,10 @@ void measure_codec(Report& report, const std::string& name, double moving, doubl
   std::map<std::string, Costs> results;
   for (int run = 0; run < report.runs(); ++run) {
     results["Tickhall"].add(session.run(120), 10'000 * moving);
+    check(session.checked() >= 10'000, "the client holds every sprite");
     const bool wide = std::exchange(use_wide_instructions, false);
     results["Tickhall, portable"].add(session.run(60), 10'000 * moving);
+    check(session.checked() >= 10'000, "the client holds every sprite");
     use_wide_instructions = wide;
     if (const std::optional<Cost> peer = run_colyseus(options)) results["Colyseus schema"].add(*peer, 1);
   }

@@ -224,7 +224,8 @@ void measure_changes(Report& report) {
   if (!report.wants(measure)) return;
   constexpr std::size_t count = 1'000'000;
   constexpr std::size_t changed = count / 100;
-  // Each round takes the next hundredth of a shuffle, so no round finds its entities in the cache.
+  // Each round takes the next hundredth of a shuffle, so no round finds its entities in the cache. It writes its
+  // own number, so that listing any other entity spoils the sum.
   std::vector<std::uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
   Rng random{1};
@@ -239,8 +240,9 @@ void measure_changes(Report& report) {
   world.singleton<Work>().entities = shuffled(arrays.fill(world));
   world.add_system(Phase::input, "change", [](Query<Position> all, const Work& work, const Time& time) {
     const std::span<const Entity> chosen = std::span(work.entities).subspan(time.tick.value % 100 * changed, changed);
-    if (work.as_list) return all.each_of(chosen, [](Position& position) { position.z = 1; });
-    for (const Entity entity : chosen) all.edit<Position>(entity)->z = 1;
+    const auto z = static_cast<float>(time.tick.value);
+    if (work.as_list) return all.each_of(chosen, [z](Position& position) { position.z = z; });
+    for (const Entity entity : chosen) all.edit<Position>(entity)->z = z;
   });
   world.add_system(Phase::physics, "list", [](Changed<Position> moved, Work& work) {
     double sum = 0;
@@ -253,18 +255,19 @@ void measure_changes(Report& report) {
     contenders.push_back(timed(as_list ? "Tickhall, each_of" : "Tickhall, edit", changed, 100, [&world, as_list] {
       world.singleton<Work>().as_list = as_list;
       world.step();
-      check(world.singleton<Work>().sum == changed, "the changed are listed");
+      check(world.singleton<Work>().sum == static_cast<double>(changed * world.tick().value), "the changed are listed");
     }));
   }
   std::size_t round = 0;
   std::vector<std::uint32_t> dirty;
   contenders.push_back(timed("arrays", changed, 100, [&] {
     dirty.clear();
-    for (const std::uint32_t index : std::span(order).subspan(++round % 100 * changed, changed))
-      arrays.positions[dirty.emplace_back(index)].z = 1;
+    const auto z = static_cast<float>(++round);
+    for (const std::uint32_t index : std::span(order).subspan(round % 100 * changed, changed))
+      arrays.positions[dirty.emplace_back(index)].z = z;
     double sum = 0;
     for (const std::uint32_t index : dirty) sum += arrays.positions[index].z;
-    check(sum == changed, "the changed are listed");
+    check(sum == static_cast<double>(changed * round), "the changed are listed");
   }));
 #ifdef TICKHALL_HAS_ENTT
   entt::registry registry;
@@ -273,13 +276,14 @@ void measure_changes(Report& report) {
   auto& updated = registry.storage<entt::reactive>();
   updated.on_update<Position>();
   contenders.push_back(timed("EnTT reactive", changed, 100, [&] {
-    for (const entt::entity entity : std::span(entities).subspan(++round % 100 * changed, changed)) {
-      positions.patch(entity, [](Position& position) { position.z = 1; });
+    const auto z = static_cast<float>(++round);
+    for (const entt::entity entity : std::span(entities).subspan(round % 100 * changed, changed)) {
+      positions.patch(entity, [z](Position& position) { position.z = z; });
     }
     double sum = 0;
     for (const entt::entity entity : updated) sum += positions.get(entity).z;
     updated.clear();
-    check(sum == changed, "the changed are listed");
+    check(sum == static_cast<double>(changed * round), "the changed are listed");
   }));
 #endif
   faster_than(report, report.compare(measure, "ns/change", contenders), "Tickhall, each_of", "EnTT reactive", 4);
