@@ -6,6 +6,7 @@
 #include <tickhall/detail/own_parts.hpp>
 
 #include "game/built_in_systems.hpp"
+#include "game/missing_parts.hpp"
 #include "game/option_error.hpp"
 
 namespace tickhall::detail {
@@ -33,6 +34,7 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
   OwnSchema::use_all(definition_, world());
   definition_.set_up(game_);
   game_.refuse_unused();
+  refuse_missing_parts(world());
   add_built_in_systems(world());
   // Faults in the order of the systems should show now, not in the first tick.
   schedule_of(world()).ordered();

@@ -2,4 +2,3 @@ tickhall_library(physics
   SOURCES checks.cpp contacts.cpp physics_object.cpp physics_world.cpp sweeps.cpp systems.cpp
   PUBLIC tickhall_game
   PRIVATE fmt::fmt PkgConfig::bullet)
-tickhall_engine_components(tickhall_physics tickhall/detail physics)

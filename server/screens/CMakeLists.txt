@@ -1,4 +1,3 @@
 tickhall_library(screens
   SOURCES screens.cpp timers.cpp
   PUBLIC tickhall_game)
-tickhall_engine_components(tickhall_screens tickhall/detail screens)

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <tickhall/detail/own_parts.hpp>
+#include <tickhall/physics.hpp>
+#include <tickhall/screens.hpp>
 
 namespace tickhall::detail {
 namespace {
@@ -98,6 +100,27 @@ TEST(Simulation, AnUnregisteredComponentIsRefusedWithTheFix) {
   const auto simulation = presses();
   EXPECT_THAT([&] { simulation->world().spawn(Handle{}); },
               testing::ThrowsMessage<UsageError>(testing::HasSubstr("call game.use<Handle>()")));
+}
+
+TEST(Simulation, ASetUpThatForgetsPhysicsScreensOrTimersIsToldTheCall) {
+  using testing::EndsWith;
+  EXPECT_EQ(refusal([](Game& game) { game.world().spawn(Position{}, Body{}); }),
+            "Body does nothing by itself: in the game's set-up, call add_physics(game)");
+  EXPECT_THAT(refusal([](Game& game) { game.world().spawn(Timer{}); }), EndsWith("add_timers(game)"));
+  EXPECT_THAT(refusal([](Game& game) { game.world().spawn(During{}); }), EndsWith("add_screens(game)"));
+  EXPECT_THAT(refusal([](Game& game) { game.add_system(Phase::input, "read", [](const Screens&) {}); }),
+              EndsWith("add_screens(game)"));
+  EXPECT_THAT(refusal([](Game& game) { game.add_system(Phase::input, "hear", [](Events<ScreenChanged>) {}); }),
+              EndsWith("add_screens(game)"));
+}
+
+TEST(Simulation, RegisteringABodyIsHarmlessUntilAnEntityHasOne) {
+  const auto simulation =
+      *Simulation::create({"test", [](Game& game) { game.use<PhysicsSchema, ScreensSchema>(); }}, {});
+  simulation->step({});
+  simulation->world().spawn(Position{}, Body{});
+  EXPECT_THAT([&] { simulation->step({}); },
+              testing::ThrowsMessage<UsageError>(testing::HasSubstr("add_physics(game)")));
 }
 
 struct Unsaved {
