@@ -46,7 +46,8 @@ void LiveMatch::report_seats(const LocalSeats& before) {
   }
   constexpr float longest_usual_wait = 2;
   seconds_unseated_ = waiting && client_.state() == ClientState::playing ? seconds_unseated_ + seconds_ : 0;
-  if (seconds_unseated_ > longest_usual_wait) notices_.post("Waiting for a seat to come free.");
+  constexpr const char* no_seat = "Waiting for a seat to come free.";
+  seconds_unseated_ > longest_usual_wait ? notices_.post(no_seat) : notices_.withdraw(no_seat);
 }
 
 void LiveMatch::rumble(std::span<const Rumble> rumbles, Devices& devices) const {

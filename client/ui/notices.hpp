@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tickhall::detail {
@@ -24,6 +25,11 @@ class Notices {
     }
     if (shown_.size() == most_shown) shown_.erase(shown_.begin());
     shown_.push_back({std::move(text), seconds});
+  }
+
+  /// For one that has stopped being true.
+  void withdraw(std::string_view text) {
+    std::erase_if(shown_, [&](const Notice& notice) { return notice.text == text; });
   }
 
   void advance(float seconds) {

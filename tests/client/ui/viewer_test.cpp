@@ -10,11 +10,22 @@
 #include "snapshot/replica.hpp"
 #include "ui/inspector.hpp"
 #include "ui/network_history.hpp"
+#include "ui/notices.hpp"
 #include "ui/playback.hpp"
 #include "ui/viewpoint.hpp"
 
 namespace tickhall::detail {
 namespace {
+
+TEST(Notices, AWithdrawnOneGoesAtOnceAndTheOthersStay) {
+  Notices notices;
+  notices.post("waiting");
+  notices.post("unplugged");
+  notices.withdraw("waiting");
+  notices.withdraw("never posted");
+  ASSERT_EQ(notices.shown().size(), 1U);
+  EXPECT_EQ(notices.shown().front().text, "unplugged");
+}
 
 class Timeline : public testing::Test {
  protected:
