@@ -96,7 +96,11 @@ CommandSyntax client_syntax(ClientFlags& flags) {
 
 Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
   if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);
-  if (!parsed.words.empty()) flags.client.server = parsed.words.front();
+  if (!parsed.words.empty()) {
+    flags.client.server = parsed.words.front();
+    // Not for a server chosen on the screen, which may be a stranger's.
+    take_password_variable(flags.client, parsed);
+  }
   if (!flags.replay.empty()) {
     if (!parsed.words.empty()) return Error{"give either a server's address or --replay"};
     for (const Flag& flag : playing_flags(flags)) {

@@ -1,6 +1,5 @@
 // tickhall-bots: fills a server with players, for load tests and for company.
 #include <csignal>
-#include <cstdlib>
 #include <iostream>
 
 #include "base/files.hpp"
@@ -15,7 +14,6 @@ constexpr const char* examples = R"(Examples:
   tickhall-bots localhost --count 16
   tickhall-bots localhost:7777 --count 256 --latency 20 --max-latency 200 --duration 30 --report bots.json
 
-The password may also be given as TICKHALL_PASSWORD.
 Exit status: 0 if every bot played to the end, 1 if one could not join, was dropped or failed to decode,
 2 for wrong usage.)";
 
@@ -72,8 +70,7 @@ Status complete_flags(BotFlags& flags, const ParsedCommand& parsed) {
   if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);
   ClientOptions& client = flags.crowd.client;
   client.server = parsed.words.front();
-  const char* password = std::getenv("TICKHALL_PASSWORD");
-  if (password != nullptr && !parsed.given.contains("password")) client.password = password;
+  take_password_variable(client, parsed);
   const std::chrono::milliseconds longest = flags.crowd.longest_latency;
   if (longest.count() > 0 && longest < client.link.latency) return Error{"--max-latency is less than --latency"};
   return flags.report.empty() ? Status() : check_writable(flags.report);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdlib>
 
 #include <tickhall/client.hpp>
 
@@ -25,12 +26,18 @@ inline std::vector<Flag> connection_flags(ClientOptions& client) {
     return status;
   };
   return {{"room", "NAME", "The room to join (main)", into(client.room)},
-          {"password", "TEXT", "The room's password", into(client.password)},
+          {"password", "TEXT", "The room's password; or set TICKHALL_PASSWORD", into(client.password)},
           {"spectate", "", "Watch without taking a seat", into(client.spectate)},
           {"server-key", "HEX", "Accept only this identity key", into(client.server_key)},
           {"latency", "MS", "Add to the round trip", into_milliseconds(client.link.latency)},
           {"jitter", "MS", "Delay each datagram by up to this much more", into_milliseconds(client.link.jitter)},
           {"loss", "PERCENT", "Drop this share of datagrams each way", loss}};
+}
+
+/// Other users of a machine can read a program's flags, but not its variables.
+inline void take_password_variable(ClientOptions& client, const ParsedCommand& parsed) {
+  const char* password = std::getenv("TICKHALL_PASSWORD");
+  if (password != nullptr && !parsed.given.contains("password")) client.password = password;
 }
 
 }  // namespace tickhall::detail

@@ -42,6 +42,13 @@ TEST(ClientCommandLine, ARefusalIsOneLineAndStatusOne) {
   expect_failure({server.address, "--server-key", std::string(64, 'a')}, 1, "identity key");
 }
 
+TEST(ClientCommandLine, TakesThePasswordFromAVariableUnlessAFlagGivesOne) {
+  const LocalServer server({"--password", "sesame"});
+  const Arguments visit{server.address, "--headless", "--duration", "0"};
+  EXPECT_EQ(run("tickhall-client", visit, {"TICKHALL_PASSWORD=sesame"}).status, 0);
+  EXPECT_EQ(run("tickhall-client", joined(visit, {"--password", "barley"}), {"TICKHALL_PASSWORD=sesame"}).status, 1);
+}
+
 TEST(ClientCommandLine, SavesAPictureOfTheSizeAskedFor) {
   const LocalServer server;
   const ScratchFolder folder;
