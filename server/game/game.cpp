@@ -23,6 +23,13 @@ Number parse_option(std::string_view name, std::string_view text, Number lowest,
       name, text, fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", lowest, highest));
 }
 
+template <class Number>
+void require_range(std::string_view name, Number lowest, Number highest) {
+  if (lowest <= highest) return;
+  throw UsageError(fmt::format("option {} runs from {} to {}: the order is option(name, default, lowest, highest)",
+                               name, lowest, highest));
+}
+
 template <class Value>
 Value note_option(std::map<std::string, std::string>& in_force, std::string_view name, const Value& value) {
   in_force[detail::to_lower(name)] = fmt::format("{}", value);
@@ -43,11 +50,13 @@ std::optional<std::string_view> Game::take_option(std::string_view name) {
 }
 
 int Game::number(std::string_view name, int otherwise, int lowest, int highest) {
+  require_range(name, lowest, highest);
   const std::optional<std::string_view> text = take_option(name);
   return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
 
 float Game::number(std::string_view name, float otherwise, float lowest, float highest) {
+  require_range(name, lowest, highest);
   const std::optional<std::string_view> text = take_option(name);
   return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
@@ -60,7 +69,8 @@ bool Game::flag(std::string_view name, bool otherwise) {
 }
 
 std::string Game::choice(std::string_view name, const std::vector<std::string>& first_is_default) {
-  const std::string_view text = take_option(name).value_or(first_is_default.at(0));
+  if (first_is_default.empty()) throw UsageError(fmt::format("option {} needs at least one choice", name));
+  const std::string_view text = take_option(name).value_or(first_is_default.front());
   for (const std::string& known : first_is_default) {
     if (detail::equal_ignoring_case(known, text)) return note_option(in_force_, name, known);
   }

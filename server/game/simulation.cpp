@@ -5,6 +5,7 @@
 
 #include <tickhall/detail/own_parts.hpp>
 
+#include "ecs/plain_type.hpp"
 #include "game/built_in_systems.hpp"
 #include "game/missing_parts.hpp"
 #include "game/option_error.hpp"
@@ -49,10 +50,7 @@ void Simulation::seal_types() {
     const TypeInfo& info = *type.info;
     if (!type.declared || info.kind == Kind::resource) continue;
     const std::string name(info.name);
-    if (info.schema.empty() && info.kind != Kind::state) {
-      throw UsageError(name +
-                       " is a plain C++ type, so it cannot be saved or replayed: declare it in the game's schema");
-    }
+    if (info.schema.empty() && info.kind != Kind::state) refuse_plain_type(info);
     if (!names.insert(info.name).second)
       throw UsageError("two components are named " + name + ": rename the game's own");
     // Otherwise merely looking at a singleton would change the world's hash.

@@ -6,6 +6,8 @@
 #include <tickhall/detail/watch.hpp>
 #include <tickhall/error.hpp>
 
+#include "ecs/plain_type.hpp"
+
 namespace tickhall::detail {
 
 Storage::Storage() : slots_(1) {}
@@ -40,11 +42,9 @@ void Storage::require_declared(TypeId type) const {
   const TypeInfo& info = *types_[type].info;
   if (!sealed_ || types_[type].declared || info.kind == Kind::resource) return;
   const std::string name(info.name);
-  if (info.schema.empty() && info.kind != Kind::state) {
-    throw UsageError(name + " is a plain C++ type, so it cannot be saved: declare it in the game's schema");
-  }
+  if (info.schema.empty() && info.kind != Kind::state) refuse_plain_type(info);
   throw UsageError(name + " is not registered: in the game's set-up, call game.use<" + name +
-                   ">(), or the function that it comes with, such as add_physics");
+                   ">(), or the function that it comes with, such as add_physics, add_screens or add_timers");
 }
 
 Table& Storage::table(std::span<const TypeId> types, bool dead) {

@@ -123,6 +123,20 @@ TEST(Simulation, RegisteringABodyIsHarmlessUntilAnEntityHasOne) {
               testing::ThrowsMessage<UsageError>(testing::HasSubstr("add_physics(game)")));
 }
 
+TEST(Simulation, AnOptionThatNoValueCouldSatisfyIsRefused) {
+  using testing::HasSubstr;
+  EXPECT_THAT(refusal([](Game& game) { game.option("laps", 1, 9, 3); }), HasSubstr("default, lowest, highest"));
+  EXPECT_THAT(refusal([](Game& game) { game.option("grip", 0, 1, 0.5); }), HasSubstr("from 1 to 0.5"));
+  EXPECT_EQ(refusal([](Game& game) { game.choice("map", {}); }), "option map needs at least one choice");
+}
+
+TEST(Simulation, ABareVectorOrQuaternionIsToldItsComponent) {
+  using testing::HasSubstr;
+  EXPECT_THAT(refusal([](Game& game) { game.world().spawn(Position{} + Vec3(1)); }), HasSubstr("Position::of(vector)"));
+  EXPECT_THAT([] { presses()->world().spawn(Quat(1, 0, 0, 0)); },
+              testing::ThrowsMessage<UsageError>(HasSubstr("Rotation{quat}")));
+}
+
 struct Unsaved {
   int value = 0;
 };
