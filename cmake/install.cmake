@@ -45,7 +45,8 @@ install(FILES ${staged}/tickhall-config.cmake ${staged}/tickhall-config-version.
               cmake/game.cmake
         DESTINATION ${package_folder})
 
-install(DIRECTORY docs examples TYPE DOC)
+# The manual links to the schemas for the fields of each component.
+install(DIRECTORY docs examples schemas TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES deploy/server.toml deploy/tickhall.service DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
