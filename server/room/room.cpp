@@ -237,13 +237,13 @@ Status LiveRoom::step(Instant due) {
   try {
     simulation_->step(input_);
     replicator_.publish(frame());
+    send_updates(due);
   } catch (const std::exception& failure) {
     return fail(failure.what());
   } catch (...) {
     return fail("the game threw something that is not a std::exception");
   }
 
-  send_updates(due);
   for (const auto& observer : observers_) observer->after_step(*this, input_);
   return {};
 }
@@ -299,7 +299,7 @@ ConnectionId LiveRoom::connection_of(SeatId seat) const {
 
 RoomStatus LiveRoom::status() const {
   const World& world = simulation_->world();
-  RoomStatus status{ world.tick(), world.size()};
+  RoomStatus status{world.tick(), world.size()};
   std::map<SeatId, ConnectionId> holders;
   for (const auto& [connection, member] : members_) {
     status.clients.push_back({connection, member.name(), !member.seated()});

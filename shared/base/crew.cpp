@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 namespace tickhall::detail {
@@ -24,7 +25,7 @@ class Crew::State {
   bool run(Job& job, std::size_t parts, std::size_t hands) {
     std::unique_lock lock(mutex_);
     if (job_ != nullptr) return false;
-    while (helpers_.size() + 1 < hands) helpers_.emplace_back([this, hand = helpers_.size() + 1] { help(hand); });
+    start_helpers(hands);
     job_ = &job;
     next_ = 0;
     parts_ = parts;
@@ -37,6 +38,14 @@ class Crew::State {
   }
 
  private:
+  void start_helpers(std::size_t hands) {
+    try {
+      while (helpers_.size() + 1 < hands) helpers_.emplace_back([this, hand = helpers_.size() + 1] { help(hand); });
+    } catch (const std::system_error&) {
+      return;  // Out of threads: the job still gets done, by fewer hands.
+    }
+  }
+
   void help(std::size_t hand) {
     std::unique_lock lock(mutex_);
     while (!stopping_) {

@@ -1,5 +1,6 @@
 // How entities enter, leave and move between tables.
 #include <algorithm>
+#include <array>
 
 #include <tickhall/detail/storage.hpp>
 #include <tickhall/detail/watch.hpp>
@@ -17,6 +18,18 @@ namespace {
 [[gnu::always_inline]] inline void close_gap(Column& column, std::uint32_t row, std::uint32_t last, Moment moment) {
   column.stamps.set(row, column.stamps.of(last, moment), moment);
   column.values.close_gap(row);
+}
+
+/// The same for several rows in turn. Unless a system watches, only the chunks' stamps matter.
+void close_gaps(Column& column, std::span<const std::uint32_t> rows, Moment moment, bool watched) {
+  const Stamp* const chunks = column.stamps.chunks.data();
+  std::uint32_t last = column.values.size();
+  for (const std::uint32_t row : rows) {
+    --last;
+    if (watched || chunks[last / chunk_rows] > chunks[row / chunk_rows])
+      column.stamps.set(row, watched ? column.stamps.of(last, moment) : chunks[last / chunk_rows], moment);
+  }
+  column.values.close_gaps(rows);
 }
 
 [[gnu::always_inline]] inline void make_room_for_stamps(Table& table, std::size_t rows) {
@@ -134,6 +147,15 @@ void Storage::move(Entity entity, Table& to) {
   }
 }
 
+/// Returns whether the slot may be used again. One that has used up its generations is retired, so that no handle ever
+/// comes back.
+[[gnu::always_inline]] inline bool Storage::vacate(Slot& slot) const {
+  slot.table = nullptr;
+  if (slot.generation == Entity::max_generation || copies_handles_) return false;
+  ++slot.generation;
+  return true;
+}
+
 void Storage::erase(Entity entity) {
   require_no_walk();
   Slot& slot = slots_[entity.index()];
@@ -146,11 +168,43 @@ void Storage::erase(Entity entity) {
     close_gap(column, row, last, moment_);
   }
   drop_row(table, row);
-  slot.table = nullptr;
-  // A slot that has used up its generations is retired, so that no handle ever comes back.
-  if (slot.generation == Entity::max_generation || copies_handles_) return;
-  ++slot.generation;
-  free_.push_back(entity.index());
+  if (vacate(slot)) free_.push_back(entity.index());
+}
+
+void Doomed::apply_all(Storage& storage, std::span<const Doomed> all) {
+  while (!all.empty()) all = all.subspan(storage.destroy_some(all));
+}
+
+std::size_t Storage::destroy_some(std::span<const Doomed> doomed) {
+  const Slot* const first = find(doomed.front().entity);
+  if (first == nullptr) return 1;
+  Table& table = *first->table;
+  if (doomed.size() == 1 || table.has_state || table.has_destructors || !table.watches.empty()) {
+    destroy(doomed.front().entity);
+    return 1;
+  }
+  require_no_walk();
+  constexpr std::size_t most = 256;
+  std::array<std::uint32_t, most> rows;
+  std::array<std::uint32_t, most> freed;
+  std::size_t count = 0;
+  std::size_t freed_count = 0;
+  Slot* const slots = slots_.data();
+  Entity* const held = table.entities.data();
+  std::uint32_t size = table.size();
+  for (const auto [entity] : doomed.first(std::min(doomed.size(), most))) {
+    if (const Slot* found = find(entity); found == nullptr || found->table != &table) break;
+    Slot& slot = slots[entity.index()];
+    const std::uint32_t row = rows[count++] = slot.row;
+    const Entity last = held[row] = held[--size];
+    slots[last.index()].row = row;
+    if (vacate(slot)) freed[freed_count++] = entity.index();
+  }
+  free_.insert(free_.end(), freed.begin(), freed.begin() + static_cast<std::ptrdiff_t>(freed_count));
+  table.entities.resize(size);
+  ++table.version;
+  for (Column& column : table.columns) close_gaps(column, {rows.data(), count}, moment_, watched(column.id));
+  return count;
 }
 
 [[gnu::noinline]] Table& Storage::find_toggled(Table& from, TypeId type) {

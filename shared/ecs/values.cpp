@@ -27,6 +27,20 @@ void Values::copy_bytes(std::uint32_t first, std::uint32_t count, std::byte* to)
   std::memcpy(to, at(first), std::size_t{count} * stride_);
 }
 
+void Values::close_gaps(std::span<const std::uint32_t> indices) {
+  // Copies, or each store would make the compiler load the members again.
+  std::byte* const data = data_;
+  const std::size_t stride = stride_;
+  const bool small = small_;
+  std::uint32_t last = size_;
+  for (const std::uint32_t index : indices) {
+    if (index == --last) continue;
+    std::byte* const from = data + last * stride;
+    small ? copy_small(data + index * stride, from, stride) : relocate_any(from, data + index * stride);
+  }
+  size_ = last;
+}
+
 void Values::drop_front(std::uint32_t count) {
   if (count == 0) return;
   if (type_->destroy != nullptr) {

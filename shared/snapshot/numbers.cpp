@@ -148,7 +148,8 @@ void put_exponential(BitCursor& out, const std::uint32_t* values, std::uint32_t 
 }
 
 void put_naturals(BitWriter& out, const std::uint32_t* values, std::uint32_t count) {
-  const NumberCode code = choose_code(values, count);
+  // Weighing the codes costs as much as writing one, and a sample nearly always picks the same.
+  const NumberCode code = choose_code(values, std::min(count, 96U));
   out.put_flag(code.exponential);
   out.put_natural(code.shift);
   BitCursor cursor = out.reserve(count * worst_bytes_per_number);

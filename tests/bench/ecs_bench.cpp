@@ -142,7 +142,8 @@ void measure_step(Report& report, std::size_t count) {
   }
   report.target("Tickhall, spans: time against vectorised arrays", "times",
                 medians.at("Tickhall, spans") / medians.at("arrays, vectorised"), Bound::at_most, 1.2);
-  faster_than(report, medians, "Tickhall, each", "EnTT view", 2);
+  for (const char* ours : {"Tickhall, each", "Tickhall, each, watched"})
+    faster_than(report, medians, ours, "EnTT view", 2);
 }
 
 constexpr std::size_t churned = 75'000;
@@ -178,8 +179,17 @@ void measure_spawning(Report& report) {
     for (const entt::entity entity : entities) registry.destroy(entity);
     check(count == churned && positions.empty(), "all were spawned and destroyed");
   }));
+  contenders.push_back(timed("EnTT, by ranges", churned, 10, [&] {
+    registry.create(entities.begin(), entities.end());
+    positions.insert(entities.begin(), entities.end(), Position{1, 2, 0});
+    velocities.insert(entities.begin(), entities.end(), Velocity{3, 4, 0});
+    const std::size_t count = positions.size();
+    registry.destroy(entities.begin(), entities.end());
+    check(count == churned && positions.empty(), "all were spawned and destroyed");
+  }));
 #endif
-  faster_than(report, report.compare(measure, "ns/entity", contenders), "Tickhall", "EnTT view set-up", 1.5);
+  const auto medians = report.compare(measure, "ns/entity", contenders);
+  for (const char* peer : {"EnTT view set-up", "EnTT, by ranges"}) faster_than(report, medians, "Tickhall", peer, 1.5);
 }
 
 void measure_toggling(Report& report) {
@@ -215,8 +225,16 @@ void measure_toggling(Report& report) {
                                  check(count == churned && heats.empty(), "all gained and lost it");
                                }));
   }
+  contenders.push_back(timed("EnTT group, by ranges", churned, 10, [&entities, &heats = grouped.storage<Heat>()] {
+    heats.insert(entities.begin(), entities.end());
+    const std::size_t count = heats.size();
+    heats.erase(entities.begin(), entities.end());
+    check(count == churned && heats.empty(), "all gained and lost it");
+  }));
 #endif
-  faster_than(report, report.compare(measure, "ns/entity", contenders), "Tickhall", "EnTT group set-up", 1);
+  const auto medians = report.compare(measure, "ns/entity", contenders);
+  for (const char* peer : {"EnTT group set-up", "EnTT group, by ranges"})
+    faster_than(report, medians, "Tickhall", peer, 1);
 }
 
 void measure_changes(Report& report) {

@@ -19,8 +19,8 @@ using namespace std::chrono_literals;
 using detail::Clock;
 using Arguments = std::vector<std::string>;
 
-constexpr auto window_length = 2s;
-constexpr auto settling_time = 1s;
+constexpr auto window_length = 3s;
+constexpr auto settling_time = 2s;
 constexpr int most_clients = 4000;
 /// 60, less the tick by which each edge of a window can be off.
 constexpr double full_tick_rate = 59;

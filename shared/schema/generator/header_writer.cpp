@@ -58,7 +58,7 @@ std::string vector_code(const std::string& name) {
 /// What goes between the quotes of a string literal.
 std::string escaped(ByteView bytes) {
   std::string text;
-  for (const std::uint8_t byte : bytes) fmt::format_to(std::back_inserter(text), "\\{:o}", byte);
+  for (const std::uint8_t byte : bytes) text += fmt::format("\\{:o}", byte);
   return text;
 }
 

@@ -83,5 +83,56 @@ TYPED_TEST(ChangesOfSize, AreExactWithAndWithoutWideInstructions) {
   detail::use_wide_instructions = wide;
 }
 
+struct Orders {
+  static constexpr Kind tickhall_kind = Kind::resource;
+  std::vector<Entity> doomed;
+};
+
+struct Number {
+  std::uint64_t value = 0;
+};
+
+/// Two worlds get the same orders: one as a run of commands, the other one at a time.
+TEST(Changes, SurviveDestroyingManyAtOnceAsOneByOne) {
+  using Told = std::vector<std::pair<Entity, std::uint64_t>>;
+  std::array<World, 2> worlds;
+  for (World& world : worlds) {
+    world.add_system(Phase::input, "destroy", [](const Orders& orders, Commands& commands) {
+      for (const Entity entity : orders.doomed) commands.destroy(entity);
+    });
+    world.add_system(Phase::scoring, "listen", [](Changed<Number, Moved> changed, Heard& heard) {
+      for (const auto& [entity, number] : changed) heard.by_listener[0].insert(entity);
+    });
+  }
+  const auto contents = [](World& world) {
+    Told told;
+    world.each<const Number>([&](Entity entity, const Number& number) { told.emplace_back(entity, number.value); });
+    return told;
+  };
+  Rng random{1};
+  std::vector<Entity> handles;
+  for (int round = 0; round < 12; ++round) {
+    for (int count = 0; count < 400; ++count) {
+      const Number number{random.next()};
+      const auto spawn = [&](World& world) {
+        return round % 4 == 3 ? world.spawn(number, Moved{}) : world.spawn(number, Blob<40>{});
+      };
+      ASSERT_EQ(handles.emplace_back(spawn(worlds[0])), spawn(worlds[1]));
+    }
+    std::vector<Entity>& doomed = worlds[0].singleton<Orders>().doomed;
+    doomed.assign(handles.end() - 400, handles.end() - 100);
+    random.shuffle(doomed);
+    for (int count = 0; count < 50; ++count) doomed.push_back(handles[random.below(handles.size())]);
+    const Entity edited = handles[random.below(handles.size())];
+    for (World& world : worlds) {
+      if (auto* number = world.edit<Number>(edited)) ++number->value;
+    }
+    for (const Entity entity : doomed) worlds[1].destroy(entity);
+    for (World& world : worlds) world.step();
+    ASSERT_EQ(contents(worlds[0]), contents(worlds[1]));
+    ASSERT_EQ(worlds[0].singleton<Heard>().by_listener, worlds[1].singleton<Heard>().by_listener);
+  }
+}
+
 }  // namespace
 }  // namespace tickhall::test

@@ -14,6 +14,15 @@ namespace tickhall::detail {
 /// The stamp up to which a listener has seen the world. Storage rewrites it when it renumbers stamps.
 using ChangeCursor = std::shared_ptr<Stamp>;
 
+class Storage;
+
+/// An entity that is to be destroyed.
+struct Doomed {
+  Entity entity;
+
+  static void apply_all(Storage& storage, std::span<const Doomed> all);
+};
+
 class Storage {
  public:
   struct Slot {
@@ -89,6 +98,9 @@ class Storage {
   void settle(Table& table, std::uint32_t first_row);
 
   void destroy(Entity entity);
+
+  /// Destroys the first, and with it those that follow from the same table, a column at a time. Returns how many.
+  std::size_t destroy_some(std::span<const Doomed> doomed);
 
   /// Memory in which the caller must construct the component. Null for a tag, or if the entity is dead.
   std::byte* add(Entity entity, TypeId type);
@@ -191,6 +203,7 @@ class Storage {
   std::uint32_t append_row(Table& table, Entity entity);
   void move(Entity entity, Table& to);
   void erase(Entity entity);
+  bool vacate(Slot& slot) const;
   void drop_row(Table& table, std::uint32_t row);
 
   std::vector<TypeId> ids_;  ///< By TypeInfo::index.

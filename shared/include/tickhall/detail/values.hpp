@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include <tickhall/detail/type_info.hpp>
 
@@ -37,9 +38,24 @@ class Values {
   /// Moves a value into unconstructed memory and ends it here.
   void relocate(std::uint32_t index, std::byte* to) const {
     std::byte* from = at(index);
-    const std::size_t bytes = stride_;
-    if (!small_) return relocate_any(from, to);
-    // A call to memcpy costs more than the rest of a move. Two overlapping copies cover the usual sizes.
+    small_ ? copy_small(to, from, stride_) : relocate_any(from, to);
+  }
+
+  /// Fills the place of an ended value with the last one.
+  void close_gap(std::uint32_t index) {
+    if (index != --size_) relocate(size_, at(index));
+  }
+
+  /// The same for several in turn.
+  void close_gaps(std::span<const std::uint32_t> indices);
+
+  void copy_bytes(std::uint32_t first, std::uint32_t count, std::byte* to) const;
+  void drop_front(std::uint32_t count);
+  void clear() { drop_front(size_); }
+
+ private:
+  /// A call to memcpy costs more than the rest of a move. Two overlapping copies cover the usual sizes.
+  static void copy_small(std::byte* to, const std::byte* from, std::size_t bytes) {
     if (bytes >= 8) {
       std::memcpy(to, from, 8);
       std::memcpy(to + bytes - 8, from + bytes - 8, 8);
@@ -49,16 +65,6 @@ class Values {
     }
   }
 
-  /// Fills the place of an ended value with the last one.
-  void close_gap(std::uint32_t index) {
-    if (index != --size_) relocate(size_, at(index));
-  }
-
-  void copy_bytes(std::uint32_t first, std::uint32_t count, std::byte* to) const;
-  void drop_front(std::uint32_t count);
-  void clear() { drop_front(size_); }
-
- private:
   void grow(std::uint32_t more);
   void relocate_any(std::byte* from, std::byte* to) const;
 

@@ -26,9 +26,7 @@ class Commands {
     return entity;
   }
 
-  void destroy(Entity entity) {
-    buffer_->push([entity](detail::Storage& storage) { storage.destroy(entity); });
-  }
+  void destroy(Entity entity) { buffer_->push(detail::Doomed{entity}); }
 
   /// A component that is present is replaced.
   template <class... Components>
