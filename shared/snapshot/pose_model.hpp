@@ -79,7 +79,8 @@ constexpr std::uint32_t chance_of(std::int32_t odds) {
   constexpr std::array<std::uint16_t, 25> chances{1554,  1969,  2486,  3124,  3906,  4851,  5978,  7297,  8813,
                                                   10513, 12371, 14347, 16384, 18421, 20397, 22255, 23955, 25471,
                                                   26790, 27917, 28862, 29644, 30282, 30799, 31214};
-  return chances[static_cast<std::size_t>(within((odds + 32) >> 6, -12, 12) + 12)];
+  const int step = within((odds + 32) >> 6, -12, 12) + 12;
+  return chances[static_cast<std::size_t>(step)];
 }
 
 /// The chance that a quaternion's largest part is not the guessed one, by the class of that one's lead.

@@ -55,12 +55,14 @@ void Push::apply(std::span<const Position> positions, std::span<Velocity> veloci
       Coordinates four;
       std::memcpy(&four, bytes + at * sizeof(float), sizeof four);
       // Sprites are inside the square, so this need not clamp.
-      const CellNumbers found = __builtin_convertvector(four * cells_per_metre_ + cells / 2.0F, CellNumbers) & (cells - 1);
+      const CellNumbers found =
+          __builtin_convertvector(four * cells_per_metre_ + cells / 2.0F, CellNumbers) & (cells - 1);
       std::memcpy(&cell[at], &found, sizeof found);
     }
 #pragma GCC unroll 16
     for (std::size_t at = 0; at < few; ++at) {
-      if ((reached_[cell[3 * at + 1]] >> cell[3 * at] & 1) != 0) push_sprite(positions[first + at], velocities[first + at]);
+      if ((reached_[cell[3 * at + 1]] >> cell[3 * at] & 1) != 0)
+        push_sprite(positions[first + at], velocities[first + at]);
     }
   }
   for (; first < positions.size(); ++first) push_sprite(positions[first], velocities[first]);

@@ -71,9 +71,8 @@ void push_sprites(Query<const Position, const Input> players, Query<const Positi
   });
   if (pushers.places.empty()) return;
   const Push push(pushers.places, rules.size, time.step);
-  sprites.each_span([&](std::span<const Position> positions, std::span<Velocity> velocities) {
-    push.apply(positions, velocities);
-  });
+  sprites.each_span(
+      [&](std::span<const Position> positions, std::span<Velocity> velocities) { push.apply(positions, velocities); });
 }
 
 void kick_sprites(Query<Velocity, With<Sprite>> sprites, const Rules& rules, Random& random) {

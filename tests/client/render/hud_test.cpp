@@ -79,7 +79,7 @@ TEST_F(RendererTest, NamesInOnePlaceStackUpToFourHigh) {
     draw();
     covered.push_back(480 * 360 - count(black));
   }
-  EXPECT_NEAR(covered[1], 2 * covered[0], covered[0] / 3);
+  EXPECT_NEAR(covered[1], 2 * covered[0], covered[0] / 3.0);
   EXPECT_GT(covered[3], 3 * covered[0]);
   EXPECT_EQ(covered[5], covered[3]);
 }

@@ -55,9 +55,9 @@ TEST(Swarm, HoldingAPushesNearSpritesAway) {
   // Enough for whole vectors and some left over.
   std::vector<std::pair<Entity, float>> sprites;
   for (int index = 0; index < 38; ++index) {
- const float offset = 0.5F * static_cast<float>(index) - 9.25F;
- sprites.emplace_back(match.world().spawn(Position::of(centre + Vec3(offset, 0, 0)), Velocity{}, Sprite{}), offset);
-}
+    const float offset = 0.5F * static_cast<float>(index) - 9.25F;
+    sprites.emplace_back(match.world().spawn(Position::of(centre + Vec3(offset, 0, 0)), Velocity{}, Sprite{}), offset);
+  }
   match.step(2);
   for (const auto& [sprite, offset] : sprites) {
     const float outward = match.world().get<Velocity>(sprite)->x * (offset < 0 ? -1.0F : 1.0F);
