@@ -42,6 +42,33 @@ TEST_F(Config, StartsWithOneRoomOfTheFirstGameAndNoHttp) {
   EXPECT_FALSE(settings.http);
 }
 
+TEST_F(Config, TheGoldenFileLoads) {
+  const Result<Settings> loaded = load(*read_text_file(test::source_path("tests/golden/config-1.toml"), 1 << 20));
+  ASSERT_TRUE(loaded) << loaded.error().message;
+  const Settings& all = *loaded;
+  ASSERT_EQ(all.rooms.size(), 2U);
+  const HostedRoomSettings& room = all.rooms[0];
+  EXPECT_EQ(std::tuple(room.game, room.level.filename(), room.password),
+            std::tuple("swarm", "arena.json", "for every room"));
+  EXPECT_EQ(room.options, (Options{{"entities", "5000"}, {"view", "20.5"}}));
+  EXPECT_EQ(
+      std::tuple(room.seed, room.tick_rate, room.snapshot_rate, room.max_clients, room.budget, room.grace_seconds),
+      std::tuple(7U, 30, 15, 64, 512, 10));
+  EXPECT_TRUE(room.keep_awake && !room.recorded && !room.saved && !all.discovery && all.on_demand && all.agones);
+  EXPECT_EQ(std::tuple(all.rooms[1].name, all.rooms[1].game, all.rooms[1].password), std::tuple("club", "balls", ""));
+  EXPECT_EQ(std::tuple(all.bind.to_string(), all.name, all.http->port, all.admin_token),
+            std::tuple("[::]:7000", "Golden", 8000, "sixteen characters or more"));
+  EXPECT_EQ(std::tuple(all.limits.connections_per_address, all.limits.handshakes_per_second_per_address,
+                       all.limits.messages_per_second, all.limits.bytes_per_second),
+            std::tuple(4, 20, 500, 100'000));
+  EXPECT_EQ(std::tuple(all.max_rooms, all.workers, all.record_cap, all.record_seconds, all.save_seconds),
+            std::tuple(12, 3, 200, 600, 9));
+  EXPECT_EQ(std::tuple(all.room_timeout, all.duration), std::tuple(Seconds(45), Seconds(90)));
+  EXPECT_EQ(std::tuple(all.record.filename(), all.state.filename(), all.report.filename()),
+            std::tuple("recordings", "state", "report.json"));
+  EXPECT_EQ(std::tuple(all.log_format, all.log_level), std::tuple(LogFormat::json, LogLevel::warning));
+}
+
 TEST_F(Config, AFlagBeatsAVariableWhichBeatsTheFile) {
   const Settings settings = *load("port = 1\ntick_rate = 10\nseed = 100",
                                   {{"TICKHALL_PORT", "2"}, {"TICKHALL_TICK_RATE", "20"}}, {"--port", "3"});

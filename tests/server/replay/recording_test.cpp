@@ -167,14 +167,16 @@ TEST(KeyframeIndex, StaysBoundedAndStillFindsAnEarlierKeyframe) {
   EXPECT_EQ(index.search_from({77'777 * 300}), 77'760U);
 }
 
-TEST(Golden, ARecordingOfFormatOnePlaysWhole) {
-  const fs::path file = test::source_path("tests/golden/recording-1.tickhall");
-  RecordingReader reader = *RecordingReader::open(file);
-  for (Tick tick = reader.first_tick(); tick <= reader.last_tick(); ++tick)
-    ASSERT_TRUE(reader.frame(tick) && reader.step(tick));
-  EXPECT_EQ(world_json(*reader.frame(reader.last_tick())),
-            *read_text_file(test::source_path("tests/golden/recording-1.json"), 1 << 20));
-  TestReplay replay(balls::definition, file);
+TEST(Golden, RecordingsOfFormatOnePlayWhole) {
+  // The second has rotations, events, spawns and several keyframes.
+  for (const std::string name : {"tests/golden/recording-1", "tests/golden/recording-1-runway"}) {
+    RecordingReader reader = *RecordingReader::open(test::source_path(name + ".tickhall"));
+    for (Tick tick = reader.first_tick(); tick <= reader.last_tick(); ++tick)
+      ASSERT_TRUE(reader.frame(tick) && reader.step(tick)) << name;
+    EXPECT_EQ(world_json(*reader.frame(reader.last_tick())),
+              *read_text_file(test::source_path(name + ".json"), 1 << 20));
+  }
+  TestReplay replay(balls::definition, test::source_path("tests/golden/recording-1.tickhall"));
   replay.run_to_end();
   EXPECT_EQ(replay.world().get<Player>(replay.world().query<const Player>().first())->score, 1);
 }
