@@ -76,13 +76,9 @@ void Storage::reserve_at(Entity entity) {
 }
 
 std::uint32_t Storage::place(Entity entity, Table& table) {
-  require_no_walk();
-  const std::uint32_t row = append_row(table, entity);
-  for (Column& column : table.columns) {
-    column.values.append();
-    column.stamps.mark(row, moment_);
-  }
-  for (Watch* watch : table.watches) watch->enter(entity);
+  const std::uint32_t row = extend(table, 1);
+  table.entities[row] = entity;
+  settle(table, row);
   return row;
 }
 
