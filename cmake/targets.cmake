@@ -21,6 +21,11 @@ function(tickhall_compile_options target)
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated ${ASIO_INCLUDE_DIR})
 endfunction()
 
+# For a target with hot loops. At -O2, GCC vectorises only those whose length it knows.
+function(tickhall_vectorise target)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+endfunction()
+
 function(tickhall_use_layer target)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REGEX MATCH "^[^/]+" layer ${folder})

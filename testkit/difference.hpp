@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "snapshot/replica.hpp"
+#include "replica/replica.hpp"
 
 namespace tickhall::detail {
 

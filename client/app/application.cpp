@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 #include "net/identity.hpp"
-#include "snapshot/world_json.hpp"
+#include "frame/world_json.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -9,8 +9,8 @@
 #include "app/shown_match.hpp"
 #include "base/clock.hpp"
 #include "recording/reader.hpp"
-#include "snapshot/mirror.hpp"
-#include "snapshot/replica.hpp"
+#include "mirror/mirror.hpp"
+#include "replica/replica.hpp"
 #include "ui/playback.hpp"
 
 namespace tickhall::detail {

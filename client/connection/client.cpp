@@ -4,7 +4,7 @@
 #include "connection/connection.hpp"
 #include "connection/session.hpp"
 #include "net/udp_client.hpp"
-#include "snapshot/world_json.hpp"
+#include "frame/world_json.hpp"
 
 namespace tickhall {
 namespace {

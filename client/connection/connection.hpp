@@ -10,7 +10,7 @@
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
 #include "net/transport.hpp"
-#include "snapshot/replica.hpp"
+#include "replica/replica.hpp"
 
 namespace tickhall::detail {
 

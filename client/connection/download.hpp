@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "protocol/messages.hpp"
-#include "snapshot/frame_schema.hpp"
+#include "frame/frame_schema.hpp"
 
 namespace tickhall::detail {
 

@@ -9,8 +9,8 @@
 
 #include "connection/pad_log.hpp"
 #include "protocol/messages.hpp"
-#include "snapshot/replica.hpp"
-#include "snapshot/translation.hpp"
+#include "replica/replica.hpp"
+#include "mirror/translation.hpp"
 
 namespace tickhall {
 class World;

@@ -11,8 +11,8 @@
 #include "connection/pad_log.hpp"
 #include "connection/predictor.hpp"
 #include "net/transport.hpp"
-#include "snapshot/mirror.hpp"
-#include "snapshot/replica.hpp"
+#include "mirror/mirror.hpp"
+#include "replica/replica.hpp"
 
 namespace tickhall::detail {
 

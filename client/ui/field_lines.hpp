@@ -7,7 +7,7 @@
 
 #include <tickhall/presentation.hpp>
 
-#include "snapshot/entity_view.hpp"
+#include "frame/entity_view.hpp"
 
 namespace tickhall::detail {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "snapshot/replica.hpp"
+#include "replica/replica.hpp"
 
 namespace tickhall::detail {
 namespace {

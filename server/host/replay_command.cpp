@@ -9,7 +9,7 @@
 #include "host/commands.hpp"
 #include "replay/match_files.hpp"
 #include "replay/replay_output.hpp"
-#include "snapshot/world_json.hpp"
+#include "frame/world_json.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "replay/match_files.hpp"
-#include "snapshot/capture.hpp"
+#include "capture/capture.hpp"
 
 namespace tickhall::detail {
 

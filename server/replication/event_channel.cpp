@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "snapshot/list_codec.hpp"
+#include "codec/list_codec.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replication/outgoing.hpp"
-#include "snapshot/record.hpp"
+#include "frame/record.hpp"
 
 namespace tickhall::detail::codec {
 

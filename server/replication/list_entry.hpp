@@ -5,7 +5,7 @@
 
 #include "base/clock.hpp"
 #include "replication/interest.hpp"
-#include "snapshot/list_codec.hpp"
+#include "codec/list_codec.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "base/wide.hpp"
-#include "snapshot/bits.hpp"
+#include "codec/bits.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/crew.hpp"
 #include "replication/wanted.hpp"
-#include "snapshot/frame_data.hpp"
+#include "frame/frame_data.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -6,7 +6,7 @@
 
 #include "replication/link.hpp"
 #include "replication/replicator.hpp"
-#include "snapshot/datagram.hpp"
+#include "codec/datagram.hpp"
 
 namespace tickhall::detail::codec {
 

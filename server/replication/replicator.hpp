@@ -16,7 +16,7 @@
 
 #include "base/clock.hpp"
 #include "base/crew.hpp"
-#include "snapshot/frame.hpp"
+#include "frame/frame.hpp"
 
 namespace tickhall::detail {
 

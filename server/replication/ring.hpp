@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "snapshot/acknowledgement.hpp"
-#include "snapshot/pool.hpp"
+#include "codec/acknowledgement.hpp"
+#include "frame/pool.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -1,6 +1,6 @@
 #include "replication/section_cache.hpp"
 
-#include "snapshot/datagram.hpp"
+#include "codec/datagram.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "snapshot/block_codec.hpp"
-#include "snapshot/frame_data.hpp"
+#include "codec/block_codec.hpp"
+#include "frame/frame_data.hpp"
 
 namespace tickhall::detail::codec {
 

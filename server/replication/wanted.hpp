@@ -5,7 +5,7 @@
 
 #include <tickhall/tick.hpp>
 
-#include "snapshot/sample.hpp"
+#include "frame/sample.hpp"
 
 namespace tickhall::detail::codec {
 

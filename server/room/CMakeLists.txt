@@ -1,4 +1,4 @@
 tickhall_library(room
   SOURCES content.cpp input_buffer.cpp member.cpp room.cpp seat_book.cpp
-  PUBLIC tickhall_game tickhall_protocol tickhall_snapshot
+  PUBLIC tickhall_capture tickhall_game tickhall_protocol
   PRIVATE tickhall_replication)

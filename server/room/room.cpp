@@ -7,7 +7,7 @@
 #include "game/simulation.hpp"
 #include "room/member.hpp"
 #include "schema/descriptor_codec.hpp"
-#include "snapshot/capture.hpp"
+#include "capture/capture.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -15,7 +15,7 @@
 #include "protocol/messages.hpp"
 #include "room/observer.hpp"
 #include "room/settings.hpp"
-#include "snapshot/frame.hpp"
+#include "frame/frame.hpp"
 
 namespace tickhall::detail {
 

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "recording/payloads.hpp"
 #include "schema/descriptor_codec.hpp"
-#include "snapshot/stream.hpp"
+#include "codec/stream.hpp"
 
 namespace tickhall::detail {
 

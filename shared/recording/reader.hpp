@@ -8,7 +8,7 @@
 #include <tickhall/error.hpp>
 
 #include "recording/contents.hpp"
-#include "snapshot/frame.hpp"
+#include "frame/frame.hpp"
 
 namespace tickhall::detail {
 

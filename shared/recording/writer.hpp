@@ -6,7 +6,7 @@
 #include <span>
 
 #include "recording/payloads.hpp"
-#include "snapshot/stream.hpp"
+#include "codec/stream.hpp"
 
 namespace tickhall::detail {
 

@@ -12,10 +12,10 @@
 #include "games/cubes/cubes.hpp"
 #include "games/swarm/swarm.hpp"
 #include "replication/replicator.hpp"
-#include "snapshot/capture.hpp"
-#include "snapshot/mirror.hpp"
-#include "snapshot/replica.hpp"
-#include "snapshot/stream.hpp"
+#include "capture/capture.hpp"
+#include "mirror/mirror.hpp"
+#include "replica/replica.hpp"
+#include "codec/stream.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {

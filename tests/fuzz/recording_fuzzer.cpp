@@ -2,7 +2,7 @@
 #include "fuzz/chunk_fuzzing.hpp"
 #include "recording/reader.hpp"
 #include "replay/replay_output.hpp"
-#include "snapshot/world_json.hpp"
+#include "frame/world_json.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tickhall;

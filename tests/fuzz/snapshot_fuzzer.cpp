@@ -2,10 +2,10 @@
 // Or plays the input to a Replicator as acknowledgements.
 #include <fuzzer/FuzzedDataProvider.h>
 
-#include "snapshot/datagram.hpp"
-#include "snapshot/mirror.hpp"
-#include "snapshot/stream.hpp"
-#include "snapshot/world_json.hpp"
+#include "codec/datagram.hpp"
+#include "mirror/mirror.hpp"
+#include "codec/stream.hpp"
+#include "frame/world_json.hpp"
 #include "support/replication/churn.hpp"
 #include "support/replication/rig.hpp"
 

@@ -1,4 +1,5 @@
 add_subdirectory(game)
+add_subdirectory(capture)
 add_subdirectory(replication)
 add_subdirectory(room)
 add_subdirectory(physics)

@@ -6,8 +6,8 @@
 #include <tickhall/ecs.hpp>
 
 #include "client/ui/hands.hpp"
-#include "snapshot/capture.hpp"
-#include "snapshot/replica.hpp"
+#include "capture/capture.hpp"
+#include "replica/replica.hpp"
 #include "ui/inspector.hpp"
 #include "ui/network_history.hpp"
 #include "ui/notices.hpp"

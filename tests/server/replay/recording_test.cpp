@@ -14,7 +14,7 @@
 #include "recording/reader.hpp"
 #include "replay/recorder.hpp"
 #include "replay/recording_folder.hpp"
-#include "snapshot/world_json.hpp"
+#include "frame/world_json.hpp"
 #include "support/files.hpp"
 #include "test_server.hpp"
 

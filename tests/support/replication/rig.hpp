@@ -13,8 +13,8 @@
 #include <tickhall/random.hpp>
 
 #include "replication/replicator.hpp"
-#include "snapshot/capture.hpp"
-#include "snapshot/replica.hpp"
+#include "capture/capture.hpp"
+#include "replica/replica.hpp"
 
 namespace tickhall::test {
 

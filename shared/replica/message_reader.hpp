@@ -1,0 +1,52 @@
+// Applies the items of a message to a Store, and keeps the baselines that later messages will refer to.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "codec/block_codec.hpp"
+#include "replica/store.hpp"
+
+namespace tickhall::detail::codec {
+
+class MessageReader {
+ public:
+  MessageReader(Store& store, std::size_t pool_limit) : store_(store), pool_limit_(pool_limit) {}
+
+  /// Returns false if it stopped at an item whose baseline is gone, or at blocks when those are not `wanted`. Faults
+  /// are left in the reader.
+  bool read(BitReader& in, Tick tick, bool blocks_wanted);
+
+  void forget_blocks() { versions_.clear(); }
+
+ private:
+  /// Some rows of a block at one tick.
+  struct Version {
+    Tick tick;
+    Mask rows;
+    Ref<Block> values;
+  };
+
+  bool read_block(const Decoding& decoding, Tick tick);
+  void keep_block(std::vector<Version>& versions, const BlockUpdate& update);
+  bool read_batch(const Decoding& decoding, Tick tick);
+  bool find_baselines(std::span<BatchRow> rows, Tick tick);
+  void move_listed(const Decoding& decoding, Listed& entry, const Ref<Record>& like, const Place& place, Tick tick);
+  void read_endings(BitReader& in, Tick tick);
+  void read_event(const Decoding& decoding, Tick tick);
+
+  Store& store_;
+  std::size_t pool_limit_;
+  std::vector<std::vector<Version>> versions_;  ///< By block, oldest first.
+  std::map<std::uint64_t, TimedEvent> early_events_;
+  std::uint64_t next_event_ = 0;
+  BlockReader block_reader_;
+  BatchReader batch_reader_;
+  std::optional<TypeIndex> placed_ = placed_type(*store_.schema());
+  std::vector<Listed*> entries_;  ///< Beside the rows of a batch, as are the next two.
+  std::vector<const Sample*> newer_;
+  std::vector<BatchPlaces> places_;
+  EventDecoder event_decoder_;
+};
+
+}  // namespace tickhall::detail::codec

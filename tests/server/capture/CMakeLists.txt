@@ -1,0 +1,1 @@
+tickhall_test(capture SOURCES capture_test.cpp LINK tickhall_replication_rig)
