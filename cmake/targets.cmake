@@ -26,6 +26,11 @@ function(tickhall_vectorise target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 endfunction()
 
+# For a target that mostly wraps large template libraries, where optimising harder only costs build time.
+function(tickhall_outside_tick target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+endfunction()
+
 function(tickhall_use_layer target)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REGEX MATCH "^[^/]+" layer ${folder})

@@ -10,7 +10,7 @@
 #include <tickhall/random.hpp>
 
 #include "bench/support/report.hpp"
-#include "host/http.hpp"
+#include "http/http.hpp"
 #include "support/process.hpp"
 
 namespace {

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "bench/bare_sockets.hpp"
 #include "bench/support/report.hpp"
-#include "host/http.hpp"
+#include "http/http.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {

@@ -8,7 +8,7 @@
 
 #include <tickhall/client.hpp>
 
-#include "host/http.hpp"
+#include "http/http.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::test {

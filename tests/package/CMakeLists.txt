@@ -1,5 +1,5 @@
 # The project that `new` writes, compiled here so that it meets the same warnings and linters as the rest.
-set(starter ${PROJECT_SOURCE_DIR}/server/host/starter)
+set(starter ${PROJECT_SOURCE_DIR}/server/commands/starter)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 tickhall_game(starter ${starter}/game.cpp ${starter}/game_components.fbs)
 tickhall_test(starter SOURCES ${starter}/game_test.cpp LINK starter-game tickhall::testkit)

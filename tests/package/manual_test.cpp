@@ -79,7 +79,7 @@ std::string unindented(std::string_view code) {
 /// The CMake files of the examples, the starter and the games, and each source and schema that one of them names.
 std::string compiled_code() {
   std::string code;
-  for (const char* folder : {"examples", "server/host/starter", "server/games"}) {
+  for (const char* folder : {"examples", "server/commands/starter", "server/games"}) {
     for (const auto& entry : fs::recursive_directory_iterator(source_path(folder))) {
       const fs::path& list = entry.path();
       if (list.filename() != "CMakeLists.txt") continue;

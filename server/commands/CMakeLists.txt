@@ -1,0 +1,16 @@
+set(starter_files "")
+foreach(name CMakeLists.txt Dockerfile README.md game.cpp game_components.fbs game_test.cpp)
+  file(READ starter/${name} text)
+  string(APPEND starter_files "{\"${name}\", R\"file(${text})file\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS starter/${name})
+endforeach()
+configure_file(starter_files.cpp.in starter_files.cpp @ONLY)
+
+tickhall_library(commands
+  SOURCES admin_command.cpp new_command.cpp replay_command.cpp run_server.cpp serve.cpp
+          ${CMAKE_CURRENT_BINARY_DIR}/starter_files.cpp
+  PUBLIC tickhall_http
+  PRIVATE tickhall_replay fmt::fmt nlohmann_json::nlohmann_json)
+tickhall_outside_tick(tickhall_commands)
+
+tickhall_library(main SOURCES game_main.cpp PUBLIC tickhall_commands)

@@ -1,0 +1,243 @@
+#include "commands/serve.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include <tickhall/version.hpp>
+
+#include "base/files.hpp"
+#include "http/admin_api.hpp"
+#include "http/agones.hpp"
+#include "hall/control.hpp"
+#include "hall/event_loop.hpp"
+#include "http/routes.hpp"
+#include "http/status_json.hpp"
+#include "hall/system.hpp"
+#include "replay/match_files.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr std::chrono::milliseconds tidy_period{250};
+/// Container runtimes kill a process some seconds after SIGTERM, so it must be gone within five whatever a game does.
+constexpr std::chrono::milliseconds shut_down_limit{4500};
+/// Connections beyond --max-clients, for players who come back before their old one has timed out.
+constexpr int spare_connections = 16;
+
+CommandOutcome failure_of(const Status& status, int exit_status) {
+  return status ? CommandOutcome() : CommandFailure{status.error(), exit_status};
+}
+
+/// Ends the process if it is not destroyed in time.
+class ExitWatchdog {
+ public:
+  explicit ExitWatchdog(Log log)
+      : thread_([log = std::move(log), finished = finished_.get_future()] {
+          if (finished.wait_for(shut_down_limit) == std::future_status::ready) return;
+          log.error("exiting without waiting for a room or a request that is stuck");
+          std::this_thread::sleep_for(std::chrono::milliseconds(100));
+          std::_Exit(exit_failed);
+        }) {}
+  ~ExitWatchdog() {
+    finished_.set_value();
+    thread_.join();
+  }
+
+ private:
+  std::promise<void> finished_;
+  std::thread thread_;
+};
+
+class RunningServer {
+ public:
+  RunningServer(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games)
+      : settings_(settings),
+        environment_(environment),
+        games_(games),
+        log_(open_stderr_log(settings.log_format, settings.log_level)) {}
+
+  ~RunningServer() {
+    if (control_) control_->close();
+  }
+
+  CommandOutcome run() {
+    if (CommandOutcome failure = failure_of(prepare_folders(), exit_bad_usage)) return failure;
+    if (CommandOutcome failure = listen()) return failure;
+    if (CommandOutcome failure = failure_of(start_http(), exit_failed)) return failure;
+    if (CommandOutcome failure = failure_of(open_rooms(), exit_bad_usage)) return failure;
+    if (CommandOutcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
+
+    // Until here a signal ends the process at once, even if a game never finishes setting up.
+    loop_.on_signal([this] { shut_down(EndReason::restarting, "signal"); });
+    loop_.on_wake([this] {
+      hall_->send_mail();
+      stop_if_done();
+    });
+    loop_.every(tidy_period, [this] { tidy(); });
+    if (settings_.duration) {
+      loop_.after(std::chrono::duration_cast<Duration>(*settings_.duration),
+                  [this] { shut_down(EndReason::room_closed, "duration"); });
+    }
+    advertise();
+    announce_start();
+    loop_.run();
+    return failure_of(finish(), exit_failed);
+  }
+
+ private:
+  Status prepare_folders() const {
+    for (const std::filesystem::path& folder : {settings_.state, settings_.record}) {
+      if (Status status = folder.empty() ? Status() : prepare_folder(folder); !status) return status;
+    }
+    return settings_.report.empty() ? Status() : check_writable(settings_.report);
+  }
+
+  CommandOutcome listen() {
+    UdpServerOptions options{
+        .bind = settings_.bind, .limits = settings_.limits, .on_events = [this] { hall_->receive(); }};
+    options.limits.max_connections = settings_.room.max_clients + spare_connections;
+    if (!settings_.state.empty()) {
+      if (CommandOutcome failure = failure_of(state_lock_.acquire(settings_.state), exit_failed)) return failure;
+      const Result<ServerIdentity> identity = ServerIdentity::load_or_create(settings_.state / "identity.key");
+      if (!identity) return CommandFailure{identity.error(), exit_bad_usage};
+      options.identity = *identity;
+    }
+    identity_ = {.name = settings_.name, .key = options.identity.key().to_string()};
+    Result<std::unique_ptr<UdpServer>> udp = UdpServer::listen(loop_.context(), std::move(options));
+    if (!udp) return CommandFailure{udp.error(), exit_failed};
+    udp_ = *std::move(udp);
+    identity_.address = udp_->local_address().to_string();
+
+    factory_.emplace(settings_, games_, log_);
+    hall_.emplace(settings_, *factory_, *udp_, log_, [this] { loop_.wake(); });
+    control_.emplace([this](EventLoop::Action action) { loop_.post(std::move(action)); }, *hall_, *udp_, identity_);
+    admin_.emplace(settings_, *control_, log_);
+    return failure_of(admin_->restore_bans(*udp_), exit_bad_usage);
+  }
+
+  Status start_http() {
+    if (!settings_.http) return {};
+    Result<std::unique_ptr<HttpServer>> http = HttpServer::start(
+        *settings_.http, [this](const HttpRequest& request) { return route_request(*control_, *admin_, request); });
+    if (!http) return http.error();
+    http_ = *std::move(http);
+    return {};
+  }
+
+  /// The games are set up side by side, and all of them before the server calls itself ready.
+  Status open_rooms() {
+    std::vector<std::future<Status>> openings;
+    for (const HostedRoomSettings& wanted : settings_.rooms) {
+      const Result<std::shared_ptr<HostedRoom>> room = hall_->open_room(wanted, RoomOrigin::config);
+      if (!room) return room.error();
+      openings.push_back((*room)->refresh());
+    }
+    for (std::size_t index = 0; index < openings.size(); ++index) {
+      Status status = openings[index].get();
+      if (status) continue;
+      if (openings.size() == 1) return status;
+      return Error{fmt::format("room {}: {}", settings_.rooms[index].name, status.error().message)};
+    }
+    admin_->restore_rooms(*hall_);
+    hall_->reopen_on_demand_rooms();
+    return {};
+  }
+
+  Status start_agones() {
+    if (!settings_.agones) return {};
+    const Result<HostAndPort> sidecar = agones_sidecar(environment_);
+    if (!sidecar) return sidecar.error();
+    agones_.emplace(*sidecar, settings_, *control_, log_);
+    return {};
+  }
+
+  void announce_start() const {
+    for (const std::string& line : unknown_variables(environment_)) log_.warning(line);
+    if (!settings_.admin_token.empty() && !http_) log_.warning("the admin API needs --http, so it is off");
+    log_.info("server started", {{"version", version()},
+                                 {"game", settings_.rooms.front().game},
+                                 {"rooms", hall_->rooms().size()},
+                                 {"key", identity_.key}});
+    std::string lines = fmt::format("listening on {}\n", identity_.address);
+    if (http_) {
+      const HostAndPort address{settings_.http->host, static_cast<std::uint16_t>(http_->port())};
+      lines += fmt::format("status page at http://{}/\n", address.to_string());
+    }
+    std::fputs(lines.c_str(), stdout);
+    std::fflush(stdout);
+  }
+
+  void advertise() {
+    if (!settings_.discovery) return;
+    const HostedRoomSettings& main_room = settings_.rooms.front();
+    udp_->advertise({.name = settings_.name,
+                     .game = main_room.game,
+                     .players = static_cast<std::uint16_t>(hall_->players()),
+                     .max_players = static_cast<std::uint16_t>(settings_.room.max_clients),
+                     .needs_password = !main_room.password.empty()});
+  }
+
+  void tidy() {
+    hall_->tidy(Clock::now());
+    advertise();
+    // Under Agones it is the sidecar that ends a drained server, with SIGTERM.
+    if (hall_->draining() && hall_->vacant() && !agones_) shut_down(EndReason::room_closed, "drained");
+    stop_if_done();
+  }
+
+  void shut_down(EndReason reason, std::string_view cause) {
+    if (hall_->shutting_down()) return;
+    log_.info("shutting down", {{"cause", cause}});
+    watchdog_.emplace(log_);
+    hall_->shut_down(reason);
+    stop_if_done();
+  }
+
+  void stop_if_done() {
+    if (hall_->shutting_down() && hall_->all_ended()) loop_.stop();
+  }
+
+  Status finish() {
+    hall_->send_mail();
+    udp_->shut_down("the server is shutting down");
+    factory_->finish_writing();
+    const ServerReport report = control_->report_here();
+    log_.info("server stopped", {{"ticks", report.all_ticks().times.count()}, {"peak_clients", report.peak_clients}});
+    if (!settings_.report.empty()) {
+      if (Status status = write_file(settings_.report, bytes_of(report_json(report))); !status) return status;
+    }
+    const auto failed = [](const RoomReport& room) { return room.pulse.state == RoomState::failed; };
+    if (report.rooms.empty() || !std::ranges::all_of(report.rooms, failed)) return {};
+    return Error{fmt::format("room {} failed: {}", report.rooms.front().name, report.rooms.front().failure)};
+  }
+
+  const Settings& settings_;
+  const Environment& environment_;
+  std::span<const GameDefinition> games_;
+  ServerReport identity_;
+
+  // Each of these uses only those above it.
+  Log log_;
+  std::optional<ExitWatchdog> watchdog_;
+  FolderLock state_lock_;
+  EventLoop loop_;
+  std::unique_ptr<UdpServer> udp_;
+  std::optional<RoomFactory> factory_;
+  std::optional<Hall> hall_;
+  std::optional<ServerControl> control_;
+  std::optional<AdminApi> admin_;
+  std::unique_ptr<HttpServer> http_;
+  std::optional<Agones> agones_;
+};
+
+}  // namespace
+
+CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games) {
+  return RunningServer(settings, environment, games).run();
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,43 @@
+// Gathers a server's settings from its TOML file, its environment and its flags, in rising order of precedence.
+#pragma once
+
+#include "cli/command.hpp"
+#include "config/settings.hpp"
+
+namespace tickhall::detail {
+
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+Environment process_environment();
+
+struct ConfigFile {
+  struct RoomTable {
+    std::string name;
+    std::vector<Assignment> assignments;
+  };
+
+  std::vector<Assignment> assignments;
+  std::vector<RoomTable> rooms;
+};
+
+/// `path` is named in errors, and relative paths in the file start from its folder.
+Result<ConfigFile> parse_config(std::string_view text, const std::filesystem::path& path);
+
+struct SettingSources {
+  std::vector<std::string> games;  ///< The first is the default.
+  std::string config_path;         ///< If empty, TICKHALL_CONFIG names the file.
+  Environment environment;
+  std::vector<Assignment> flags;
+};
+
+/// These flags only note what is given in `sources`, which must outlive them.
+Flag config_flag(SettingSources& sources);
+Flag setting_flag(const Setting& setting, SettingSources& sources);
+
+Result<Settings> load_settings(const SettingSources& sources);
+
+/// A line for each TICKHALL_ variable that means nothing. They are not errors, because Kubernetes and Compose put
+/// such variables there themselves.
+std::vector<std::string> unknown_variables(const Environment& environment);
+
+}  // namespace tickhall::detail

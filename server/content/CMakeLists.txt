@@ -1,4 +1,0 @@
-tickhall_library(content
-  SOURCES json_document.cpp level.cpp level_reader.cpp
-  PUBLIC tickhall_game
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

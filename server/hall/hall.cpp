@@ -1,0 +1,307 @@
+#include "hall/hall.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "protocol/secrets.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// Rooms take turns in this many parts of a tick. Those that share a part share their wake-ups, and no part has them
+/// all.
+constexpr int tick_phases = 4;
+
+std::uint32_t number_of(ConnectionId connection) { return static_cast<std::uint32_t>(connection); }
+
+}  // namespace
+
+Hall::Hall(const Settings& settings, const RoomFactory& factory, ServerTransport& transport, Log log,
+           std::function<void()> wake)
+    : settings_(settings),
+      transport_(transport),
+      log_(std::move(log)),
+      mailbox_(std::move(wake)),
+      workers_(settings.workers),
+      services_{factory, workers_, mailbox_, log_} {}
+
+Hall::~Hall() { workers_.join(); }
+
+Result<std::shared_ptr<HostedRoom>> Hall::open_room(HostedRoomSettings settings, RoomOrigin origin) {
+  const std::string name = settings.name;
+  if (shutting_down()) return Error{"the server is shutting down"};
+  const auto is_closing = [&](const auto& room) { return room->settings().name == name && room->pulse().busy; };
+  if (std::ranges::any_of(closing_, is_closing)) return Error{fmt::format("room {} is still closing; try again", name)};
+  if (const auto existing = rooms_.find(name); existing != rooms_.end()) {
+    if (!existing->second->pulse().ended()) return Error{fmt::format("there is already a room named {}", name)};
+    retire(existing->second);
+    rooms_.erase(existing);
+  }
+  if (std::ssize(rooms_) >= settings_.max_rooms) {
+    return Error{fmt::format("the server has {} rooms, which is its --max-rooms", rooms_.size())};
+  }
+
+  const Duration period = Duration(std::chrono::seconds(1)) / settings.tick_rate;
+  const Instant tick_origin = started_ - period * static_cast<int>(rooms_opened_++ % tick_phases) / tick_phases;
+  auto room = std::make_shared<HostedRoom>(services_, std::move(settings), origin, tick_origin);
+  room->set_draining(draining_);
+  rooms_.emplace(name, room);
+  return room;
+}
+
+void Hall::reopen_on_demand_rooms() {
+  const auto keep_save = [&](const std::string& name, const Error& cause) {
+    log_.warning("an on-demand room stays closed, and keeps its save", {{"room", name}, {"cause", cause.message}});
+  };
+  std::map<std::string, std::future<Status>> openings;
+  for (const std::string& name : services_.factory.saved_on_demand_rooms()) {
+    HostedRoomSettings wanted = settings_.room;
+    wanted.name = name;
+    const auto room = !settings_.on_demand ? Error{"--on-demand is off"}
+                      : !wanted.saved      ? Error{"--saved is off"}
+                                           : open_room(wanted, RoomOrigin::on_demand);
+    if (room) {
+      openings[name] = (*room)->refresh();
+    } else {
+      keep_save(name, room.error());
+    }
+  }
+  for (auto& [name, opening] : openings) {
+    if (const Status opened = opening.get(); !opened) keep_save(name, opened.error());
+  }
+}
+
+void Hall::close_room(const std::shared_ptr<HostedRoom>& room) {
+  close_room(room, !is_configured(room->settings().name));
+}
+
+void Hall::close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save) {
+  const auto found = rooms_.find(room->settings().name);
+  if (found == rooms_.end() || found->second != room) return;
+  room->close(EndReason::room_closed, discard_save);
+  closing_.push_back(room);
+  const bool has_save = room->settings().saved && !settings_.state.empty();
+  log_.info("room closed", {{"room", found->first}, {"save", !has_save ? "none" : discard_save ? "removed" : "kept"}});
+  rooms_.erase(found);
+}
+
+bool Hall::is_configured(std::string_view name) const {
+  return std::ranges::count(settings_.rooms, name, &HostedRoomSettings::name) > 0;
+}
+
+Result<std::shared_ptr<HostedRoom>> Hall::find_room(std::string_view name) const {
+  if (const auto found = rooms_.find(to_lower(trim(name))); found != rooms_.end()) return found->second;
+  std::vector<std::string> names;
+  names.reserve(rooms_.size());
+  for (const auto& entry : rooms_) names.push_back(entry.first);
+  return Error{fmt::format("there is no room {}{}", quote(name), suggest(name, names))};
+}
+
+Hall::Rooms Hall::rooms() const {
+  Rooms all;
+  for (const auto& [name, room] : rooms_) all.insert(name == "main" ? all.begin() : all.end(), room);
+  return all;
+}
+
+void Hall::receive() {
+  bool answered = false;
+  while (const std::optional<TransportEvent> event = transport_.poll()) {
+    if (event->kind == TransportEvent::Kind::connected) {
+      const std::optional<ConnectionStats> stats = transport_.stats(event->connection);
+      guests_[event->connection] = {Clock::now(), stats ? stats->address : Address{}};
+    } else if (const auto guest = guests_.find(event->connection); guest != guests_.end()) {
+      answered = answered || event->channel == Channel::reliable;
+      route(*event, guest->second);
+    }
+  }
+  if (answered) transport_.flush();
+}
+
+void Hall::route(const TransportEvent& event, Guest& guest) {
+  if (event.kind == TransportEvent::Kind::disconnected) {
+    if (guest.room) guest.room->deliver(event);
+    forget(event.connection);
+  } else if (!guest.room) {
+    if (event.channel == Channel::reliable) greet(event, guest);
+  } else if (!guest.room->deliver(event) && event.channel == Channel::reliable) {
+    // Inputs are repeated and may be dropped, but a reliable message cannot be.
+    guest.room->deliver({.kind = TransportEvent::Kind::disconnected,
+                         .connection = event.connection,
+                         .reason = DisconnectReason::lost,
+                         .time = event.time});
+    send_goodbye(*this, event.connection, {EndReason::timed_out, "the room is not responding"});
+  }
+}
+
+void Hall::greet(const TransportEvent& event, Guest& guest) {
+  std::variant<Hello, Ending> first = read_hello(event.data);
+  if (const auto* ending = std::get_if<Ending>(&first)) return refuse(event.connection, *ending);
+  auto& hello = std::get<Hello>(first);
+  const std::variant<std::shared_ptr<HostedRoom>, Ending> room = room_for(hello);
+  if (const auto* ending = std::get_if<Ending>(&room)) return refuse(event.connection, *ending);
+  guest.room = std::get<0>(room);
+  guest.spectator = hello.spectate;
+  guest.room->admit(event.connection, {std::move(hello), guest.address.ip.is_loopback(), full()}, event.time);
+  ++routed_;
+}
+
+std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& hello) {
+  if (shut_down_reason_) return Ending{*shut_down_reason_};
+  const Result<std::string> name = parse_room_name(hello.room.empty() ? "main" : hello.room);
+  if (!name) return Ending{EndReason::no_such_room, "a room's name has only letters, digits, - and _"};
+
+  HostedRoomSettings wanted = settings_.room;
+  wanted.name = *name;
+  RoomOrigin origin = RoomOrigin::on_demand;
+  if (const auto found = rooms_.find(*name); found != rooms_.end()) {
+    const RoomPulse pulse = found->second->pulse();
+    if (!pulse.ended()) return found->second;
+    if (Clock::now() - pulse.vacant_since < reopen_pause) return Ending{EndReason::game_failed};
+    wanted = found->second->settings();
+    origin = found->second->origin();
+  } else if (!settings_.on_demand || is_configured(*name)) {
+    return Ending{EndReason::no_such_room, *name};
+  }
+  // These come before the room is made, so that only those who could play can make rooms.
+  if (draining_) return Ending{EndReason::draining};
+  if (full()) return Ending{EndReason::full};
+  if (!wanted.password.empty() && !same_secret(hello.password, wanted.password)) {
+    return Ending{EndReason::wrong_password};
+  }
+  Result<std::shared_ptr<HostedRoom>> room = open_room(std::move(wanted), origin);
+  if (!room) return Ending{EndReason::full, room.error().message};
+  log_.info("room opened", {{"room", *name}, {"game", (*room)->settings().game}, {"origin", name_of(origin)}});
+  return *room;
+}
+
+void Hall::refuse(ConnectionId connection, const Ending& ending) {
+  note({"", {.kind = RoomNotice::Kind::refused, .connection = connection, .ending = ending}});
+  send_goodbye(*this, connection, ending);
+}
+
+void Hall::send_mail() {
+  mailbox_.collect(collected_);
+  for (const Mail::Notice& notice : collected_.notices) note(notice);
+  collected_.notices.clear();
+  collected_.messages.drain_into(*this);
+  transport_.flush();
+}
+
+void Hall::send(ConnectionId connection, Channel channel, ByteView message) {
+  transport_.send(connection, channel, message);
+}
+
+void Hall::disconnect(ConnectionId connection, std::string_view cause) {
+  transport_.disconnect(connection, cause);
+  forget(connection);
+}
+
+void Hall::note(const Mail::Notice& mail) {
+  const RoomNotice& notice = mail.notice;
+  const auto guest = guests_.find(notice.connection);
+  const std::string address = guest == guests_.end() ? "" : guest->second.address.to_string();
+  const LogField room("room", mail.room);
+  const LogField client("client", number_of(notice.connection));
+  const LogField reason("reason", name_of(notice.ending.reason));
+  if (notice.kind == RoomNotice::Kind::ended) {
+    log_.info("client left", {room, client, {"name", notice.name}, reason});
+  } else if (notice.kind == RoomNotice::Kind::refused) {
+    ++refusals_[reason.value];
+    log_.info("client refused", {client, {"address", address}, reason});
+  } else {
+    if (guest != guests_.end() && !std::exchange(guest->second.welcomed, true)) ++welcomed_;
+    peak_clients_ = std::max({peak_clients_, welcomed_, 1});
+    log_.info(notice.kind == RoomNotice::Kind::resumed ? "client returned" : "client joined",
+              {room, client, {"name", notice.name}, {"address", address}});
+  }
+}
+
+void Hall::forget(ConnectionId connection) {
+  const auto guest = guests_.find(connection);
+  if (guest == guests_.end()) return;
+  routed_ -= guest->second.room ? 1 : 0;
+  welcomed_ -= guest->second.welcomed ? 1 : 0;
+  guests_.erase(guest);
+}
+
+void Hall::tidy(Instant now) {
+  std::vector<std::pair<ConnectionId, Ending>> stranded;
+  for (const auto& [connection, guest] : guests_) {
+    if (!guest.room && now - guest.arrived > hello_timeout)
+      stranded.emplace_back(connection, Ending{EndReason::timed_out});
+    if (guest.room && guest.room->pulse().state == RoomState::failed)
+      stranded.emplace_back(connection, Ending{EndReason::game_failed});
+  }
+  // What the rooms said before they ended goes first.
+  if (!stranded.empty()) send_mail();
+  for (const auto& [connection, ending] : stranded) send_goodbye(*this, connection, ending);
+  if (!stranded.empty()) transport_.flush();
+
+  Rooms expired;
+  for (const auto& [name, room] : rooms_) {
+    if (room->origin() != RoomOrigin::on_demand || shutting_down()) continue;
+    const RoomPulse pulse = room->pulse();
+    if (pulse.occupied || now - pulse.vacant_since <= settings_.room_timeout) continue;
+    const auto is_inside = [inside = room.get()](const auto& guest) { return guest.second.room.get() == inside; };
+    if (std::ranges::none_of(guests_, is_inside)) expired.push_back(room);
+  }
+  // The players of a failed room did not choose to leave, and its save may only need another build.
+  for (const auto& room : expired) close_room(room, room->pulse().state != RoomState::failed && room->settings().saved);
+
+  std::erase_if(closing_, [this](const auto& room) {
+    if (room->pulse().busy) return false;
+    retire(room);
+    return true;
+  });
+}
+
+void Hall::retire(const std::shared_ptr<HostedRoom>& room) {
+  const RoomReport report = room->report();
+  former_rooms_.merge(report.ticks);
+  former_failures_ += report.pulse.state == RoomState::failed ? 1 : 0;
+}
+
+void Hall::set_draining(bool draining) {
+  draining_ = draining;
+  for (const auto& entry : rooms_) entry.second->set_draining(draining);
+}
+
+bool Hall::vacant() const {
+  return routed_ == 0 && std::ranges::none_of(rooms_, [](const auto& entry) { return entry.second->pulse().occupied; });
+}
+
+int Hall::players() const {
+  const auto is_player = [](const auto& entry) { return entry.second.welcomed && !entry.second.spectator; };
+  return static_cast<int>(std::ranges::count_if(guests_, is_player));
+}
+
+void Hall::shut_down(EndReason reason) {
+  if (shutting_down()) return;
+  shut_down_reason_ = reason;
+  for (const auto& entry : rooms_) entry.second->close(reason, false);
+}
+
+bool Hall::all_ended() const {
+  const auto ended = [](const std::shared_ptr<HostedRoom>& room) { return room->pulse().ended(); };
+  return std::ranges::all_of(closing_, ended) &&
+         std::ranges::all_of(rooms_, [&](const auto& entry) { return ended(entry.second); });
+}
+
+void Hall::describe(ServerReport& report) const {
+  report.draining = draining_;
+  report.max_clients = settings_.room.max_clients;
+  report.peak_clients = peak_clients_;
+  report.refusals = refusals_;
+  report.former_rooms = former_rooms_;
+  for (const auto& room : closing_) report.former_rooms.merge(room->report().ticks);
+  report.room_failures = former_failures_;
+  for (const auto& entry : rooms_) report.room_failures += entry.second->pulse().state == RoomState::failed ? 1 : 0;
+  for (const auto& [connection, guest] : guests_) {
+    const std::optional<ConnectionStats> stats = transport_.stats(connection);
+    if (stats && guest.welcomed) report.clients.emplace(connection, *stats);
+  }
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,109 @@
+// A server's rooms, and the way from each connection to its room.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "hall/hosted_room.hpp"
+
+namespace tickhall::detail {
+
+/// Belongs to the transport's thread. It only moves bytes and never waits for a room.
+class Hall final : private MessageSink {
+ public:
+  using Rooms = std::vector<std::shared_ptr<HostedRoom>>;
+
+  /// How long a failed room stays shut before a player can open it again.
+  static constexpr std::chrono::seconds reopen_pause{10};
+  static constexpr std::chrono::seconds hello_timeout{10};
+
+  /// `wake` is called from other threads to ask for a call of send_mail().
+  Hall(const Settings& settings, const RoomFactory& factory, ServerTransport& transport, Log log,
+       std::function<void()> wake);
+  ~Hall() override;
+
+  /// The game is set up on a worker, when the room is first asked or joined. It may take the place of a failed room.
+  Result<std::shared_ptr<HostedRoom>> open_room(HostedRoomSettings settings, RoomOrigin origin);
+  /// Brings back the rooms that players had made, so that those which stay vacant expire as they would have. It is for
+  /// the start, and waits for them. One that cannot come back is logged, and keeps its save.
+  void reopen_on_demand_rooms();
+
+  /// Removes the room's save too, unless the config has a room of that name.
+  void close_room(const std::shared_ptr<HostedRoom>& room);
+  /// The error suggests the nearest name.
+  Result<std::shared_ptr<HostedRoom>> find_room(std::string_view name) const;
+  Rooms rooms() const;
+
+  /// Passes the transport's events to the rooms.
+  void receive();
+  /// Passes the rooms' output to the transport.
+  void send_mail();
+  /// Call it a few times a second. It drops silent connections and the rooms that are done.
+  void tidy(Instant now);
+
+  void set_draining(bool draining);
+  bool draining() const { return draining_; }
+  /// No room has a connection or holds a seat.
+  bool vacant() const;
+  /// Connections that are not spectators.
+  int players() const;
+
+  /// Closes every room, keeping the saves.
+  void shut_down(EndReason reason);
+  bool shutting_down() const { return shut_down_reason_.has_value(); }
+  /// Every room has ended, and posted its last words.
+  bool all_ended() const;
+
+  /// Fills in the clients, the refusals and the former rooms.
+  void describe(ServerReport& report) const;
+
+ private:
+  struct Guest {
+    Instant arrived;
+    Address address;
+    std::shared_ptr<HostedRoom> room;  ///< None until the hello.
+    bool spectator = false;
+    bool welcomed = false;
+  };
+
+  void send(ConnectionId connection, Channel channel, ByteView message) override;
+  void disconnect(ConnectionId connection, std::string_view cause) override;
+
+  bool full() const { return routed_ >= settings_.room.max_clients; }
+  /// Such a name stays the config's even while its room is closed, since its save is kept under it.
+  bool is_configured(std::string_view name) const;
+  void route(const TransportEvent& event, Guest& guest);
+  void greet(const TransportEvent& event, Guest& guest);
+  std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello);
+  void refuse(ConnectionId connection, const Ending& ending);
+  void note(const Mail::Notice& mail);
+  void close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save);
+  void forget(ConnectionId connection);
+  void retire(const std::shared_ptr<HostedRoom>& room);
+
+  const Settings& settings_;
+  ServerTransport& transport_;
+  Log log_;
+  Mailbox mailbox_;
+  Workers workers_;
+  RoomServices services_;
+  Mail collected_;
+
+  std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>> rooms_;
+  Rooms closing_;
+  std::unordered_map<ConnectionId, Guest> guests_;
+  const Instant started_ = Clock::now();
+  bool draining_ = false;
+  std::optional<EndReason> shut_down_reason_;
+
+  int routed_ = 0;
+  int welcomed_ = 0;
+  int peak_clients_ = 0;
+  std::uint64_t rooms_opened_ = 0;
+  std::uint64_t former_failures_ = 0;
+  std::map<std::string, std::uint64_t> refusals_;
+  TickCounters former_rooms_;
+};
+
+}  // namespace tickhall::detail

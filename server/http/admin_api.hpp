@@ -1,0 +1,34 @@
+// The routes under /admin/, and what they leave in --state: bans, and rooms that the admin made.
+#pragma once
+
+#include <mutex>
+
+#include "http/http.hpp"
+#include "config/settings.hpp"
+
+namespace tickhall::detail {
+
+class ServerControl;
+class Hall;
+class UdpServer;
+
+class AdminApi {
+ public:
+  AdminApi(const Settings& settings, const ServerControl& control, Log log)
+      : settings_(settings), control_(control), log_(std::move(log)) {}
+
+  /// These two are for the network thread, before its loop runs. A room that no longer opens is only logged.
+  Status restore_bans(UdpServer& udp) const;
+  void restore_rooms(Hall& hall) const;
+
+  /// Checks the token before it looks at anything else. Any thread but the network thread may call it.
+  HttpResponse handle(const HttpRequest& request);
+
+ private:
+  const Settings& settings_;
+  const ServerControl& control_;
+  Log log_;
+  std::mutex one_at_a_time_;
+};
+
+}  // namespace tickhall::detail

@@ -1,0 +1,101 @@
+#include "http/agones.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "hall/control.hpp"
+#include "http/http.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+/// Agones expects a sign of health every 5 s by default.
+constexpr std::chrono::milliseconds agones_period{500};
+constexpr std::chrono::milliseconds agones_timeout{1000};
+
+struct Occupancy {
+  int players = 0;
+  bool vacant = true;
+  bool draining = false;
+};
+
+}  // namespace
+
+Result<HostAndPort> agones_sidecar(const Environment& environment) {
+  const auto variable = environment.find("AGONES_SDK_HTTP_PORT");
+  const std::string port = variable == environment.end() ? "9358" : variable->second;
+  Result<HostAndPort> sidecar = HostAndPort::parse("localhost:" + port);
+  if (!sidecar) return Error{fmt::format("AGONES_SDK_HTTP_PORT: {} is not a port", quote(port))};
+  return sidecar;
+}
+
+Agones::Agones(HostAndPort sidecar, const Settings& settings, const ServerControl& control, Log log)
+    : sidecar_(std::move(sidecar)),
+      settings_(settings),
+      control_(control),
+      log_(std::move(log)),
+      thread_([this, stop = stop_.get_future()] {
+        do {
+          exchange();
+        } while (stop.wait_for(agones_period) != std::future_status::ready);
+      }) {}
+
+Agones::~Agones() {
+  stop_.set_value();
+  thread_.join();
+}
+
+void Agones::exchange() {
+  // Silence is how a stalled server gets replaced.
+  if (!control_.healthy()) return;
+  if (!ready_) {
+    ready_ = call("POST", "/ready", "{}").has_value();
+    if (!ready_) return;
+    log_.info("told Agones that the server is ready");
+  }
+  if (!call("POST", "/health", "{}") || finished_) return;
+
+  const bool is_allocated = allocated();
+  const Result<Occupancy> now = control_.on_loop([](Hall& hall, UdpServer&) -> Result<Occupancy> {
+    return Occupancy{hall.players(), hall.vacant(), hall.draining()};
+  });
+  if (!now) return;
+  report_players(now->players);
+  had_players_ = had_players_ || (is_allocated && now->players > 0);
+  const bool nobody_came = is_allocated && Clock::now() - *allocated_since_ > settings_.room_timeout;
+  if (now->vacant && (now->draining || (is_allocated && had_players_) || nobody_came)) {
+    finished_ = call("POST", "/shutdown", "{}").has_value();
+    if (finished_) log_.info("the server is empty, so Agones was asked to shut it down");
+  }
+}
+
+void Agones::report_players(int players) {
+  if (players == reported_players_) return;
+  // A fleet need not declare the counter, so a refusal is not tried again until the number changes.
+  call("PATCH", "/v1beta1/counters/players", fmt::format(R"({{"count":"{}"}})", players));
+  if (reachable_) reported_players_ = players;
+}
+
+bool Agones::allocated() {
+  const nlohmann::json server = nlohmann::json::parse(call("GET", "/gameserver").value_or(""), nullptr, false);
+  const nlohmann::json::json_pointer state("/status/state");
+  if (!server.is_object() || !server.contains(state)) return allocated_since_.has_value();
+  if (server.at(state) != "Allocated") {
+    allocated_since_.reset();
+  } else if (!allocated_since_) {
+    allocated_since_ = Clock::now();
+    log_.info("Agones allocated the server");
+  }
+  return allocated_since_.has_value();
+}
+
+std::optional<std::string> Agones::call(const std::string& method, const std::string& path, const std::string& body) {
+  const Result<HttpResponse> response = http_call(sidecar_, {method, path, body}, agones_timeout);
+  if (!response && reachable_) log_.warning("waiting for the Agones sidecar", {{"cause", response.error().message}});
+  reachable_ = static_cast<bool>(response);
+  if (!response || response->status != 200) return std::nullopt;
+  return response->body;
+}
+
+}  // namespace tickhall::detail

@@ -1,0 +1,1 @@
+tickhall_test(config SOURCES config_test.cpp LINK tickhall_http)
