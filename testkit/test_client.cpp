@@ -3,7 +3,7 @@
 
 #include <tickhall/testkit.hpp>
 
-#include "net/simulated_network.hpp"
+#include "net/simulated/network.hpp"
 
 namespace tickhall {
 namespace {

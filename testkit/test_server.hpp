@@ -10,7 +10,7 @@
 #include <tickhall/testkit.hpp>
 
 #include "game/simulation.hpp"
-#include "net/simulated_network.hpp"
+#include "net/simulated/network.hpp"
 #include "room/room.hpp"
 
 namespace tickhall::detail {

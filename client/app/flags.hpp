@@ -9,7 +9,7 @@
 #include <tickhall/client.hpp>
 
 #include "cli/command.hpp"
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 namespace tickhall::detail {
 

@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "bots/run.hpp"
 #include "connection/connection_flags.hpp"
-#include "net/platform.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "connection/connection.hpp"
 #include "connection/session.hpp"
-#include "net/udp_client.hpp"
+#include "transport/remote_endpoint.hpp"
 #include "frame/world_json.hpp"
 
 namespace tickhall {

@@ -9,7 +9,7 @@
 
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 #include "replica/replica.hpp"
 
 namespace tickhall::detail {

@@ -10,7 +10,7 @@
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
 #include "connection/predictor.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 #include "mirror/mirror.hpp"
 #include "replica/replica.hpp"
 

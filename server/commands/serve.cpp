@@ -13,10 +13,10 @@
 #include "http/admin_api.hpp"
 #include "http/agones.hpp"
 #include "hall/control.hpp"
-#include "hall/event_loop.hpp"
+#include "transport/event_loop.hpp"
 #include "http/routes.hpp"
 #include "http/status_json.hpp"
-#include "hall/system.hpp"
+#include "platform/platform.hpp"
 #include "replay/match_files.hpp"
 
 namespace tickhall::detail {

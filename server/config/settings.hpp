@@ -13,7 +13,7 @@
 
 #include "base/clock.hpp"
 #include "log/log.hpp"
-#include "net/address.hpp"
+#include "base/address.hpp"
 #include "net/server_limits.hpp"
 
 namespace tickhall::detail {

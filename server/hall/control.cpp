@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "hall/system.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "hall/hall.hpp"
-#include "net/udp_server.hpp"
+#include "transport/gateway.hpp"
 
 namespace tickhall::detail {
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "hall/system.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {

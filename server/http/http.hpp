@@ -9,7 +9,7 @@
 #include <tickhall/error.hpp>
 
 #include "base/clock.hpp"
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 namespace tickhall::detail {
 

@@ -10,7 +10,7 @@
 #include <tickhall/version.hpp>
 
 #include "base/files.hpp"
-#include "base/platform.hpp"
+#include "platform/platform.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "game/simulation.hpp"
-#include "room/member.hpp"
+#include "room/room_client.hpp"
 #include "schema/descriptor_codec.hpp"
 #include "capture/capture.hpp"
 

@@ -11,7 +11,7 @@
 #include <tickhall/end_reason.hpp>
 #include <tickhall/error.hpp>
 
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 #include "protocol/messages.hpp"
 #include "room/observer.hpp"
 #include "room/settings.hpp"

@@ -14,7 +14,7 @@
 
 #include "base/clock.hpp"
 #include "base/crew.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 #include "protocol/messages.hpp"
 
 namespace tickhall::detail {

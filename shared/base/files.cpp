@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "base/platform.hpp"
+#include "platform/platform.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {

@@ -2,7 +2,7 @@
 
 #include <tickhall/detail/large_memory.hpp>
 
-#include "base/platform.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 

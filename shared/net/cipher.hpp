@@ -9,7 +9,7 @@
 #include <bitset>
 
 #include "net/packets.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/clock.hpp"
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 namespace tickhall::detail {
 

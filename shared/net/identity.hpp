@@ -10,7 +10,7 @@
 #include <tickhall/bytes.hpp>
 #include <tickhall/error.hpp>
 
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 namespace tickhall::detail {
 

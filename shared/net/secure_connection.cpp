@@ -1,7 +1,7 @@
 #include "net/secure_connection.hpp"
 
 #include "base/text.hpp"
-#include "net/enet_filter.hpp"
+#include "net/enet/filter.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "net/cipher.hpp"
 #include "net/datagram_port.hpp"
-#include "net/enet_peer.hpp"
+#include "net/enet/peer.hpp"
 #include "net/rate_limit.hpp"
 
 namespace tickhall::detail {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 

@@ -8,8 +8,8 @@
 #include <sys/socket.h>
 
 #include "bench/support/report.hpp"
-#include "net/platform.hpp"
-#include "net/transport.hpp"
+#include "platform/platform.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::bench {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/files.hpp"
 #include "net/cipher.hpp"
-#include "net/platform.hpp"
+#include "platform/platform.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::detail {

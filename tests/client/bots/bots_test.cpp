@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 #include "bots/crowd.hpp"
-#include "net/simulated_network.hpp"
+#include "net/simulated/network.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::detail {

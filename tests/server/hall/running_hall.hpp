@@ -9,7 +9,7 @@
 #include <tickhall/client.hpp>
 
 #include "hall/control.hpp"
-#include "hall/event_loop.hpp"
+#include "transport/event_loop.hpp"
 #include "support/process.hpp"
 #include "support/troubled_games.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "net/simulated_network.hpp"
+#include "net/simulated/network.hpp"
 
 namespace tickhall::detail {
 

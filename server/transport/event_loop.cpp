@@ -1,4 +1,4 @@
-#include "hall/event_loop.hpp"
+#include "transport/event_loop.hpp"
 
 #include <csignal>
 #include <list>

@@ -6,7 +6,7 @@
 #include <tickhall/link.hpp>
 
 #include "net/identity.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 

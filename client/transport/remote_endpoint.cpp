@@ -1,12 +1,12 @@
-#include "net/udp_client.hpp"
+#include "transport/remote_endpoint.hpp"
 
 #include <future>
 #include <thread>
 
 #include "base/text.hpp"
 #include "net/client_core.hpp"
-#include "net/faulty_link.hpp"
-#include "net/platform.hpp"
+#include "net/simulated/faulty_link.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -10,7 +10,7 @@
 #include <enet/enet.h>
 
 #include "net/batch.hpp"
-#include "net/enet_port.hpp"
+#include "net/enet/port.hpp"
 
 namespace tickhall::detail {
 

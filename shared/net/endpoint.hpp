@@ -11,7 +11,7 @@
 #include <tickhall/bytes.hpp>
 
 #include "base/clock.hpp"
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 namespace tickhall::detail {
 

@@ -1,10 +1,10 @@
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/text.hpp"
-#include "net/platform.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "net/identity.hpp"
 #include "net/server_limits.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 

@@ -1,9 +1,9 @@
-#include "net/simulated_network.hpp"
+#include "net/simulated/network.hpp"
 
 #include <map>
 
 #include "net/client_core.hpp"
-#include "net/faulty_link.hpp"
+#include "net/simulated/faulty_link.hpp"
 #include "net/server_core.hpp"
 
 namespace tickhall::detail {

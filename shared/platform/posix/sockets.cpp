@@ -1,4 +1,4 @@
-#include "net/platform.hpp"
+#include "platform/platform.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "room/member.hpp"
+#include "room/room_client.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "net/address.hpp"
+#include "base/address.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "hall/system.hpp"
+#include "platform/platform.hpp"
 
 #include <cerrno>
 #include <ctime>

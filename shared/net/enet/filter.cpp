@@ -1,11 +1,11 @@
-#include "net/enet_filter.hpp"
+#include "net/enet/filter.hpp"
 
 #include <algorithm>
 
 #include <enet/enet.h>
 
 #include "net/packets.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 namespace {

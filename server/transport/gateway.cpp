@@ -1,10 +1,10 @@
-#include "net/udp_server.hpp"
+#include "transport/gateway.hpp"
 
 #include <asio/io_context.hpp>
 #include <asio/posix/stream_descriptor.hpp>
 #include <asio/steady_timer.hpp>
 
-#include "net/platform.hpp"
+#include "platform/platform.hpp"
 #include "net/server_core.hpp"
 
 namespace tickhall::detail {

@@ -8,7 +8,7 @@
 #include "net/discovery.hpp"
 #include "net/identity.hpp"
 #include "net/server_limits.hpp"
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace asio {
 class io_context;

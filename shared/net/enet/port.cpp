@@ -1,4 +1,4 @@
-#include "net/enet_port.hpp"
+#include "net/enet/port.hpp"
 
 #include <cstring>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "net/enet_peer.hpp"
+#include "net/enet/peer.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include <asio/io_context.hpp>
 
-#include "net/platform.hpp"
-#include "net/udp_client.hpp"
-#include "net/udp_server.hpp"
+#include "platform/platform.hpp"
+#include "transport/remote_endpoint.hpp"
+#include "transport/gateway.hpp"
 #include "net_fixture.hpp"
 #include "support/process.hpp"
 

@@ -1,4 +1,4 @@
-#include "base/platform.hpp"
+#include "platform/platform.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

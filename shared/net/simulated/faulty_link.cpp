@@ -1,6 +1,6 @@
-#include "net/faulty_link.hpp"
+#include "net/simulated/faulty_link.hpp"
 
-#include "net/transport.hpp"
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 

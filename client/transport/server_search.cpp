@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "net/cipher.hpp"
-#include "net/platform.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {
