@@ -1,3 +1,4 @@
+add_subdirectory(transport)
 add_subdirectory(mirror)
 add_subdirectory(connection)
 add_subdirectory(bots)

@@ -26,9 +26,18 @@ while(pending)
   endforeach()
 endwhile()
 
-set_target_properties(tickhall-generate PROPERTIES EXPORT_NAME generate)
-install(TARGETS ${playing_programs})
-install(TARGETS ${libraries} tickhall-generate EXPORT tickhall-targets
+install(TARGETS tickhall-server tickhall-bots COMPONENT programs)
+if(TICKHALL_BUILD_CLIENT)
+  set_target_properties(tickhall-client PROPERTIES EXPORT_NAME detail_stock_client)
+  install(TARGETS tickhall-client EXPORT tickhall-targets COMPONENT programs)
+endif()
+if(tickhall_uses_ports)
+  install(PROGRAMS ${TICKHALL_NATIVE_GENERATOR} DESTINATION libexec)
+else()
+  set_target_properties(tickhall-generate PROPERTIES EXPORT_NAME generate)
+  install(TARGETS tickhall-generate EXPORT tickhall-targets)
+endif()
+install(TARGETS ${libraries} EXPORT tickhall-targets
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/tickhall
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY shared/include/ server/include/ client/include/ testkit/include/
@@ -42,7 +51,7 @@ configure_package_config_file(cmake/tickhall-config.cmake.in ${staged}/tickhall-
 write_basic_package_version_file(${staged}/tickhall-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT tickhall-targets NAMESPACE tickhall:: DESTINATION ${package_folder})
 install(FILES ${staged}/tickhall-config.cmake ${staged}/tickhall-config-version.cmake cmake/components.cmake
-              cmake/game.cmake
+              cmake/dependencies.cmake cmake/game.cmake cmake/player_folder.cmake
         DESTINATION ${package_folder})
 
 # The manual links to the schemas for the fields of each component.
@@ -50,6 +59,18 @@ install(DIRECTORY docs examples schemas TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES deploy/server.toml deploy/tickhall.service DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
+
+if(NOT tickhall_uses_system_enet)
+  install(FILES ${tickhall_enet_source}/LICENSE TYPE DOC RENAME copyright-enet)
+endif()
+
+add_custom_target(tickhall_installed ALL)
+add_dependencies(tickhall_installed ${libraries} ${playing_programs})
+
+if(WIN32)
+  include(cmake/windows.cmake)
+  return()
+endif()
 
 install(FILES deploy/completions/tickhall.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions
         RENAME _tickhall)
@@ -69,8 +90,8 @@ foreach(program IN LISTS playing_programs ITEMS tickhall-generate)
 endforeach()
 install(FILES ${man_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
-add_custom_target(tickhall_installed ALL DEPENDS ${man_pages})
-add_dependencies(tickhall_installed ${libraries})
+add_custom_target(tickhall_man_pages DEPENDS ${man_pages})
+add_dependencies(tickhall_installed tickhall_man_pages)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/debian.cmake)

@@ -9,6 +9,7 @@ function(tickhall_public_target name)
   target_link_libraries(${target} INTERFACE ${ARGN})
   # A fused multiply-add rounds differently, so a recording would not re-run on a build for another processor.
   target_compile_options(${target} INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>)
+  target_compile_options(${target} INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8>)
   set_property(GLOBAL APPEND PROPERTY TICKHALL_PUBLIC_TARGETS ${target})
 endfunction()
 
@@ -20,9 +21,10 @@ tickhall_public_target(client tickhall_connection)
 tickhall_public_target(testkit tickhall_testkit tickhall_public_game)
 
 include(${CMAKE_CURRENT_LIST_DIR}/game.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/player_folder.cmake)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
-  # libenet must see the functions of enet_port.cpp, even if the enclosing project hides its symbols.
+  # libenet must see the functions of enet/port.cpp, even if the enclosing project hides its symbols.
   set_target_properties(tickhall_net PROPERTIES CXX_VISIBILITY_PRESET default)
   # The five games are built only for those who name tickhall-server, or install it.
   if(NOT TICKHALL_INSTALL)

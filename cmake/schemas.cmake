@@ -1,5 +1,11 @@
 # Code generation for this project's own schemas.
 
+if(NOT TARGET flatbuffers::flatc)
+  find_program(TICKHALL_FLATC flatc REQUIRED)
+  add_executable(flatbuffers::flatc IMPORTED)
+  set_target_properties(flatbuffers::flatc PROPERTIES IMPORTED_LOCATION ${TICKHALL_FLATC})
+endif()
+
 # tickhall_wire_schema(TARGET NAME) compiles schemas/NAME.fbs with flatc. TARGET, and whatever links it, can then
 # include "wire/NAME_generated.h".
 function(tickhall_wire_schema target name)

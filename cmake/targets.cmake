@@ -11,14 +11,25 @@ endif()
 function(tickhall_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  if(WIN32)
+    # Asio waits for a socket to be readable only with select, so completion ports would add a thread and nothing else.
+    target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN ASIO_DISABLE_IOCP)
+  endif()
+  if(MSVC)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    target_compile_options(${target} PRIVATE /W3 /bigobj /utf-8 /wd4068 /wd5030)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                          -ffp-contract=off $<$<BOOL:${TICKHALL_WARNINGS_AS_ERRORS}>:-Werror>)
   # GCC 12 reports these falsely inside std::string and std::vector when optimising.
   target_compile_options(${target} PRIVATE
                          "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
+  # In a unity build, GCC takes each source file for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # Clang reports a deprecated call inside libstdc++ 12's own stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated ${ASIO_INCLUDE_DIR})
 endfunction()
 
 # For a target with hot loops. At -O2, GCC vectorises only those whose length it knows.
@@ -48,7 +59,6 @@ function(tickhall_library name)
   if(TICKHALL_BUILD_FUZZERS)
     target_compile_options(tickhall_${name} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
   endif()
-  set_property(GLOBAL APPEND PROPERTY TICKHALL_LIBRARIES tickhall_${name})
 endfunction()
 
 # tickhall_program(NAME SOURCES file... LINK target...) makes bin/tickhall-NAME.

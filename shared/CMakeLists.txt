@@ -1,3 +1,4 @@
+add_subdirectory(platform)
 add_subdirectory(base)
 add_subdirectory(cli)
 add_subdirectory(ecs)

@@ -31,8 +31,8 @@ TestMatch::~TestMatch() = default;
 
 TestClient& TestMatch::connect(const std::string& name, const JoinOptions& options) {
   if (options.seats < 0 || options.seats > max_seats_per_connection) throw UsageError("a client has 0 to 4 seats");
-  auto transport = server_->network().add_client(options.link);
-  detail::SimulatedClient& link = *transport;
+  auto endpoint = server_->network().add_client(options.link);
+  detail::SimulatedClient& link = *endpoint;
   const auto use_the_games_types = [&](World& mirror) {
     for (const auto& type : detail::storage_of(world()).types()) {
       if (!type.info->schema.empty()) detail::storage_of(mirror).declare(*type.info);
@@ -44,7 +44,7 @@ TestClient& TestMatch::connect(const std::string& name, const JoinOptions& optio
                                                                .predict = options.predict,
                                                                .mirror = options.mirror,
                                                                .prepare_world = use_the_games_types},
-                                                              std::move(transport)));
+                                                              std::move(endpoint)));
   for (int seat = 0; seat < options.seats; ++seat) client.take_seat();
   return *clients_.emplace_back(std::make_unique<TestClient>(std::move(client), link));
 }

@@ -47,13 +47,13 @@ void TestServer::start(std::unique_ptr<Simulation> simulation, std::span<const S
 }
 
 void TestServer::receive() {
-  ServerTransport& transport = network_.server();
+  ServerEndpoint& transport = network_.server();
   while (const auto event = transport.poll()) {
-    if (event->kind == TransportEvent::Kind::connected) {
+    if (event->kind == ConnectionEvent::Kind::connected) {
       newcomers_.insert(event->connection);
     } else if (newcomers_.erase(event->connection) == 0) {
       room_->handle(*event);
-    } else if (event->kind == TransportEvent::Kind::message) {
+    } else if (event->kind == ConnectionEvent::Kind::message) {
       const auto first = read_hello(event->data);
       if (const auto* hello = std::get_if<Hello>(&first)) {
         room_->admit(event->connection, *hello, false, event->time);

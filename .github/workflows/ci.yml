@@ -14,8 +14,16 @@ concurrency:
 
 jobs:
   check:
+    name: ${{ matrix.name }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {name: debian-12, image: 'debian:bookworm', command: .ci/run}
+          - {name: debian-13, image: 'debian:trixie', command: ./dev play && ./dev test}
+          - {name: windows, image: 'debian:bookworm', command: ./dev windows}
     runs-on: ubuntu-latest
-    container: debian:bookworm
+    container: ${{ matrix.image }}
     timeout-minutes: 120
     env:
       CCACHE_DIR: /ccache
@@ -26,6 +34,11 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: /ccache
-          key: ccache-${{ github.sha }}
-          restore-keys: ccache-
-      - run: .ci/run
+          key: ccache-${{ matrix.name }}-${{ github.sha }}
+          restore-keys: ccache-${{ matrix.name }}-
+      - run: ${{ matrix.command }}
+      - if: matrix.name == 'windows'
+        uses: actions/upload-artifact@v4
+        with:
+          name: windows
+          path: build/windows/*.zip

@@ -2,11 +2,12 @@
 
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "net/identity.hpp"
 #include "frame/world_json.hpp"
+#include "net/identity.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -18,6 +19,7 @@ constexpr Duration headless_frame = Duration(std::chrono::seconds(1)) / 60;
 Application::Application(ClientFlags flags) : flags_(std::move(flags)) {}
 
 CommandOutcome Application::run() {
+  const StopRequests stop_requests([this] { asked_to_stop_ = true; });
   if (const Status read = read_inputs(); !read) return bad_input(read.error());
   if (const Status opened = open_devices(); !opened) return job_failed(opened.error());
   if (!flags_.joins_at_once()) {
@@ -140,7 +142,7 @@ void Application::run_frame(Instant now) {
     draw();
     display_->swap();
   }
-  if (input.raw.quit || (joined_ && flags_.duration && clock >= *flags_.duration)) running_ = false;
+  if (input.raw.quit || asked_to_stop_ || (joined_ && flags_.duration && clock >= *flags_.duration)) running_ = false;
 }
 
 void Application::play_replay(double seconds, Instant now) {
@@ -234,7 +236,9 @@ void Application::follow_connection() {
     if (flags_.joins_at_once() && (flags_.headless || flags_.duration)) running_ = false;
   } else if (client.joins() > 0 && screens_->screen() == ClientScreens::Screen::connecting) {
     screens_->close();
-    settings_.remember({screens_->form().address, screens_->form().room, client.match().game});
+    // A server that this client started has another port each time.
+    if (flags_.start.empty() || screens_->form().address != flags_.client.server)
+      settings_.remember({screens_->form().address, screens_->form().room, client.match().game});
   } else if (client.state() == ClientState::playing) {
     notices_.post("Reconnected.");
   }

@@ -1,6 +1,7 @@
 // The client as a whole: each frame it reads the devices, works the screens, moves the match on, and draws.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <set>
@@ -13,6 +14,7 @@
 #include "app/trace.hpp"
 #include "audio/audio.hpp"
 #include "input/virtual_pad.hpp"
+#include "transport/server_search.hpp"
 #include "ui/inspector.hpp"
 #include "ui/viewpoint.hpp"
 
@@ -90,6 +92,7 @@ class Application {
   /// Where the clock of the pad script, the trace and --duration starts.
   std::optional<Instant> joined_;
   bool running_ = true;
+  std::atomic<bool> asked_to_stop_ = false;
   CommandOutcome outcome_;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tickhall::detail {
 namespace {
@@ -29,8 +29,11 @@ void rule_out_absent_wayland() {
 
 Result<std::unique_ptr<Display>> Display::open(PixelSize size, bool offscreen) {
   rule_out_absent_wayland();
-  if (offscreen) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-  SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");
+  // Windows always has a desktop, and no OpenGL without one, so there a hidden window stands in.
+  const bool hidden = offscreen && SDL_GetPlatform() == std::string_view("Windows");
+  if (offscreen && !hidden) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+  if (!offscreen) SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");
+  offscreen = offscreen && !hidden;
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
     return display_error(offscreen,
@@ -44,9 +47,9 @@ Result<std::unique_ptr<Display>> Display::open(PixelSize size, bool offscreen) {
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(channel, 8);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  const Uint32 for_people = offscreen ? 0 : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+  const Uint32 manner = hidden ? SDL_WINDOW_HIDDEN : offscreen ? 0 : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
   display->window_ = SDL_CreateWindow("Tickhall", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
-                                      size.height, SDL_WINDOW_OPENGL | for_people);
+                                      size.height, SDL_WINDOW_OPENGL | manner);
   if (display->window_ != nullptr) display->context_ = SDL_GL_CreateContext(display->window_);
   if (display->context_ == nullptr) return display_error(offscreen, SDL_GetError());
   SDL_SetWindowMinimumSize(display->window_, 160, 120);
@@ -83,6 +86,10 @@ void Display::set_typing(bool typing) {
   // Left on during play, an input method would swallow the keys.
   if (typing == (SDL_IsTextInputActive() == SDL_TRUE)) return;
   typing ? SDL_StartTextInput() : SDL_StopTextInput();
+}
+
+void Display::show_failure(const std::string& message) {
+  SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Tickhall", message.c_str(), nullptr);
 }
 
 void Display::show_pointer(bool shown) { SDL_ShowCursor(shown ? SDL_ENABLE : SDL_DISABLE); }

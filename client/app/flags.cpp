@@ -1,10 +1,11 @@
 #include "app/flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "connection/connection_flags.hpp"
+#include "ui/launch_file.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -49,6 +50,8 @@ std::vector<Flag> playing_flags(ClientFlags& flags) {
   all.push_back({"no-predict", "", "Show your own avatars only where the server had them", no_predict});
   all.push_back({"search", "IP[:PORT]", "Look for servers here, not on the local network; repeatable",
                  [&flags](std::string_view text) { return read_search_target(text, flags); }});
+  all.push_back({"launch", "FILE", "Join or start the server that this file names (launch.json beside the client)",
+                 into(flags.launch)});
   return all;
 }
 
@@ -57,9 +60,26 @@ Status check_outputs(const ClientFlags& flags) {
     if (output->empty()) continue;
     if (Status writable = check_writable(*output); !writable) return writable;
     if (std::error_code ignored; std::filesystem::equivalent(*output, flags.replay, ignored)) {
-      return Error{fmt::format("writing {} would destroy the recording", quote(output->string()))};
+      return Error{fmt::format("writing {} would destroy the recording", quote(output->generic_string()))};
     }
   }
+  return {};
+}
+
+/// For a command line that names nothing to join. Its flags beat the file.
+Status take_launch_file(ClientFlags& flags, const ParsedCommand& parsed) {
+  if (flags.launch.empty()) {
+    const std::filesystem::path beside = program_path().parent_path() / "launch.json";
+    if (std::error_code ignored; !std::filesystem::exists(beside, ignored)) return {};
+    flags.launch = beside;
+  }
+  const Result<LaunchFile> file = load_launch_file(flags.launch);
+  if (!file) return file.error();
+  flags.client.server = file->server;
+  flags.start = file->start;
+  if (!parsed.given.contains("room") && !file->room.empty()) flags.client.room = file->room;
+  if (!parsed.given.contains("server-key")) flags.client.server_key = file->server_key;
+  take_password_variable(flags.client, parsed);
   return {};
 }
 
@@ -97,9 +117,12 @@ CommandSyntax client_syntax(ClientFlags& flags) {
 Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
   if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);
   if (!parsed.words.empty()) {
+    if (!flags.launch.empty()) return Error{"give either a server's address or --launch"};
     flags.client.server = parsed.words.front();
     // Not for a server chosen on the screen, which may be a stranger's.
     take_password_variable(flags.client, parsed);
+  } else if (const Status taken = flags.replay.empty() ? take_launch_file(flags, parsed) : Status(); !taken) {
+    return taken;
   }
   if (!flags.replay.empty()) {
     if (!parsed.words.empty()) return Error{"give either a server's address or --replay"};

@@ -8,8 +8,8 @@
 
 #include <tickhall/client.hpp>
 
-#include "cli/command.hpp"
 #include "base/address.hpp"
+#include "cli/command.hpp"
 
 namespace tickhall::detail {
 
@@ -17,6 +17,9 @@ struct ClientFlags {
   /// An empty server opens the connect screen, and an empty name is the one in the settings.
   ClientOptions client{.server = "", .name = ""};
   std::vector<Address> search;
+  /// The launch file in use, and the server to start for it with its flags.
+  std::filesystem::path launch;
+  std::vector<std::string> start;
 
   std::filesystem::path replay;
   double seek = 0;
@@ -34,13 +37,13 @@ struct ClientFlags {
   std::filesystem::path trace;
 
   /// Whether the command line names what to join, in which case the pad script's clock waits for that.
-  bool joins_at_once() const { return !client.server.empty() || !replay.empty(); }
+  bool joins_at_once() const { return !client.server.empty() || !start.empty() || !replay.empty(); }
 };
 
 /// Its flags write to `flags`.
 CommandSyntax client_syntax(ClientFlags& flags);
 
-/// Takes the server's address, and refuses flags that do not go together.
+/// Takes the server's address, or else the launch file, and refuses flags that do not go together.
 Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed);
 
 }  // namespace tickhall::detail

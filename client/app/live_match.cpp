@@ -1,6 +1,6 @@
 #include "app/live_match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tickhall/components.hpp>
 #include <tickhall/ecs.hpp>

@@ -1,11 +1,32 @@
 // tickhall-client: plays any game or recording.
 #include "app/application.hpp"
+#include "app/local_server.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+CommandOutcome run_client(ClientFlags& flags, const ParsedCommand& parsed) {
+  if (const Status complete = complete_flags(flags, parsed); !complete) return bad_input(complete.error());
+  std::optional<LocalServer> server;
+  if (!flags.start.empty()) {
+    const Result<std::string> address = server.emplace().start(flags.launch.parent_path(), flags.start);
+    if (!address) return job_failed(address.error());
+    flags.client.server = *address;
+  }
+  return Application(flags).run();
+}
+
+}  // namespace
+}  // namespace tickhall::detail
 
 int main(int argc, char** argv) {
   using namespace tickhall::detail;
+  prepare_program();
   ClientFlags flags;
   return run_command(client_syntax(flags), arguments_of(argc, argv), [&](const ParsedCommand& parsed) {
-    const tickhall::Status complete = complete_flags(flags, parsed);
-    return complete ? Application(flags).run() : bad_input(complete.error());
+    const bool without_console = !flags.headless && close_own_console();
+    const CommandOutcome failure = run_client(flags, parsed);
+    if (failure && without_console) Display::show_failure(failure->error.message);
+    return failure;
   });
 }

@@ -8,8 +8,8 @@
 
 #include "app/shown_match.hpp"
 #include "base/clock.hpp"
-#include "recording/reader.hpp"
 #include "mirror/mirror.hpp"
+#include "recording/reader.hpp"
 #include "replica/replica.hpp"
 #include "ui/playback.hpp"
 

@@ -1,5 +1,4 @@
 // tickhall-bots: fills a server with players, for load tests and for company.
-#include <csignal>
 #include <iostream>
 
 #include "base/files.hpp"
@@ -16,8 +15,6 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 if every bot played to the end, 1 if one could not join, was dropped or failed to decode,
 2 for wrong usage.)";
-
-std::atomic<bool> interrupted = false;
 
 struct BotFlags {
   CrowdOptions crowd;
@@ -78,7 +75,8 @@ Status complete_flags(BotFlags& flags, const ParsedCommand& parsed) {
 
 CommandOutcome run_bots(const BotFlags& flags) {
   raise_socket_limit();
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
+  std::atomic<bool> interrupted = false;
+  const StopRequests stop_requests([&] { interrupted = true; });
 
   const Result<CrowdReport> outcome = run_crowd(flags.crowd, flags.run, interrupted);
   if (!outcome) return bad_input(outcome.error());
@@ -96,6 +94,7 @@ CommandOutcome run_bots(const BotFlags& flags) {
 
 int main(int argc, char** argv) {
   using namespace tickhall::detail;
+  prepare_program();
   BotFlags flags;
   return run_command(bots_syntax(flags), arguments_of(argc, argv), [&](const ParsedCommand& parsed) {
     const tickhall::Status complete = complete_flags(flags, parsed);

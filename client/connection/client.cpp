@@ -23,7 +23,7 @@ Status check_options(const ClientOptions& options) {
   return {};
 }
 
-Result<detail::UdpClientOptions> udp_options(const ClientOptions& options) {
+Result<detail::RemoteOptions> remote_options(const ClientOptions& options) {
   using namespace detail;
   const auto server = HostAndPort::parse(options.server);
   if (!server) return server.error();
@@ -34,20 +34,20 @@ Result<detail::UdpClientOptions> udp_options(const ClientOptions& options) {
     if (!key) return key.error();
     trust.pinned = *key;
   }
-  return UdpClientOptions{.server = *server, .trust = trust, .conditions = options.link, .seed = random_number()};
+  return RemoteOptions{.server = *server, .trust = trust, .conditions = options.link, .seed = random_number()};
 }
 
 }  // namespace
 
 Result<Client> Client::connect(ClientOptions options) {
-  auto udp = udp_options(options);
+  auto udp = remote_options(options);
   if (!udp) return udp.error();
-  return detail::connect_over(std::move(options), detail::make_udp_client(std::move(*udp)));
+  return detail::connect_over(std::move(options), detail::make_remote_endpoint(std::move(*udp)));
 }
 
-Result<Client> detail::connect_over(ClientOptions options, std::unique_ptr<ClientTransport> transport) {
+Result<Client> detail::connect_over(ClientOptions options, std::unique_ptr<ClientEndpoint> endpoint) {
   if (const Status checked = check_options(options); !checked) return checked.error();
-  return Client(std::make_unique<detail::Connection>(std::move(options), std::move(transport)));
+  return Client(std::make_unique<detail::Connection>(std::move(options), std::move(endpoint)));
 }
 
 Client::Client(std::unique_ptr<detail::Connection> connection) : connection_(std::move(connection)) {}

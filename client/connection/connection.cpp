@@ -8,7 +8,7 @@
 namespace tickhall::detail {
 namespace {
 
-/// Thirty missed heartbeats. The transport's own timeout is longer, but by then a new socket may long have worked.
+/// Thirty missed heartbeats. The endpoint's own timeout is longer, but by then a new socket may long have worked.
 constexpr Seconds silence_before_reconnecting{3};
 constexpr Seconds pause_between_attempts{0.5};
 /// An attempt from a port that a NAT or a container has spoiled never succeeds, so it does not get long.
@@ -17,7 +17,7 @@ constexpr Seconds patience_for_an_answer{10};
 /// Keeps a pad with a loose plug within the server's rate limit.
 constexpr Seconds pause_between_seat_requests{0.125};
 
-Ending ending_of(const TransportEvent& event) {
+Ending ending_of(const ConnectionEvent& event) {
   const std::string cause(text_of(event.data));
   switch (event.reason) {
     case DisconnectReason::closed:
@@ -48,8 +48,8 @@ bool may_pass(EndReason reason) {
 
 }  // namespace
 
-Connection::Connection(ClientOptions options, std::unique_ptr<ClientTransport> transport)
-    : options_(std::move(options)), transport_(std::move(transport)), world_(std::make_unique<World>()) {
+Connection::Connection(ClientOptions options, std::unique_ptr<ClientEndpoint> endpoint)
+    : options_(std::move(options)), endpoint_(std::move(endpoint)), world_(std::make_unique<World>()) {
   world_->use<ComponentsSchema>();
   if (options_.prepare_world) options_.prepare_world(*world_);
   dial();
@@ -59,7 +59,7 @@ Connection::~Connection() { leave(); }
 
 void Connection::receive() {
   while (stage_ != Stage::ended) {
-    const auto event = transport_->poll();
+    const auto event = endpoint_->poll();
     if (!event) break;
     if (stage_ != Stage::pausing) handle(*event);
   }
@@ -69,21 +69,21 @@ void Connection::receive() {
 void Connection::send() {
   if (stage_ == Stage::ended) return;
   if (stage_ == Stage::exchanging) {
-    const Instant now = transport_->now();
+    const Instant now = endpoint_->now();
     if (!requested_slots_ ||
         (requested_slots_ != wanted_slots_ && now - last_request_ >= pause_between_seat_requests)) {
       tell(SeatRequest{wanted_slots_});
       requested_slots_ = wanted_slots_;
       last_request_ = now;
     }
-    current_->send(*transport_, pads_, now, transport_->stats().loss);
+    current_->send(*endpoint_, pads_, now, endpoint_->stats().loss);
   }
-  transport_->flush();
+  endpoint_->flush();
 }
 
 void Connection::present() {
   if (stage_ != Stage::exchanging) return;
-  current_->present(options_.predict ? seating_ : Seating{}, pads_, transport_->now(), transport_->stats().loss);
+  current_->present(options_.predict ? seating_ : Seating{}, pads_, endpoint_->now(), endpoint_->stats().loss);
 }
 
 void Connection::leave() {
@@ -130,7 +130,7 @@ ClientState Connection::state() const {
 }
 
 NetworkStats Connection::stats() const {
-  const ConnectionStats link = transport_->stats();
+  const ConnectionStats link = endpoint_->stats();
   NetworkStats stats = stats_;
   stats.round_trip = link.round_trip;
   stats.loss = link.loss;
@@ -145,17 +145,17 @@ Replica* Connection::replica() const { return shown_ ? &shown_->replica() : null
 
 void Connection::enter(Stage stage) {
   stage_ = stage;
-  last_news_ = transport_->now();
+  last_news_ = endpoint_->now();
 }
 
 void Connection::dial() {
-  transport_->connect();
+  endpoint_->connect();
   enter(Stage::dialling);
 }
 
 void Connection::check_deadlines() {
   if (stage_ == Stage::ended) return;
-  const Instant now = transport_->now();
+  const Instant now = endpoint_->now();
   const Seconds quiet = now - last_news_;
   const auto round_trips = [&](int count) { return Seconds(stats().round_trip) * count; };
 
@@ -170,9 +170,9 @@ void Connection::check_deadlines() {
   }
 }
 
-void Connection::handle(const TransportEvent& event) {
-  if (event.kind == TransportEvent::Kind::disconnected) return lose(ending_of(event));
-  if (event.kind == TransportEvent::Kind::connected) {
+void Connection::handle(const ConnectionEvent& event) {
+  if (event.kind == ConnectionEvent::Kind::disconnected) return lose(ending_of(event));
+  if (event.kind == ConnectionEvent::Kind::connected) {
     tell(Hello{.room = options_.room,
                .name = options_.name,
                .password = options_.password,
@@ -181,7 +181,7 @@ void Connection::handle(const TransportEvent& event) {
                .content_hash = content_ ? std::optional(content_->hash) : std::nullopt});
     return enter(Stage::greeting);
   }
-  last_news_ = transport_->now();
+  last_news_ = endpoint_->now();
   const Status status = event.channel == Channel::reliable ? read_reliable(event.data) : read_snapshot(event);
   if (status) return;
   ++stats_.decode_errors;
@@ -232,7 +232,7 @@ Status Connection::read(const Ending& ending) {
   return {};
 }
 
-Status Connection::read_snapshot(const TransportEvent& event) {
+Status Connection::read_snapshot(const ConnectionEvent& event) {
   if (stage_ != Stage::exchanging) return Error{"a snapshot came out of turn"};
   if (Status received = current_->receive(event.data, event.time, pads_); !received) return received;
   if (shown_ != current_ && current_->replica().started()) {
@@ -248,8 +248,8 @@ void Connection::start_session() {
   if (current_) current_->release_world();
   // In another epoch the same ids may name other entities.
   if (current_ && current_->match().epoch != welcome_.epoch) seating_ = {};
-  current_ = std::make_shared<Session>(welcome_, content_, options_.mirror ? world_.get() : nullptr, stats_,
-                                       transport_->now());
+  current_ =
+      std::make_shared<Session>(welcome_, content_, options_.mirror ? world_.get() : nullptr, stats_, endpoint_->now());
   requested_slots_.reset();
   // Presses from before the first session are the player's first inputs; those from an outage are stale.
   if (joins_ > 0) pads_.restart();
@@ -259,19 +259,19 @@ void Connection::start_session() {
 void Connection::lose(Ending ending) {
   if (joins_ == 0 || options_.reconnect_for.count() == 0 || !may_pass(ending.reason)) return end(std::move(ending));
   if (!lost_since_ || ending.reason == EndReason::full) ending_ = std::move(ending);
-  if (!lost_since_) lost_since_ = transport_->now();
+  if (!lost_since_) lost_since_ = endpoint_->now();
   // No goodbye: the server would take it for a leave, and free the seats.
   enter(Stage::pausing);
 }
 
 void Connection::end(Ending ending) {
   ending_ = std::move(ending);
-  transport_->disconnect();
+  endpoint_->disconnect();
   enter(Stage::ended);
 }
 
 void Connection::tell(const ClientMessage& message) {
-  transport_->send(Channel::reliable, encode_client_message(message));
+  endpoint_->send(Channel::reliable, encode_client_message(message));
 }
 
 }  // namespace tickhall::detail

@@ -18,7 +18,7 @@ class Session;
 
 class Connection {
  public:
-  Connection(ClientOptions options, std::unique_ptr<ClientTransport> transport);
+  Connection(ClientOptions options, std::unique_ptr<ClientEndpoint> endpoint);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -50,13 +50,13 @@ class Connection {
   void enter(Stage stage);
   void dial();
   void check_deadlines();
-  void handle(const TransportEvent& event);
+  void handle(const ConnectionEvent& event);
   Status read_reliable(ByteView bytes);
   Status read(const Welcome& welcome);
   Status read(const ContentPiece& piece);
   Status read(const Seating& seating);
   Status read(const Ending& ending);
-  Status read_snapshot(const TransportEvent& event);
+  Status read_snapshot(const ConnectionEvent& event);
   void start_session();
   /// Retries if the reason and the options allow it, and ends otherwise.
   void lose(Ending ending);
@@ -65,7 +65,7 @@ class Connection {
   bool wants(int slot) const;
 
   ClientOptions options_;
-  std::unique_ptr<ClientTransport> transport_;
+  std::unique_ptr<ClientEndpoint> endpoint_;
   ResumeToken resume_token_ = new_resume_token();
   std::unique_ptr<World> world_;
   NetworkStats stats_;

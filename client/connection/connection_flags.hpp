@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cmath>
-#include <cstdlib>
 
 #include <tickhall/client.hpp>
 
 #include "cli/command.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 
@@ -36,8 +36,9 @@ inline std::vector<Flag> connection_flags(ClientOptions& client) {
 
 /// Other users of a machine can read a program's flags, but not its variables.
 inline void take_password_variable(ClientOptions& client, const ParsedCommand& parsed) {
-  const char* password = std::getenv("TICKHALL_PASSWORD");
-  if (password != nullptr && !parsed.given.contains("password")) client.password = password;
+  const Environment environment = process_environment();
+  const auto password = environment.find("TICKHALL_PASSWORD");
+  if (password != environment.end() && !parsed.given.contains("password")) client.password = password->second;
 }
 
 }  // namespace tickhall::detail

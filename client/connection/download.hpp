@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "protocol/messages.hpp"
 #include "frame/frame_schema.hpp"
+#include "protocol/messages.hpp"
 
 namespace tickhall::detail {
 

@@ -8,9 +8,9 @@
 #include <tickhall/components.hpp>
 
 #include "connection/pad_log.hpp"
+#include "mirror/translation.hpp"
 #include "protocol/messages.hpp"
 #include "replica/replica.hpp"
-#include "mirror/translation.hpp"
 
 namespace tickhall {
 class World;

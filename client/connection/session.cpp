@@ -54,7 +54,7 @@ bool Session::packet_due(const PadLog& pads, Instant now) const {
   return now - *last_packet_ >= (busy ? std::min(clock_.tick_length() * 0.75, heartbeat) : heartbeat);
 }
 
-void Session::send(ClientTransport& transport, PadLog& pads, Instant now, float loss) {
+void Session::send(ClientEndpoint& endpoint, PadLog& pads, Instant now, float loss) {
   if (!packet_due(pads, now)) return;
   clock_.advance(now, loss);
   // Until the clock is known, a tick that has passed has the server apply inputs on arrival.
@@ -66,7 +66,7 @@ void Session::send(ClientTransport& transport, PadLog& pads, Instant now, float 
   const ByteView acknowledgement = replica_.acknowledgement();
   packet_.snapshot_ack.assign(acknowledgement.begin(), acknowledgement.end());
   encode_input_packet(packet_, packet_bytes_);
-  transport.send(Channel::unreliable, packet_bytes_);
+  endpoint.send(Channel::unreliable, packet_bytes_);
 
   clock_.on_packet_sent(packet_.number, now);
   last_packet_ = now;

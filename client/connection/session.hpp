@@ -10,8 +10,8 @@
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
 #include "connection/predictor.hpp"
-#include "net/endpoint.hpp"
 #include "mirror/mirror.hpp"
+#include "net/endpoint.hpp"
 #include "replica/replica.hpp"
 
 namespace tickhall::detail {
@@ -24,7 +24,7 @@ class Session {
 
   Status receive(ByteView datagram, Instant arrival, PadLog& pads);
   /// Sends an input packet if one is due.
-  void send(ClientTransport& transport, PadLog& pads, Instant now, float loss);
+  void send(ClientEndpoint& endpoint, PadLog& pads, Instant now, float loss);
   /// Moves the world to the present, with the avatars of `predicted` ahead of the rest.
   void present(const Seating& predicted, const PadLog& pads, Instant now, float loss);
   /// Leaves the world as it stands, for a later session to take over.

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/pad_names.hpp"
@@ -128,7 +128,7 @@ Result<std::vector<PadStep>> read_pad_script(const std::filesystem::path& path) 
   const Result<Bytes> bytes = read_file(path, max_script_bytes);
   if (!bytes) return bytes.error();
   Result<std::vector<PadStep>> steps = parse_pad_script(text_of(*bytes));
-  if (!steps) return Error{fmt::format("pad script {}, {}", quote(path.string()), steps.error().message)};
+  if (!steps) return Error{fmt::format("pad script {}, {}", quote(path.generic_string()), steps.error().message)};
   return steps;
 }
 

@@ -6,9 +6,9 @@
 
 #include <tickhall/ecs/world.hpp>
 
+#include "mirror/timeline.hpp"
 #include "replica/replica.hpp"
 #include "replica/store.hpp"
-#include "mirror/timeline.hpp"
 
 namespace tickhall::detail {
 

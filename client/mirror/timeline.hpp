@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "replica/scene.hpp"
 #include "mirror/world_writer.hpp"
+#include "replica/scene.hpp"
 
 namespace tickhall::detail::codec {
 

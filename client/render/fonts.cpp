@@ -4,17 +4,13 @@
 #include <vector>
 
 #include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
 
 #include "base/text.hpp"
+#include "render/font_files.hpp"
 
 namespace tickhall::detail {
 
 struct FontDeleter {
-  void operator()(FcConfig* config) const { FcConfigDestroy(config); }
-  void operator()(FcPattern* pattern) const { FcPatternDestroy(pattern); }
-  void operator()(FcFontSet* set) const { FcFontSetDestroy(set); }
-  void operator()(FcCharSet* set) const { FcCharSetDestroy(set); }
   void operator()(TTF_Font* font) const { TTF_CloseFont(font); }
   void operator()(SDL_Surface* surface) const { SDL_FreeSurface(surface); }
 };
@@ -23,10 +19,7 @@ template <class T>
 using Owned = std::unique_ptr<T, FontDeleter>;
 
 struct FontFace {
-  bool bold = false;
-  std::string file;
-  int index = 0;
-  Owned<FcCharSet> characters;
+  FontFile file;
   /// Opened on first use, and null for good if that fails.
   Owned<TTF_Font> font;
   bool tried = false;
@@ -35,41 +28,19 @@ struct FontFace {
 
 namespace {
 
-/// Appends the installed outline fonts, best first, without those that add no character.
-void list_faces(FcConfig* config, bool bold, std::vector<FontFace>& faces) {
-  const char* wanted = bold ? "Play,DejaVu Sans,sans-serif:bold" : "Play,DejaVu Sans,sans-serif:regular";
-  const Owned<FcPattern> pattern(FcNameParse(reinterpret_cast<const FcChar8*>(wanted)));
-  FcConfigSubstitute(config, pattern.get(), FcMatchPattern);
-  FcDefaultSubstitute(pattern.get());
-  FcResult result = FcResultMatch;
-  const Owned<FcFontSet> sorted(FcFontSort(config, pattern.get(), FcTrue, nullptr, &result));
-  for (int i = 0; sorted && i < sorted->nfont; ++i) {
-    const FcPattern* font = sorted->fonts[i];
-    FcChar8* file = nullptr;
-    FcCharSet* characters = nullptr;
-    FcBool outline = FcFalse;
-    int index = 0;
-    FcPatternGetString(font, FC_FILE, 0, &file);
-    FcPatternGetCharSet(font, FC_CHARSET, 0, &characters);
-    FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
-    FcPatternGetInteger(font, FC_INDEX, 0, &index);
-    if (file == nullptr || characters == nullptr || outline == FcFalse) continue;
-    FontFace& face = faces.emplace_back(FontFace{bold, reinterpret_cast<const char*>(file), index});
-    face.characters.reset(FcCharSetCopy(characters));
-  }
-}
-
 bool load_face(FontFace& face) {
   if (!face.tried) {
     face.tried = true;
-    face.font.reset(TTF_OpenFontIndex(face.file.c_str(), 16, face.index));
+    face.font.reset(TTF_OpenFontIndex(face.file.path.c_str(), 16, face.file.index));
     if (face.font) TTF_SetFontHinting(face.font.get(), TTF_HINTING_LIGHT_SUBPIXEL);
   }
   return face.font != nullptr;
 }
 
 bool draws(FontFace& face, char32_t character, bool bold) {
-  return face.bold == bold && FcCharSetHasChar(face.characters.get(), character) != FcFalse && load_face(face);
+  if (face.file.bold != bold) return false;
+  if (face.file.has) return face.file.has(character) && load_face(face);
+  return load_face(face) && TTF_GlyphIsProvided32(face.font.get(), character) != 0;
 }
 
 TTF_Font* set_up_for(FontFace& face, const TextRun& run) {
@@ -96,17 +67,16 @@ struct Fonts::State {
     TTF_Quit();
   }
 
-  Owned<FcConfig> config{FcInitLoadConfigAndFonts()};
   std::vector<FontFace> faces;
 };
 
 Result<std::unique_ptr<Fonts>> Fonts::open() {
   if (TTF_Init() != 0) return Error{std::string("cannot draw text: ") + TTF_GetError()};
   auto state = std::make_unique<State>();
+  for (FontFile& file : find_font_files()) state->faces.push_back({std::move(file)});
   for (const bool bold : {false, true}) {
-    if (state->config) list_faces(state->config.get(), bold, state->faces);
     if (std::ranges::none_of(state->faces, [&](FontFace& face) { return draws(face, '?', bold); })) {
-      return Error{"no font is installed; install fonts-play and fonts-dejavu-core"};
+      return Error{"no font is installed; " + advice_on_fonts()};
     }
   }
   return std::unique_ptr<Fonts>(new Fonts(std::move(state)));

@@ -1,4 +1,4 @@
-// Finds the system's fonts and renders short runs of text with them.
+// Renders short runs of text, each with the best font that has its characters.
 #pragma once
 
 #include <memory>

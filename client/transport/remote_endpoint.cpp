@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "net/client_core.hpp"
 #include "net/simulated/faulty_link.hpp"
-#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -27,20 +26,20 @@ std::future<Lookup> start_lookup(const std::string& name) {
   return result;
 }
 
-class UdpClient final : public ClientTransport, DatagramPort {
+class RemoteEndpoint final : public ClientEndpoint, DatagramPort {
  public:
-  explicit UdpClient(UdpClientOptions options)
+  explicit RemoteEndpoint(RemoteOptions options)
       : options_(std::move(options)),
         up_(Rng{options_.seed}.next()),
         down_(Rng{~options_.seed}.next()),
         core_(*this, options_.server, options_.trust, options_.timeout) {}
-  ~UdpClient() override { disconnect(); }
-  UdpClient(const UdpClient&) = delete;
-  UdpClient& operator=(const UdpClient&) = delete;
+  ~RemoteEndpoint() override { disconnect(); }
+  RemoteEndpoint(const RemoteEndpoint&) = delete;
+  RemoteEndpoint& operator=(const RemoteEndpoint&) = delete;
 
   void connect() override {
     core_.begin_attempt();
-    close_socket();
+    hang_up();
     candidates_.clear();
     if (const Result<IpAddress> ip = IpAddress::parse(options_.server.host)) {
       // People copy 0.0.0.0 from a server's "listening on" line.
@@ -54,7 +53,7 @@ class UdpClient final : public ClientTransport, DatagramPort {
     core_.disconnect();
     // The program may be about to exit, so the goodbye skips the added latency.
     release_outgoing(Instant::max() - Duration(1));
-    close_socket();
+    hang_up();
   }
 
   void send(Channel channel, ByteView message) override { core_.send(channel, message); }
@@ -66,10 +65,10 @@ class UdpClient final : public ClientTransport, DatagramPort {
     release_outgoing(now() + slack_);
   }
 
-  std::optional<TransportEvent> poll() override {
+  std::optional<ConnectionEvent> poll() override {
     // One turn for each run of calls, so that a caller's loop ends even while datagrams keep coming.
     if (!draining_) take_turn();
-    std::optional<TransportEvent> event = core_.poll();
+    std::optional<ConnectionEvent> event = core_.poll();
     draining_ = event.has_value();
     return event;
   }
@@ -80,8 +79,8 @@ class UdpClient final : public ClientTransport, DatagramPort {
   void transmit(const Route&, ByteView datagram) override {
     if (adds_faults()) {
       delay(up_, outgoing_, datagram);
-    } else if (socket_) {
-      socket_->send({}, datagram);
+    } else if (transport_) {
+      transport_->send({}, datagram);
     }
   }
 
@@ -93,9 +92,9 @@ class UdpClient final : public ClientTransport, DatagramPort {
   }
 
   void release_outgoing(Instant horizon) {
-    if (!socket_) return;
-    while (outgoing_.next_due() <= horizon) socket_->send({}, outgoing_.pop());
-    socket_->flush();
+    if (!transport_) return;
+    while (outgoing_.next_due() <= horizon) transport_->send({}, outgoing_.pop());
+    transport_->flush();
   }
 
   void take_turn() {
@@ -105,24 +104,24 @@ class UdpClient final : public ClientTransport, DatagramPort {
     const Duration frame = time - std::exchange(last_turn_, time);
     slack_ = std::min(frame, std::exchange(last_frame_, frame)) / 2;
 
-    if (core_.active()) read_socket();
+    if (core_.active()) read_datagrams();
     while (incoming_.next_due() <= time + slack_) core_.receive(incoming_.pop());
     core_.update();
     if (core_.unanswered()) seek_server();
     release_outgoing(time + slack_);
   }
 
-  void read_socket() {
-    for (int batches = 0; socket_ && batches < max_batches_per_poll; ++batches) {
-      const std::span<const ReceivedDatagram> batch = socket_->receive();
-      for (const ReceivedDatagram& datagram : batch) {
+  void read_datagrams() {
+    for (int batches = 0; transport_ && batches < max_batches_per_poll; ++batches) {
+      const Transport::Received batch = transport_->receive();
+      for (const ReceivedDatagram& datagram : batch.datagrams) {
         if (adds_faults()) {
           delay(down_, incoming_, datagram.bytes);
         } else {
           core_.receive(datagram.bytes);
         }
       }
-      if (batch.size() < UdpSocket::batch_size) return;
+      if (!batch.more) return;
     }
   }
 
@@ -142,16 +141,16 @@ class UdpClient final : public ClientTransport, DatagramPort {
 
   /// Greets the first address that this machine has a route to, and keeps the rest for later.
   void try_addresses(std::vector<IpAddress> addresses) {
-    close_socket();
+    hang_up();
     Error error;
     for (; !addresses.empty(); addresses.erase(addresses.begin())) {
       const Address address{addresses.front(), options_.server.port};
-      Result<UdpSocket> opened = UdpSocket::connect(address);
+      Result<std::unique_ptr<Transport>> opened = options_.dial(address);
       if (!opened) {
         error = opened.error();
         continue;
       }
-      socket_ = std::move(*opened);
+      transport_ = std::move(*opened);
       candidates_ = std::move(addresses);
       greeted_ = now();
       core_.greet(address);
@@ -161,19 +160,19 @@ class UdpClient final : public ClientTransport, DatagramPort {
     core_.fail({DisconnectReason::unreachable, "cannot reach " + options_.server.to_string() + ": " + error.message});
   }
 
-  void close_socket() {
-    socket_.reset();
+  void hang_up() {
+    transport_.reset();
     outgoing_.clear();
     incoming_.clear();
   }
 
-  UdpClientOptions options_;
+  RemoteOptions options_;
   FaultyLink up_;
   FaultyLink down_;
   DelayQueue<Bytes> outgoing_;
   DelayQueue<Bytes> incoming_;
   ClientCore core_;
-  std::optional<UdpSocket> socket_;
+  std::unique_ptr<Transport> transport_;
   std::future<Lookup> lookup_;
   /// The first is the one in use.
   std::vector<IpAddress> candidates_;
@@ -186,8 +185,14 @@ class UdpClient final : public ClientTransport, DatagramPort {
 
 }  // namespace
 
-std::unique_ptr<ClientTransport> make_udp_client(UdpClientOptions options) {
-  return std::make_unique<UdpClient>(std::move(options));
+Result<std::unique_ptr<Transport>> dial_udp(const Address& server) {
+  Result<UdpSocket> socket = UdpSocket::connect(server);
+  if (!socket) return socket.error();
+  return {std::make_unique<OverUdp<Transport>>(std::move(*socket))};
+}
+
+std::unique_ptr<ClientEndpoint> make_remote_endpoint(RemoteOptions options) {
+  return std::make_unique<RemoteEndpoint>(std::move(options));
 }
 
 }  // namespace tickhall::detail

@@ -1,4 +1,4 @@
-#include "net/discovery.hpp"
+#include "transport/server_search.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 # What the screens show and do. It needs no GL.
 tickhall_library(ui
-  SOURCES connect_pages.cpp field_lines.cpp inspector.cpp menu.cpp network_history.cpp playback.cpp screens.cpp
-          settings.cpp settings_pages.cpp text_entry.cpp ui_input.cpp viewpoint.cpp
+  SOURCES connect_pages.cpp field_lines.cpp inspector.cpp launch_file.cpp menu.cpp network_history.cpp playback.cpp
+          screens.cpp settings.cpp settings_json.cpp settings_pages.cpp text_entry.cpp ui_input.cpp viewpoint.cpp
   PUBLIC tickhall_input tickhall_components tickhall_net tickhall_protocol tickhall_replica
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -1,5 +1,5 @@
 // The pages around a connection: choosing a server, waiting for it, and why it ended.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "ui/screens.hpp"

@@ -1,7 +1,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ui/draw.hpp"
 #include "ui/playback.hpp"

@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "ui/settings_json.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-using SettingsJson = nlohmann::ordered_json;
 
 constexpr std::array<std::string_view, 3> graphics_names{"automatic", "fast", "best"};
 
@@ -109,25 +107,6 @@ Status read_entry(const std::string& key, const SettingsJson& value, ClientSetti
   return Error{fmt::format("unknown key {}{}", quote(key), suggest(key, keys))};
 }
 
-Result<SettingsJson> parse_settings_json(const std::string& text) {
-  constexpr int max_depth = 4;
-  bool too_deep = false;
-  const auto limit_depth = [&](int depth, SettingsJson::parse_event_t, SettingsJson&) {
-    too_deep = too_deep || depth > max_depth;
-    return !too_deep;
-  };
-  try {
-    SettingsJson root = SettingsJson::parse(text, limit_depth, true, true);
-    if (too_deep || !root.is_object()) return Error{"it does not hold settings"};
-    return root;
-  } catch (const SettingsJson::parse_error& error) {
-    const std::string_view before = std::string_view(text).substr(0, error.byte);
-    return Error{fmt::format("line {} is not valid JSON", 1 + std::ranges::count(before, '\n'))};
-  } catch (const SettingsJson::out_of_range&) {
-    return Error{"it holds a number that is too large"};
-  }
-}
-
 }  // namespace
 
 void ClientSettings::remember(RecentServer server) {
@@ -138,7 +117,7 @@ void ClientSettings::remember(RecentServer server) {
 }
 
 Result<ClientSettings> parse_client_settings(std::string_view text) {
-  const Result<SettingsJson> root = parse_settings_json(normalise_text(text));
+  const Result<SettingsJson> root = parse_settings_json(text);
   if (!root) return root.error();
   if (root->contains("version") && (*root)["version"] != ClientSettings::version) {
     return Error{
@@ -179,7 +158,8 @@ Result<ClientSettings> load_client_settings(const std::filesystem::path& path) {
   if (!bytes) return bytes.error();
   if (bytes->empty()) return ClientSettings{};
   Result<ClientSettings> settings = parse_client_settings(text_of(*bytes));
-  if (!settings) return Error{fmt::format("settings file {}: {}", quote(path.string()), settings.error().message)};
+  if (!settings)
+    return Error{fmt::format("settings file {}: {}", quote(path.generic_string()), settings.error().message)};
   return settings;
 }
 

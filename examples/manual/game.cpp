@@ -1,8 +1,8 @@
 // The code of docs/game.md, docs/testing.md and docs/recording.md, and tests that run it.
 #include <filesystem>
+#include <random>
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <tickhall/test_replay.hpp>
 
@@ -61,7 +61,7 @@ TEST(Tapper, AHeldStickMovesOneStep) {
 }
 
 TEST(Tapper, ARecordingRunsAgain) {
-  const std::filesystem::path folder = testing::TempDir() + "tapper-" + std::to_string(getpid());
+  const std::filesystem::path folder = testing::TempDir() + "tapper-" + std::to_string(std::random_device()());
   TestMatch match(tapper);
   TestRecorder recorder(match, folder);
   TestClient& ann = match.join("ann");

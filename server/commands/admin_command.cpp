@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "http/admin_request.hpp"
 #include "commands/commands.hpp"
 #include "config/config.hpp"
+#include "http/admin_request.hpp"
 #include "http/http.hpp"
 
 namespace tickhall::detail {
@@ -183,7 +183,8 @@ CommandOutcome administer(const std::vector<std::string>& words, const AdminFlag
     download = flags.output.empty() ? std::filesystem::path(operand).filename() : flags.output;
   // In the server's own folder, that file would be the recording itself.
   if (std::error_code code; flags.output.empty() && std::filesystem::is_regular_file(download, code))
-    return bad_input({fmt::format("{} is already here; choose a file with --output", quote(download.string()))});
+    return bad_input(
+        {fmt::format("{} is already here; choose a file with --output", quote(download.generic_string()))});
   const Duration timeout = action.name == "create" ? create_timeout : admin_timeout;
   const Result<HttpResponse> response =
       http_call(*settings->http, admin_request(action, operand, flags, *settings), timeout, download);

@@ -1,7 +1,7 @@
 // The `new` subcommand: writes a small, complete game to start from.
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"

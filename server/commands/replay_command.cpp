@@ -1,15 +1,15 @@
 // The `replay` subcommand: info, dump, verify and why.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
+#include "frame/world_json.hpp"
 #include "replay/match_files.hpp"
 #include "replay/replay_output.hpp"
-#include "frame/world_json.hpp"
 
 namespace tickhall::detail {
 namespace {

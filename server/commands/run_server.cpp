@@ -1,9 +1,8 @@
 // Chooses the subcommand, and reads the settings of the server itself.
 #include <algorithm>
 #include <array>
-#include <csignal>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tickhall/server.hpp>
 
@@ -73,8 +72,7 @@ int run_serve(const Invocation& invocation) {
 
                        // A reader of the log that goes away must not take the server with it, nor may a limit on file
                        // size.
-                       std::signal(SIGPIPE, SIG_IGN);
-                       std::signal(SIGXFSZ, SIG_IGN);
+                       survive_failed_writes();
                        return serve(*settings, sources.environment, invocation.games);
                      });
 }
@@ -88,7 +86,11 @@ int run_server(int argc, const char* const* argv, std::span<const GameDefinition
   if (games.empty()) throw UsageError("run_server needs at least one game");
   detail::Invocation invocation{
       .program = "tickhall-server", .arguments = detail::arguments_of(argc, argv), .games = games};
-  if (argc > 0) invocation.program = std::filesystem::path(argv[0]).filename();
+  detail::prepare_program();
+  if (argc > 0) invocation.program = std::filesystem::path(argv[0]).filename().string();
+  if (invocation.program.ends_with(detail::program_suffix())) {
+    invocation.program.resize(invocation.program.size() - detail::program_suffix().size());
+  }
   for (const GameDefinition& game : games) invocation.game_names.emplace_back(game.name);
 
   for (const detail::Subcommand& command : detail::subcommands) {

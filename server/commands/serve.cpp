@@ -5,19 +5,21 @@
 #include <cstdlib>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tickhall/version.hpp>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
+#include "hall/control.hpp"
 #include "http/admin_api.hpp"
 #include "http/agones.hpp"
-#include "hall/control.hpp"
-#include "transport/event_loop.hpp"
 #include "http/routes.hpp"
 #include "http/status_json.hpp"
 #include "platform/platform.hpp"
 #include "replay/match_files.hpp"
+#include "transport/event_loop.hpp"
+#include "transport/udp/udp_listener.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -72,7 +74,7 @@ class RunningServer {
     if (CommandOutcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
 
     // Until here a signal ends the process at once, even if a game never finishes setting up.
-    loop_.on_signal([this] { shut_down(EndReason::restarting, "signal"); });
+    stop_requests_.emplace([this] { loop_.post([this] { shut_down(EndReason::restarting, "signal"); }); });
     loop_.on_wake([this] {
       hall_->send_mail();
       stop_if_done();
@@ -97,26 +99,28 @@ class RunningServer {
   }
 
   CommandOutcome listen() {
-    UdpServerOptions options{
-        .bind = settings_.bind, .limits = settings_.limits, .on_events = [this] { hall_->receive(); }};
+    GatewayOptions options{.limits = settings_.limits, .on_events = [this] { hall_->receive(); }};
     options.limits.max_connections = settings_.room.max_clients + spare_connections;
     if (!settings_.state.empty()) {
-      if (CommandOutcome failure = failure_of(state_lock_.acquire(settings_.state), exit_failed)) return failure;
+      if (!state_lock_.acquire(settings_.state)) {
+        return job_failed({fmt::format("another server is using {}; give each its own --state",
+                                       quote(settings_.state.generic_string()))});
+      }
       const Result<ServerIdentity> identity = ServerIdentity::load_or_create(settings_.state / "identity.key");
       if (!identity) return CommandFailure{identity.error(), exit_bad_usage};
       options.identity = *identity;
     }
     identity_ = {.name = settings_.name, .key = options.identity.key().to_string()};
-    Result<std::unique_ptr<UdpServer>> udp = UdpServer::listen(loop_.context(), std::move(options));
-    if (!udp) return CommandFailure{udp.error(), exit_failed};
-    udp_ = *std::move(udp);
-    identity_.address = udp_->local_address().to_string();
+    Result<std::unique_ptr<ListeningTransport>> udp = listen_on_udp(loop_.context(), settings_.bind);
+    if (!udp) return job_failed(udp.error());
+    gateway_ = Gateway::open(loop_.context(), *std::move(udp), std::move(options));
+    identity_.address = gateway_->local_address().to_string();
 
     factory_.emplace(settings_, games_, log_);
-    hall_.emplace(settings_, *factory_, *udp_, log_, [this] { loop_.wake(); });
-    control_.emplace([this](EventLoop::Action action) { loop_.post(std::move(action)); }, *hall_, *udp_, identity_);
+    hall_.emplace(settings_, *factory_, *gateway_, log_, [this] { loop_.wake(); });
+    control_.emplace([this](EventLoop::Action action) { loop_.post(std::move(action)); }, *hall_, *gateway_, identity_);
     admin_.emplace(settings_, *control_, log_);
-    return failure_of(admin_->restore_bans(*udp_), exit_bad_usage);
+    return failure_of(admin_->restore_bans(*gateway_), exit_bad_usage);
   }
 
   Status start_http() {
@@ -174,11 +178,11 @@ class RunningServer {
   void advertise() {
     if (!settings_.discovery) return;
     const HostedRoomSettings& main_room = settings_.rooms.front();
-    udp_->advertise({.name = settings_.name,
-                     .game = main_room.game,
-                     .players = static_cast<std::uint16_t>(hall_->players()),
-                     .max_players = static_cast<std::uint16_t>(settings_.room.max_clients),
-                     .needs_password = !main_room.password.empty()});
+    gateway_->advertise({.name = settings_.name,
+                         .game = main_room.game,
+                         .players = static_cast<std::uint16_t>(hall_->players()),
+                         .max_players = static_cast<std::uint16_t>(settings_.room.max_clients),
+                         .needs_password = !main_room.password.empty()});
   }
 
   void tidy() {
@@ -203,7 +207,7 @@ class RunningServer {
 
   Status finish() {
     hall_->send_mail();
-    udp_->shut_down("the server is shutting down");
+    gateway_->shut_down("the server is shutting down");
     factory_->finish_writing();
     const ServerReport report = control_->report_here();
     log_.info("server stopped", {{"ticks", report.all_ticks().times.count()}, {"peak_clients", report.peak_clients}});
@@ -225,7 +229,8 @@ class RunningServer {
   std::optional<ExitWatchdog> watchdog_;
   FolderLock state_lock_;
   EventLoop loop_;
-  std::unique_ptr<UdpServer> udp_;
+  std::optional<StopRequests> stop_requests_;
+  std::unique_ptr<Gateway> gateway_;
   std::optional<RoomFactory> factory_;
   std::optional<Hall> hall_;
   std::optional<ServerControl> control_;

@@ -3,12 +3,9 @@
 
 #include "cli/command.hpp"
 #include "config/settings.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
-
-using Environment = std::map<std::string, std::string, std::less<>>;
-
-Environment process_environment();
 
 struct ConfigFile {
   struct RoomTable {

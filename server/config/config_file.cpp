@@ -1,7 +1,7 @@
 // Reads the TOML file into assignments that remember their lines.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include "base/text.hpp"

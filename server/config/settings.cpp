@@ -4,11 +4,12 @@
 #include <array>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "platform/platform.hpp"
 #include "room/settings.hpp"
 
 namespace tickhall::detail {
@@ -281,6 +282,8 @@ Result<HostedRoomSettings> derive_room(const Settings& settings, std::string_vie
 Result<std::string> parse_room_name(std::string_view name) {
   std::string lower = to_lower(trim(name));
   const bool plain = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
+  if (is_device_name(lower))
+    return Error{fmt::format("{} cannot be a room: it names a device on this system", quote(name))};
   if (plain && !lower.empty() && lower.size() <= max_room_name && lower[0] != '-') return lower;
   return Error{fmt::format("{} is not a room name: use up to {} letters, digits, - and _", quote(name), max_room_name)};
 }

@@ -11,9 +11,9 @@
 
 #include <tickhall/error.hpp>
 
+#include "base/address.hpp"
 #include "base/clock.hpp"
 #include "log/log.hpp"
-#include "base/address.hpp"
 #include "net/server_limits.hpp"
 
 namespace tickhall::detail {

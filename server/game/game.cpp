@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tickhall/detail/own_parts.hpp>
 #include <tickhall/game.hpp>

@@ -1,6 +1,6 @@
 #include "hall/control.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "platform/platform.hpp"
 
@@ -23,14 +23,14 @@ Status ServerControl::await(std::future<Status> asked, Duration patience) const 
 }
 
 Result<Hall::Rooms> ServerControl::rooms() const {
-  return on_loop([](Hall& hall, UdpServer&) -> Result<Hall::Rooms> { return hall.rooms(); });
+  return on_loop([](Hall& hall, Gateway&) -> Result<Hall::Rooms> { return hall.rooms(); });
 }
 
 ServerReport ServerControl::describe_server() const {
   ServerReport report = identity_;
   report.uptime = Clock::now() - started_;
-  report.network = udp_.counters();
-  report.links = udp_.link_summary();
+  report.network = gateway_.counters();
+  report.links = gateway_.link_summary();
   hall_.describe(report);
   return report;
 }
@@ -46,7 +46,7 @@ Result<ServerReport> ServerControl::survey() const {
   // The rooms are listed again together with the totals of former ones, so that none is counted twice.
   using Both = std::pair<ServerReport, Hall::Rooms>;
   Result<Both> both =
-      on_loop([this](Hall& hall, UdpServer&) -> Result<Both> { return Both(describe_server(), hall.rooms()); });
+      on_loop([this](Hall& hall, Gateway&) -> Result<Both> { return Both(describe_server(), hall.rooms()); });
   if (!both) return both.error();
   add_rooms_and_usage(both->first, both->second);
   return std::move(both->first);
@@ -74,7 +74,7 @@ Status ServerControl::healthy() const {
 
 Status ServerControl::ready() const {
   if (Status status = healthy(); !status) return status;
-  return on_loop([](Hall& hall, UdpServer&) -> Status {
+  return on_loop([](Hall& hall, Gateway&) -> Status {
     if (hall.shutting_down()) return Error{"the server is shutting down"};
     return hall.draining() ? Error{"the server is draining"} : Status();
   });

@@ -20,16 +20,16 @@ class ServerControl {
   static constexpr std::chrono::seconds room_stall{5};
 
   /// `post` runs a function on the network thread. `identity` holds the parts of a report that never change.
-  ServerControl(Post post, Hall& hall, UdpServer& udp, ServerReport identity)
-      : post_(std::move(post)), hall_(hall), udp_(udp), identity_(std::move(identity)) {}
+  ServerControl(Post post, Hall& hall, Gateway& gateway, ServerReport identity)
+      : post_(std::move(post)), hall_(hall), gateway_(gateway), identity_(std::move(identity)) {}
 
-  /// Runs `action(hall, udp)`, which returns a Result or a Status, on the network thread. It may still run after this
-  /// has given up, so it must capture by value.
-  template <class Action, class Outcome = std::invoke_result_t<Action, Hall&, UdpServer&>>
+  /// Runs `action(hall, gateway)`, which returns a Result or a Status, on the network thread. It may still run after
+  /// this has given up, so it must capture by value.
+  template <class Action, class Outcome = std::invoke_result_t<Action, Hall&, Gateway&>>
   Outcome on_loop(Action action) const {
     const auto promise = std::make_shared<std::promise<Outcome>>();
     std::future<Outcome> outcome = promise->get_future();
-    post_([this, promise, action = std::move(action)] { promise->set_value(action(hall_, udp_)); });
+    post_([this, promise, action = std::move(action)] { promise->set_value(action(hall_, gateway_)); });
     if (wait(outcome, Clock::now() + loop_stall)) return outcome.get();
     return Error{closed_ ? "the server is shutting down" : "the network loop has stalled"};
   }
@@ -64,7 +64,7 @@ class ServerControl {
 
   Post post_;
   Hall& hall_;
-  UdpServer& udp_;
+  Gateway& gateway_;
   const ServerReport identity_;
   const Instant started_ = Clock::now();
   std::atomic<bool> closed_ = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "protocol/secrets.hpp"
@@ -18,10 +18,10 @@ std::uint32_t number_of(ConnectionId connection) { return static_cast<std::uint3
 
 }  // namespace
 
-Hall::Hall(const Settings& settings, const RoomFactory& factory, ServerTransport& transport, Log log,
+Hall::Hall(const Settings& settings, const RoomFactory& factory, ServerEndpoint& endpoint, Log log,
            std::function<void()> wake)
     : settings_(settings),
-      transport_(transport),
+      endpoint_(endpoint),
       log_(std::move(log)),
       mailbox_(std::move(wake)),
       workers_(settings.workers),
@@ -107,43 +107,43 @@ Hall::Rooms Hall::rooms() const {
 
 void Hall::receive() {
   bool answered = false;
-  while (const std::optional<TransportEvent> event = transport_.poll()) {
-    if (event->kind == TransportEvent::Kind::connected) {
-      const std::optional<ConnectionStats> stats = transport_.stats(event->connection);
-      guests_[event->connection] = {Clock::now(), stats ? stats->address : Address{}};
-    } else if (const auto guest = guests_.find(event->connection); guest != guests_.end()) {
+  while (const std::optional<ConnectionEvent> event = endpoint_.poll()) {
+    if (event->kind == ConnectionEvent::Kind::connected) {
+      const std::optional<ConnectionStats> stats = endpoint_.stats(event->connection);
+      clients_[event->connection] = {Clock::now(), stats ? stats->address : Address{}};
+    } else if (const auto client = clients_.find(event->connection); client != clients_.end()) {
       answered = answered || event->channel == Channel::reliable;
-      route(*event, guest->second);
+      route(*event, client->second);
     }
   }
-  if (answered) transport_.flush();
+  if (answered) endpoint_.flush();
 }
 
-void Hall::route(const TransportEvent& event, Guest& guest) {
-  if (event.kind == TransportEvent::Kind::disconnected) {
-    if (guest.room) guest.room->deliver(event);
+void Hall::route(const ConnectionEvent& event, HallClient& client) {
+  if (event.kind == ConnectionEvent::Kind::disconnected) {
+    if (client.room) client.room->deliver(event);
     forget(event.connection);
-  } else if (!guest.room) {
-    if (event.channel == Channel::reliable) greet(event, guest);
-  } else if (!guest.room->deliver(event) && event.channel == Channel::reliable) {
+  } else if (!client.room) {
+    if (event.channel == Channel::reliable) greet(event, client);
+  } else if (!client.room->deliver(event) && event.channel == Channel::reliable) {
     // Inputs are repeated and may be dropped, but a reliable message cannot be.
-    guest.room->deliver({.kind = TransportEvent::Kind::disconnected,
-                         .connection = event.connection,
-                         .reason = DisconnectReason::lost,
-                         .time = event.time});
+    client.room->deliver({.kind = ConnectionEvent::Kind::disconnected,
+                          .connection = event.connection,
+                          .reason = DisconnectReason::lost,
+                          .time = event.time});
     send_goodbye(*this, event.connection, {EndReason::timed_out, "the room is not responding"});
   }
 }
 
-void Hall::greet(const TransportEvent& event, Guest& guest) {
+void Hall::greet(const ConnectionEvent& event, HallClient& client) {
   std::variant<Hello, Ending> first = read_hello(event.data);
   if (const auto* ending = std::get_if<Ending>(&first)) return refuse(event.connection, *ending);
   auto& hello = std::get<Hello>(first);
   const std::variant<std::shared_ptr<HostedRoom>, Ending> room = room_for(hello);
   if (const auto* ending = std::get_if<Ending>(&room)) return refuse(event.connection, *ending);
-  guest.room = std::get<0>(room);
-  guest.spectator = hello.spectate;
-  guest.room->admit(event.connection, {std::move(hello), guest.address.ip.is_loopback(), full()}, event.time);
+  client.room = std::get<0>(room);
+  client.spectator = hello.spectate;
+  client.room->admit(event.connection, {std::move(hello), client.address.ip.is_loopback(), full()}, event.time);
   ++routed_;
 }
 
@@ -186,66 +186,66 @@ void Hall::send_mail() {
   for (const Mail::Notice& notice : collected_.notices) note(notice);
   collected_.notices.clear();
   collected_.messages.drain_into(*this);
-  transport_.flush();
+  endpoint_.flush();
 }
 
 void Hall::send(ConnectionId connection, Channel channel, ByteView message) {
-  transport_.send(connection, channel, message);
+  endpoint_.send(connection, channel, message);
 }
 
 void Hall::disconnect(ConnectionId connection, std::string_view cause) {
-  transport_.disconnect(connection, cause);
+  endpoint_.disconnect(connection, cause);
   forget(connection);
 }
 
 void Hall::note(const Mail::Notice& mail) {
   const RoomNotice& notice = mail.notice;
-  const auto guest = guests_.find(notice.connection);
-  const std::string address = guest == guests_.end() ? "" : guest->second.address.to_string();
+  const auto client = clients_.find(notice.connection);
+  const std::string address = client == clients_.end() ? "" : client->second.address.to_string();
   const LogField room("room", mail.room);
-  const LogField client("client", number_of(notice.connection));
+  const LogField number("client", number_of(notice.connection));
   const LogField reason("reason", name_of(notice.ending.reason));
   if (notice.kind == RoomNotice::Kind::ended) {
-    log_.info("client left", {room, client, {"name", notice.name}, reason});
+    log_.info("client left", {room, number, {"name", notice.name}, reason});
   } else if (notice.kind == RoomNotice::Kind::refused) {
     ++refusals_[reason.value];
-    log_.info("client refused", {client, {"address", address}, reason});
+    log_.info("client refused", {number, {"address", address}, reason});
   } else {
-    if (guest != guests_.end() && !std::exchange(guest->second.welcomed, true)) ++welcomed_;
+    if (client != clients_.end() && !std::exchange(client->second.welcomed, true)) ++welcomed_;
     peak_clients_ = std::max({peak_clients_, welcomed_, 1});
     log_.info(notice.kind == RoomNotice::Kind::resumed ? "client returned" : "client joined",
-              {room, client, {"name", notice.name}, {"address", address}});
+              {room, number, {"name", notice.name}, {"address", address}});
   }
 }
 
 void Hall::forget(ConnectionId connection) {
-  const auto guest = guests_.find(connection);
-  if (guest == guests_.end()) return;
-  routed_ -= guest->second.room ? 1 : 0;
-  welcomed_ -= guest->second.welcomed ? 1 : 0;
-  guests_.erase(guest);
+  const auto client = clients_.find(connection);
+  if (client == clients_.end()) return;
+  routed_ -= client->second.room ? 1 : 0;
+  welcomed_ -= client->second.welcomed ? 1 : 0;
+  clients_.erase(client);
 }
 
 void Hall::tidy(Instant now) {
   std::vector<std::pair<ConnectionId, Ending>> stranded;
-  for (const auto& [connection, guest] : guests_) {
-    if (!guest.room && now - guest.arrived > hello_timeout)
+  for (const auto& [connection, client] : clients_) {
+    if (!client.room && now - client.arrived > hello_timeout)
       stranded.emplace_back(connection, Ending{EndReason::timed_out});
-    if (guest.room && guest.room->pulse().state == RoomState::failed)
+    if (client.room && client.room->pulse().state == RoomState::failed)
       stranded.emplace_back(connection, Ending{EndReason::game_failed});
   }
   // What the rooms said before they ended goes first.
   if (!stranded.empty()) send_mail();
   for (const auto& [connection, ending] : stranded) send_goodbye(*this, connection, ending);
-  if (!stranded.empty()) transport_.flush();
+  if (!stranded.empty()) endpoint_.flush();
 
   Rooms expired;
   for (const auto& [name, room] : rooms_) {
     if (room->origin() != RoomOrigin::on_demand || shutting_down()) continue;
     const RoomPulse pulse = room->pulse();
     if (pulse.occupied || now - pulse.vacant_since <= settings_.room_timeout) continue;
-    const auto is_inside = [inside = room.get()](const auto& guest) { return guest.second.room.get() == inside; };
-    if (std::ranges::none_of(guests_, is_inside)) expired.push_back(room);
+    const auto is_inside = [inside = room.get()](const auto& client) { return client.second.room.get() == inside; };
+    if (std::ranges::none_of(clients_, is_inside)) expired.push_back(room);
   }
   // The players of a failed room did not choose to leave, and its save may only need another build.
   for (const auto& room : expired) close_room(room, room->pulse().state != RoomState::failed && room->settings().saved);
@@ -274,7 +274,7 @@ bool Hall::vacant() const {
 
 int Hall::players() const {
   const auto is_player = [](const auto& entry) { return entry.second.welcomed && !entry.second.spectator; };
-  return static_cast<int>(std::ranges::count_if(guests_, is_player));
+  return static_cast<int>(std::ranges::count_if(clients_, is_player));
 }
 
 void Hall::shut_down(EndReason reason) {
@@ -298,9 +298,9 @@ void Hall::describe(ServerReport& report) const {
   for (const auto& room : closing_) report.former_rooms.merge(room->report().ticks);
   report.room_failures = former_failures_;
   for (const auto& entry : rooms_) report.room_failures += entry.second->pulse().state == RoomState::failed ? 1 : 0;
-  for (const auto& [connection, guest] : guests_) {
-    const std::optional<ConnectionStats> stats = transport_.stats(connection);
-    if (stats && guest.welcomed) report.clients.emplace(connection, *stats);
+  for (const auto& [connection, client] : clients_) {
+    const std::optional<ConnectionStats> stats = endpoint_.stats(connection);
+    if (stats && client.welcomed) report.clients.emplace(connection, *stats);
   }
 }
 

@@ -9,7 +9,7 @@
 
 namespace tickhall::detail {
 
-/// Belongs to the transport's thread. It only moves bytes and never waits for a room.
+/// Belongs to the network thread. It only moves bytes and never waits for a room.
 class Hall final : private MessageSink {
  public:
   using Rooms = std::vector<std::shared_ptr<HostedRoom>>;
@@ -19,7 +19,7 @@ class Hall final : private MessageSink {
   static constexpr std::chrono::seconds hello_timeout{10};
 
   /// `wake` is called from other threads to ask for a call of send_mail().
-  Hall(const Settings& settings, const RoomFactory& factory, ServerTransport& transport, Log log,
+  Hall(const Settings& settings, const RoomFactory& factory, ServerEndpoint& endpoint, Log log,
        std::function<void()> wake);
   ~Hall() override;
 
@@ -35,9 +35,9 @@ class Hall final : private MessageSink {
   Result<std::shared_ptr<HostedRoom>> find_room(std::string_view name) const;
   Rooms rooms() const;
 
-  /// Passes the transport's events to the rooms.
+  /// Passes the endpoint's events to the rooms.
   void receive();
-  /// Passes the rooms' output to the transport.
+  /// Passes the rooms' output to the endpoint.
   void send_mail();
   /// Call it a few times a second. It drops silent connections and the rooms that are done.
   void tidy(Instant now);
@@ -59,7 +59,7 @@ class Hall final : private MessageSink {
   void describe(ServerReport& report) const;
 
  private:
-  struct Guest {
+  struct HallClient {
     Instant arrived;
     Address address;
     std::shared_ptr<HostedRoom> room;  ///< None until the hello.
@@ -73,8 +73,8 @@ class Hall final : private MessageSink {
   bool full() const { return routed_ >= settings_.room.max_clients; }
   /// Such a name stays the config's even while its room is closed, since its save is kept under it.
   bool is_configured(std::string_view name) const;
-  void route(const TransportEvent& event, Guest& guest);
-  void greet(const TransportEvent& event, Guest& guest);
+  void route(const ConnectionEvent& event, HallClient& client);
+  void greet(const ConnectionEvent& event, HallClient& client);
   std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello);
   void refuse(ConnectionId connection, const Ending& ending);
   void note(const Mail::Notice& mail);
@@ -83,7 +83,7 @@ class Hall final : private MessageSink {
   void retire(const std::shared_ptr<HostedRoom>& room);
 
   const Settings& settings_;
-  ServerTransport& transport_;
+  ServerEndpoint& endpoint_;
   Log log_;
   Mailbox mailbox_;
   Workers workers_;
@@ -92,7 +92,7 @@ class Hall final : private MessageSink {
 
   std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>> rooms_;
   Rooms closing_;
-  std::unordered_map<ConnectionId, Guest> guests_;
+  std::unordered_map<ConnectionId, HallClient> clients_;
   const Instant started_ = Clock::now();
   bool draining_ = false;
   std::optional<EndReason> shut_down_reason_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "platform/platform.hpp"
@@ -65,14 +65,14 @@ std::future<Status> HostedRoom::refresh() {
 
 void HostedRoom::admit(ConnectionId connection, Admission admission, Instant now) {
   const std::scoped_lock lock(mutex_);
-  inbox_.events.push({.kind = TransportEvent::Kind::connected, .connection = connection, .time = now});
+  inbox_.events.push({.kind = ConnectionEvent::Kind::connected, .connection = connection, .time = now});
   inbox_.admissions.push_back(std::move(admission));
   wake_locked();
 }
 
-bool HostedRoom::deliver(const TransportEvent& event) {
+bool HostedRoom::deliver(const ConnectionEvent& event) {
   const std::scoped_lock lock(mutex_);
-  if (event.kind == TransportEvent::Kind::message && inbox_.events.size_bytes() > max_inbox_bytes) return false;
+  if (event.kind == ConnectionEvent::Kind::message && inbox_.events.size_bytes() > max_inbox_bytes) return false;
   inbox_.events.push(event);
   wake_locked();
   return true;
@@ -166,8 +166,8 @@ Status HostedRoom::open_room() {
 
 void HostedRoom::feed_room() {
   auto admission = taken_.admissions.begin();
-  while (const std::optional<TransportEvent> event = taken_.events.pop()) {
-    if (event->kind == TransportEvent::Kind::connected) {
+  while (const std::optional<ConnectionEvent> event = taken_.events.pop()) {
+    if (event->kind == ConnectionEvent::Kind::connected) {
       let_in(*event, *admission++);
     } else {
       open_->room().handle(*event);
@@ -179,7 +179,7 @@ void HostedRoom::feed_room() {
   taken_.requests.clear();
 }
 
-void HostedRoom::let_in(const TransportEvent& event, const Admission& admission) {
+void HostedRoom::let_in(const ConnectionEvent& event, const Admission& admission) {
   Room& room = open_->room();
   if (admission.server_full &&
       std::ranges::count(room.claims(), digest_of(admission.hello.resume_token), &SeatClaim::token_hash) == 0) {
@@ -195,8 +195,8 @@ void HostedRoom::let_in(const TransportEvent& event, const Admission& admission)
 /// Answers what was already on its way when the room ended.
 void HostedRoom::turn_away() {
   const EndReason reason = state_ == RoomState::failed ? EndReason::game_failed : EndReason::room_closed;
-  while (const std::optional<TransportEvent> event = taken_.events.pop()) {
-    if (event->kind == TransportEvent::Kind::connected) send_goodbye(mail_.messages, event->connection, {reason});
+  while (const std::optional<ConnectionEvent> event = taken_.events.pop()) {
+    if (event->kind == ConnectionEvent::Kind::connected) send_goodbye(mail_.messages, event->connection, {reason});
   }
   for (Request& request : taken_.requests) request.result.set_value(Error{failure_});
 }

@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
+#include "config/settings.hpp"
 #include "hall/mailbox.hpp"
 #include "hall/report.hpp"
 #include "hall/room_factory.hpp"
-#include "config/settings.hpp"
 #include "hall/tick_schedule.hpp"
 #include "hall/workers.hpp"
 
@@ -50,7 +50,7 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
 
   void admit(ConnectionId connection, Admission admission, Instant now);
   /// False if the room is too far behind to take a message. Disconnections are always taken.
-  bool deliver(const TransportEvent& event);
+  bool deliver(const ConnectionEvent& event);
   void set_draining(bool draining);
   /// Says goodbye to the clients, saves, and closes the recording.
   void close(EndReason reason, bool discard_save);
@@ -81,7 +81,7 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
   Status work(bool draining);
   Status open_room();
   void feed_room();
-  void let_in(const TransportEvent& event, const Admission& admission);
+  void let_in(const ConnectionEvent& event, const Admission& admission);
   void turn_away();
   void end(RoomState state, const std::string& cause);
   void publish_details();

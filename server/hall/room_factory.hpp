@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "hall/report.hpp"
 #include "config/settings.hpp"
+#include "hall/report.hpp"
 #include "room/room.hpp"
 
 namespace tickhall {

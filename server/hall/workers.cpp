@@ -7,7 +7,8 @@
 #include <asio/basic_waitable_timer.hpp>
 #include <asio/executor_work_guard.hpp>
 #include <asio/io_context.hpp>
-#include <pthread.h>
+
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 
@@ -21,7 +22,7 @@ Workers::Workers(int threads) : state_(std::make_unique<State>()) {
   if (threads == 0) threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 2, 64);
   for (int index = 0; index < threads; ++index) {
     state_->threads.emplace_back([&context = state_->context] {
-      pthread_setname_np(pthread_self(), "rooms");
+      name_this_thread("rooms");
       context.run();
     });
   }

@@ -1,4 +1,7 @@
 // The threads that run rooms. A room is tied to none of them, so a slow one takes one thread and the rest carry on.
+//
+// They are not the Crew, which helps inside one tick. Work here runs when it is due and cannot be pre-empted, so a part
+// of one room's tick would wait behind whole ticks of others, or make them late. The system can pre-empt a helper.
 #pragma once
 
 #include <memory>

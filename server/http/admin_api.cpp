@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "http/admin_request.hpp"
 #include "hall/control.hpp"
+#include "http/admin_request.hpp"
 #include "http/status_json.hpp"
 #include "protocol/secrets.hpp"
 #include "replay/recorder.hpp"
@@ -66,7 +66,7 @@ struct AdminCall {
     const Result<HostedRoomSettings> wanted = fields.room(settings);
     if (!wanted) return refusal(400, wanted.error());
     const auto room =
-        control.on_loop([room = *wanted](Hall& hall, UdpServer&) { return hall.open_room(room, RoomOrigin::admin); });
+        control.on_loop([room = *wanted](Hall& hall, Gateway&) { return hall.open_room(room, RoomOrigin::admin); });
     if (!room) return refusal(409, room.error());
     Status status = control.await((*room)->refresh(), slow_work_patience);
     if (status && !settings.state.empty()) {
@@ -79,7 +79,7 @@ struct AdminCall {
   }
 
   HttpResponse close_room() const {
-    const auto room = control.on_loop([name = subject](Hall& hall, UdpServer&) { return hall.find_room(name); });
+    const auto room = control.on_loop([name = subject](Hall& hall, Gateway&) { return hall.find_room(name); });
     if (!room) return refusal(404, room.error());
     if (const Status status = close(*room); !status) return refusal(503, status.error());
     const std::string name = (*room)->settings().name;
@@ -96,7 +96,7 @@ struct AdminCall {
   }
 
   HttpResponse list_bans() const {
-    const auto bans = control.on_loop([](Hall&, UdpServer& udp) { return Result(udp.bans()); });
+    const auto bans = control.on_loop([](Hall&, Gateway& gateway) { return Result(gateway.bans()); });
     if (!bans) return refusal(503, bans.error());
     std::vector<std::string> items;
     for (const IpAddress& address : *bans) items.push_back(json_string(address.to_string()));
@@ -177,7 +177,7 @@ struct AdminCall {
 
   Status close(const std::shared_ptr<HostedRoom>& room) const {
     // An action that the loop never gets to outlives the hall, which a room must not.
-    return control.on_loop([wanted = std::weak_ptr(room)](Hall& hall, UdpServer&) {
+    return control.on_loop([wanted = std::weak_ptr(room)](Hall& hall, Gateway&) {
       if (const auto open = wanted.lock()) hall.close_room(open);
       return Status();
     });
@@ -217,7 +217,7 @@ struct AdminCall {
     if (!is_printable(ending.detail) || ending.detail.size() > max_goodbye_detail_size) {
       return Error{fmt::format("the reason must be printable and at most {} bytes", max_goodbye_detail_size)};
     }
-    const auto room = control.on_loop([name = target.room](Hall& hall, UdpServer&) { return hall.find_room(name); });
+    const auto room = control.on_loop([name = target.room](Hall& hall, Gateway&) { return hall.find_room(name); });
     if (!room) return room.error();
     const Status removed = control.await((*room)->ask([target, ending](OpenRoom& open) -> Status {
       const bool present = target.connection != ConnectionId::none;
@@ -230,12 +230,12 @@ struct AdminCall {
 
   HttpResponse change_ban(const IpAddress& address, bool banned) const {
     using Bans = Result<std::vector<IpAddress>>;
-    const Bans bans = control.on_loop([address, banned](Hall& hall, UdpServer& udp) -> Bans {
+    const Bans bans = control.on_loop([address, banned](Hall& hall, Gateway& gateway) -> Bans {
       hall.send_mail();
-      if (banned) udp.ban(address);
-      if (!banned && !udp.unban(address)) return Error{fmt::format("{} is not banned", address.to_string())};
+      if (banned) gateway.ban(address);
+      if (!banned && !gateway.unban(address)) return Error{fmt::format("{} is not banned", address.to_string())};
       hall.receive();
-      return udp.bans();
+      return gateway.bans();
     });
     if (!bans) return refusal(banned ? 503 : 404, bans.error());
     std::string lines;
@@ -247,7 +247,7 @@ struct AdminCall {
 
   /// The room that the request names, or else every room that is running.
   Result<Hall::Rooms> chosen_rooms() const {
-    return control.on_loop([name = fields.get("room")](Hall& hall, UdpServer&) -> Result<Hall::Rooms> {
+    return control.on_loop([name = fields.get("room")](Hall& hall, Gateway&) -> Result<Hall::Rooms> {
       Hall::Rooms all = hall.rooms();
       std::erase_if(all, [](const auto& room) { return room->pulse().ended(); });
       if (name.empty()) return all;
@@ -264,7 +264,7 @@ struct AdminCall {
   }
 
   HttpResponse set_draining(bool draining) const {
-    const Status status = control.on_loop([draining](Hall& hall, UdpServer&) {
+    const Status status = control.on_loop([draining](Hall& hall, Gateway&) {
       hall.set_draining(draining);
       return Status();
     });
@@ -322,7 +322,7 @@ Status reopen_room(const Settings& settings, const fs::path& file, Hall& hall) {
 
 }  // namespace
 
-Status AdminApi::restore_bans(UdpServer& udp) const {
+Status AdminApi::restore_bans(Gateway& gateway) const {
   const fs::path file = settings_.state / bans_file;
   std::error_code ignored;
   if (settings_.state.empty() || !fs::exists(file, ignored)) return {};
@@ -335,7 +335,7 @@ Status AdminApi::restore_bans(UdpServer& udp) const {
     if (entry.empty()) continue;
     const Result<IpAddress> address = IpAddress::parse(entry);
     if (!address) return Error{fmt::format("{}:{}: {}", file.string(), number, address.error().message)};
-    udp.ban(*address);
+    gateway.ban(*address);
   }
   return {};
 }

@@ -3,14 +3,14 @@
 
 #include <mutex>
 
-#include "http/http.hpp"
 #include "config/settings.hpp"
+#include "http/http.hpp"
 
 namespace tickhall::detail {
 
 class ServerControl;
 class Hall;
-class UdpServer;
+class Gateway;
 
 class AdminApi {
  public:
@@ -18,7 +18,7 @@ class AdminApi {
       : settings_(settings), control_(control), log_(std::move(log)) {}
 
   /// These two are for the network thread, before its loop runs. A room that no longer opens is only logged.
-  Status restore_bans(UdpServer& udp) const;
+  Status restore_bans(Gateway& gateway) const;
   void restore_rooms(Hall& hall) const;
 
   /// Checks the token before it looks at anything else. Any thread but the network thread may call it.

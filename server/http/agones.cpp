@@ -1,6 +1,6 @@
 #include "http/agones.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
@@ -57,7 +57,7 @@ void Agones::exchange() {
   if (!call("POST", "/health", "{}") || finished_) return;
 
   const bool is_allocated = allocated();
-  const Result<Occupancy> now = control_.on_loop([](Hall& hall, UdpServer&) -> Result<Occupancy> {
+  const Result<Occupancy> now = control_.on_loop([](Hall& hall, Gateway&) -> Result<Occupancy> {
     return Occupancy{hall.players(), hall.vacant(), hall.draining()};
   });
   if (!now) return;

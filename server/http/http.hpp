@@ -8,8 +8,8 @@
 
 #include <tickhall/error.hpp>
 
-#include "base/clock.hpp"
 #include "base/address.hpp"
+#include "base/clock.hpp"
 
 namespace tickhall::detail {
 

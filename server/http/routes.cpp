@@ -1,7 +1,7 @@
 #include "http/routes.hpp"
 
-#include "http/admin_api.hpp"
 #include "hall/control.hpp"
+#include "http/admin_api.hpp"
 #include "http/metrics.hpp"
 #include "http/status_json.hpp"
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tickhall/level.hpp>
 

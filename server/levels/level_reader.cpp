@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tickhall/level.hpp>
 

@@ -2,13 +2,13 @@
 
 #include <array>
 #include <chrono>
-#include <ctime>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spdlog/async_logger.h>
 #include <spdlog/details/thread_pool.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include "base/calendar.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {
@@ -23,13 +23,9 @@ std::string_view level_name(LogLevel level) {
 
 std::string utc_now() {
   const auto now = std::chrono::system_clock::now();
-  const std::time_t seconds = std::chrono::system_clock::to_time_t(now);
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 32> text{};
-  const std::size_t length = std::strftime(text.data(), text.size(), "%FT%T", &parts);
-  return fmt::format("{}.{:03}Z", std::string_view(text.data(), length),
-                     now.time_since_epoch() / std::chrono::milliseconds(1) % 1000);
+  const CalendarTime time = calendar_time(std::chrono::floor<std::chrono::seconds>(now));
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", time.year, time.month, time.day, time.hour,
+                     time.minute, time.second, now.time_since_epoch() / std::chrono::milliseconds(1) % 1000);
 }
 
 /// Unlike quote(), this keeps the whole of a long cause.

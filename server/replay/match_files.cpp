@@ -1,26 +1,26 @@
 #include "replay/match_files.hpp"
 
-#include <array>
 #include <ctime>
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <tickhall/version.hpp>
 
+#include "base/calendar.hpp"
 #include "base/files.hpp"
-#include "platform/platform.hpp"
 #include "base/text.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 
 Status prepare_folder(const std::filesystem::path& folder) {
   std::error_code code;
   std::filesystem::create_directories(folder, code);
-  if (!code && access(folder.c_str(), W_OK | X_OK) != 0) code = {errno, std::generic_category()};
+  if (!code && !may_write(folder)) code = {errno, std::generic_category()};
   if (!code) return {};
-  return Error{fmt::format("cannot write to {} as user id {}: {}", quote(folder.string()), getuid(), code.message())};
+  return Error{
+      fmt::format("cannot write to {} as {}: {}", quote(folder.generic_string()), describe_user(), code.message())};
 }
 
 std::string file_name_part(std::string_view text) {
@@ -33,11 +33,9 @@ std::string file_name_part(std::string_view text) {
 }
 
 std::string time_for_file_name(std::int64_t seconds) {
-  const std::time_t time = seconds;
-  std::tm parts{};
-  std::array<char, 32> text{};
-  return {text.data(),
-          gmtime_r(&time, &parts) != nullptr ? std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &parts) : 0};
+  const CalendarTime time = calendar_time(std::chrono::sys_seconds(std::chrono::seconds(seconds)));
+  return fmt::format("{:04}{:02}{:02}-{:02}{:02}{:02}", time.year, time.month, time.day, time.hour, time.minute,
+                     time.second);
 }
 
 std::int64_t seconds_since_1970() { return std::time(nullptr); }

@@ -1,6 +1,6 @@
 #include "replay/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "recording/writer.hpp"
@@ -31,7 +31,7 @@ class RecordingFiles {
     writer_.emplace(*std::move(created));
     ++status.files;
     file_bytes = 0;
-    worker_.log(DiskWorker::Severity::note, "recording to " + quote(name_->path().string()));
+    worker_.log(DiskWorker::Severity::note, "recording to " + quote(name_->path().generic_string()));
   }
 
   void append(TickRun run, std::span<const Frame> frames) {
@@ -64,7 +64,7 @@ class RecordingFiles {
     if (settings_.folder_bytes == 0) return;
     for (const std::filesystem::path& path : prune_recordings(settings_.folder, settings_.folder_bytes - headroom())) {
       worker_.log(DiskWorker::Severity::note,
-                  fmt::format("removed {} to stay under the limit for recordings", quote(path.string())));
+                  fmt::format("removed {} to stay under the limit for recordings", quote(path.generic_string())));
     }
   }
 

@@ -4,8 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include <fmt/core.h>
-#include <fnmatch.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "recording/chunk_file.hpp"
@@ -20,14 +19,20 @@ namespace fs = std::filesystem;
 std::mutex open_recordings_mutex;
 std::set<fs::path> open_recordings;
 
+/// Whether `text` is `pattern`, in which # stands for any digit.
+bool fits_digits(std::string_view text, std::string_view pattern) {
+  return std::ranges::equal(text, pattern, [](char letter, char wanted) {
+    return wanted == '#' ? letter >= '0' && letter <= '9' : letter == wanted;
+  });
+}
+
 bool is_own_recording(const fs::path& path) {
-  const auto digits = [](int count) {
-    std::string pattern;
-    while (count-- > 0) pattern += "[0-9]";
-    return pattern;
-  };
-  static const std::string pattern = digits(8) + "-" + digits(6) + "-*-" + digits(10) + ".tickhall";
-  if (fnmatch(pattern.c_str(), path.filename().c_str(), 0) != 0) return false;
+  constexpr std::string_view before_room = "########-######-";
+  constexpr std::string_view after_room = "-##########.tickhall";
+  const std::string name = path.filename().string();
+  if (name.size() < before_room.size() + after_room.size()) return false;
+  if (!fits_digits(name.substr(0, before_room.size()), before_room)) return false;
+  if (!fits_digits(name.substr(name.size() - after_room.size()), after_room)) return false;
   Result<ChunkFile> file = ChunkFile::open(path);
   return file && file->at(0).has_value();
 }

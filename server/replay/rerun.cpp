@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "replay/match_files.hpp"
 #include "capture/capture.hpp"
+#include "replay/match_files.hpp"
 
 namespace tickhall::detail {
 
@@ -13,7 +13,7 @@ Result<Rerun> Rerun::open(const std::filesystem::path& path, std::span<const Gam
   if (!recording) return recording.error();
   const RecordingHeader& header = recording->header();
   const auto refused = [&](const std::string& cause) {
-    return Error{"cannot re-run " + quote(path.string()) + ": " + cause};
+    return Error{"cannot re-run " + quote(path.generic_string()) + ": " + cause};
   };
   const auto game = std::ranges::find(games, header.game, &GameDefinition::name);
   if (game == games.end())

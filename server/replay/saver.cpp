@@ -4,7 +4,7 @@
 #include <array>
 #include <atomic>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -42,7 +42,7 @@ Result<path> set_aside(const path& save, std::string_view why) {
     kept = fmt::format("{}.{}-{}", save.string(), why, time_for_file_name(time));
   }
   std::filesystem::rename(save, kept, code);
-  if (code) return Error{fmt::format("cannot set {} aside: {}", quote(save.string()), code.message())};
+  if (code) return Error{fmt::format("cannot set {} aside: {}", quote(save.generic_string()), code.message())};
   return kept;
 }
 
@@ -138,7 +138,7 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
 
   for (const path& file : save_paths(settings)) {
     if (std::error_code ignored; !std::filesystem::exists(file, ignored)) continue;
-    const std::string name = quote(file.string());
+    const std::string name = quote(file.generic_string());
     // One that cannot even be opened may be whole, and to start afresh would lose its match.
     if (const Result<ChunkFile> opened = ChunkFile::open(file); !opened) return opened.error();
     const Result<SaveFile> save = read_save(file);
@@ -162,7 +162,7 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
     }
     const Result<path> kept = set_aside(file, other != nullptr ? "other" : "damaged");
     if (!kept) return kept.error();
-    log(problem, fmt::format("{} {}; it is kept as {}", name, fault, quote(kept->string())));
+    log(problem, fmt::format("{} {}; it is kept as {}", name, fault, quote(kept->generic_string())));
   }
   return ResumedMatch{*std::move(fresh)};
 }

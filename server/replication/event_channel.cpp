@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codec/list_codec.hpp"
+#include "codec/event_codec.hpp"
 
 namespace tickhall::detail::codec {
 namespace {

@@ -1,8 +1,8 @@
 // Sends one client its events, numbered and repeated until acknowledged, so that it can deliver each exactly once.
 #pragma once
 
-#include "replication/outgoing.hpp"
 #include "frame/record.hpp"
+#include "replication/outgoing.hpp"
 
 namespace tickhall::detail::codec {
 

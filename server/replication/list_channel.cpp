@@ -9,7 +9,7 @@ namespace {
 /// Beyond this many entities without a baseline, a join is paced and waits for acknowledgements before repeating.
 constexpr std::size_t joins_per_snapshot = 2048;
 
-/// Endings are cheap, and an entity that lingers is noticed.
+/// Removals are cheap, and an entity that lingers is noticed.
 constexpr float ending_weight = 16;
 
 /// When the budget is short, datagrams smaller than this would be mostly headers.
@@ -20,11 +20,11 @@ void encode_rows(const ListTurn& turn, bool with_baselines) {
   std::size_t count = 0;
   const auto write_batch = [&] {
     work.encoded.put(static_cast<std::uint64_t>(Item::batch), item_bits);
-    work.batches.write(work.encoded, work.records.schema, work.records.pool, std::span(work.rows).first(count),
-                       work.records.placed, std::span(work.places).first(count));
+    work.batches.write(work.encoded, {work.records.pool, work.records.schema, std::span(work.rows).first(count),
+                                      work.records.placed, std::span(work.places).first(count)});
   };
   for (const ListEntry* entry : work.chunk) {
-    if (entry->ending != Ending::none || static_cast<bool>(entry->newer.value) != with_baselines) continue;
+    if (entry->removal != Removal::none || static_cast<bool>(entry->newer.value) != with_baselines) continue;
     BatchRow& row = work.rows[count];
     entry->describe(turn.frame.tick, row, work.places[count]);
     if (row.keep) prefetch_line(row.value);
@@ -39,15 +39,15 @@ void encode_rows(const ListTurn& turn, bool with_baselines) {
   if (count != 0) write_batch();
 }
 
-void encode_endings(ListWorkspace& work, Ending ending) {
+void encode_removals(ListWorkspace& work, Removal removal) {
   work.slots.clear();
   for (const ListEntry* entry : work.chunk) {
-    if (entry->ending == ending) work.slots.push_back(entry->slot);
+    if (entry->removal == removal) work.slots.push_back(entry->slot);
   }
   for (std::span<const std::uint32_t> rest = work.slots; !rest.empty();) {
     const std::size_t count = std::min<std::size_t>(rest.size(), block_rows);
-    work.encoded.put(static_cast<std::uint64_t>(Item::endings), item_bits);
-    work.encoded.put(static_cast<std::uint64_t>(ending), 2);
+    work.encoded.put(static_cast<std::uint64_t>(Item::removals), item_bits);
+    work.encoded.put(static_cast<std::uint64_t>(removal), 2);
     write_slots(work.encoded, rest.first(count));
     rest = rest.subspan(count);
   }
@@ -59,18 +59,19 @@ void encode_chunk(const ListTurn& turn, std::span<ListEntry* const> entries) {
   ListWorkspace& work = turn.work;
   work.chunk.assign(entries.begin(), entries.end());
   if (!std::ranges::is_sorted(work.chunk)) std::ranges::sort(work.chunk);
-  bool endings = false;
+  bool removals = false;
   for (ListEntry* entry : work.chunk) {
-    if (entry->ending == Ending::none && (!entry->value || entry->sampled_at != turn.frame.tick)) {
+    if (entry->removal == Removal::none && (!entry->value || entry->sampled_at != turn.frame.tick)) {
       entry->sample(turn.frame, work.records);
     }
-    endings |= entry->ending != Ending::none;
+    removals |= entry->removal != Removal::none;
   }
   work.encoded.clear();
   encode_rows(turn, true);
   encode_rows(turn, false);
-  if (!endings) return;
-  for (const Ending ending : {Ending::destroyed, Ending::left_view, Ending::released}) encode_endings(work, ending);
+  if (!removals) return;
+  for (const Removal removal : {Removal::destroyed, Removal::left_view, Removal::released})
+    encode_removals(work, removal);
 }
 
 /// Starts loading what `sample` will read for the entries that are soon to come, a link of the chain at a time.
@@ -109,7 +110,7 @@ void ListChannel::end_entry(ListEntry& entry, const FrameData& frame, bool shari
   const bool alive = block != nullptr && generation_at(frame, entry.slot) == entry.generation;
   const bool shared = alive && sharing && !block->restricted.test(entry.slot % block_rows);
   entry.restart(frame.tick);
-  entry.ending = shared ? Ending::released : alive ? Ending::left_view : Ending::destroyed;
+  entry.removal = shared ? Removal::released : alive ? Removal::left_view : Removal::destroyed;
   entry.weight = ending_weight;
   entry.acknowledged = !entry.may_be_held;
 }
@@ -127,7 +128,7 @@ void ListChannel::update(const ListTurn& turn, std::span<const Wanted> wanted, b
     if (next != wanted.end() && next->slot == entry.slot) {
       const bool may_be_another =
           frame.claims_changed_at > updated_at_ && frame.blocks()[entry.slot / block_rows]->reshaped_at > updated_at_;
-      if (entry.ending != Ending::none || entry.access != next->access ||
+      if (entry.removal != Removal::none || entry.access != next->access ||
           (may_be_another && entry.generation != generation_at(frame, entry.slot))) {
         entry.restart(frame.tick);
         entry.generation = generation_at(frame, entry.slot);
@@ -135,10 +136,10 @@ void ListChannel::update(const ListTurn& turn, std::span<const Wanted> wanted, b
       }
       entry.glance(next->seen, frame.tick);
       ++next;
-    } else if (entry.ending == Ending::none) {
+    } else if (entry.removal == Removal::none) {
       end_entry(entry, frame, sharing);
     }
-    if (entry.ending != Ending::none && entry.acknowledged) continue;
+    if (entry.removal != Removal::none && entry.acknowledged) continue;
     if (&*kept != &entry) *kept = std::move(entry);
     ++kept;
   }
@@ -176,10 +177,10 @@ bool ListChannel::find_due(const ListTurn& turn) {
   for (ListEntry& entry : entries_) {
     if (!cut_short_) prefetch_samples(turn.frame, {&entry, entries_.data() + entries_.size()});
     // One that is already waiting for its turn is sampled when that comes.
-    if (entry.sent && entry.ending == Ending::none && entry.sampled_at != turn.frame.tick)
+    if (entry.sent && entry.removal == Removal::none && entry.sampled_at != turn.frame.tick)
       entry.sample(turn.frame, turn.work.records);
     if (entry.acknowledged) continue;
-    if (!entry.joined && entry.ending == Ending::none) {
+    if (!entry.joined && entry.removal == Removal::none) {
       ++unjoined_;
       oldest_unjoined_ = std::min(oldest_unjoined_.value_or(entry.since), entry.since);
       const bool waits =
@@ -304,7 +305,7 @@ void ListChannel::acknowledge(Sequence sequence, Tick tick) {
 void ListChannel::resend_all(Tick tick) {
   in_flight_.clear();
   for (ListEntry& entry : entries_) {
-    if (entry.ending != Ending::none) continue;
+    if (entry.removal != Removal::none) continue;
     const auto [generation, access] = std::pair(entry.generation, entry.access);
     entry.restart(tick);
     entry.generation = generation;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "codec/batch_writer.hpp"
 #include "replication/list_entry.hpp"
 #include "replication/outgoing.hpp"
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "base/clock.hpp"
-#include "replication/interest.hpp"
 #include "codec/list_codec.hpp"
+#include "replication/interest.hpp"
 
 namespace tickhall::detail::codec {
 
@@ -29,7 +29,7 @@ struct ListEntry {
   std::uint32_t slot = 0;
   Lane generation = 0;
   Access access = Access::none;
-  Ending ending = Ending::none;
+  Removal removal = Removal::none;
   bool may_be_held = false;   ///< Something has been sent for this slot, so the client must be told when it ends.
   bool sent = false;          ///< Since `changed_at`.
   bool acknowledged = false;  ///< Since `changed_at`.
@@ -45,7 +45,7 @@ struct ListEntry {
   Baseline newer;
   Baseline older;
 
-  /// Forgets all but the slot, for a new entity or an ending.
+  /// Forgets all but the slot, for a new entity or a removal.
   void restart(Tick tick);
 
   /// Brings `value` up to date, and notes whether that changed it.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/crew.hpp"
-#include "replication/wanted.hpp"
 #include "frame/frame_data.hpp"
+#include "replication/wanted.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "codec/datagram.hpp"
 #include "replication/link.hpp"
 #include "replication/replicator.hpp"
-#include "codec/datagram.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -21,7 +21,7 @@
 namespace tickhall::detail {
 
 /// A client of one Replicator. Numbers are reused after `remove_client`.
-enum class ReplicaId : std::uint32_t {};
+enum class ClientIndex : std::uint32_t {};
 
 inline constexpr std::size_t max_note_bytes = 128;
 inline constexpr std::uint32_t min_budget_kbit = 16;
@@ -44,8 +44,8 @@ struct ReplicationStats {
   bool sharing = false;              ///< Whether it is sent the shared blocks.
 };
 
-struct Addressee {
-  ReplicaId client;
+struct ClientNote {
+  ClientIndex client;
   ByteView note;
 };
 
@@ -58,32 +58,32 @@ class Replicator {
 
   /// `budget_kbit` is the most that it is sent in any second, headers included. 0 means no limit and no backing off;
   /// other values are raised to `min_budget_kbit`. Pair each new client with a new Replica.
-  ReplicaId add_client(std::uint32_t budget_kbit = 0);
-  void remove_client(ReplicaId client);
+  ClientIndex add_client(std::uint32_t budget_kbit = 0);
+  void remove_client(ClientIndex client);
 
   /// The avatars of its seats, which decide what it owns, its teams and its view. None makes it a spectator. Set
   /// them before `send`, or it is sent what a spectator sees.
-  void set_avatars(ReplicaId client, std::span<const Entity> avatars);
+  void set_avatars(ClientIndex client, std::span<const Entity> avatars);
 
   /// Takes every tick's frame, also when no snapshot goes out, so that no event is missed.
   void publish(Frame frame);
 
   /// This client's datagrams for the newest frame, valid until the next `send`. There are none if nothing changed
   /// and no heartbeat (10 Hz) is due. Each carries `note`, of at most `max_note_bytes`, to the client's Receipt.
-  std::span<const ByteView> send(ReplicaId client, Instant now, ByteView note = {});
+  std::span<const ByteView> send(ClientIndex client, Instant now, ByteView note = {});
 
   /// The same for several, whose own lists the crew may write at once. `deliver` is called for each, with its position
   /// among them, in order and on this thread.
   using Deliver = std::function<void(std::size_t position, std::span<const ByteView> datagrams)>;
-  void send(std::span<const Addressee> clients, Instant now, const Deliver& deliver);
+  void send(std::span<const ClientNote> clients, Instant now, const Deliver& deliver);
 
   /// Takes the bytes of `Replica::acknowledgement`. Safe on any bytes; an error means that the client is faulty.
-  Status acknowledge(ReplicaId client, ByteView acknowledgement, Instant now);
+  Status acknowledge(ClientIndex client, ByteView acknowledgement, Instant now);
 
   /// Counts other traffic to this client, such as a reliable message, against its budget.
-  void charge(ReplicaId client, std::size_t bytes);
+  void charge(ClientIndex client, std::size_t bytes);
 
-  ReplicationStats stats(ReplicaId client) const;
+  ReplicationStats stats(ClientIndex index) const;
 
  private:
   class State;

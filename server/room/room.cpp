@@ -4,10 +4,10 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "capture/capture.hpp"
 #include "game/simulation.hpp"
 #include "room/room_client.hpp"
 #include "schema/descriptor_codec.hpp"
-#include "capture/capture.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -28,7 +28,7 @@ Status check_settings(const RoomSettings& settings) {
   return {};
 }
 
-Ending ending_for(const TransportEvent& disconnection) {
+Ending ending_for(const ConnectionEvent& disconnection) {
   switch (disconnection.reason) {
     case DisconnectReason::closed:
       return {EndReason::left};
@@ -62,7 +62,7 @@ class LiveRoom final : public Room {
   void on_notice(std::function<void(const RoomNotice&)> listener) override { listener_ = std::move(listener); }
 
   void admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) override;
-  void handle(const TransportEvent& event) override;
+  void handle(const ConnectionEvent& event) override;
   Status step(Instant due) override;
 
   bool kick(ConnectionId connection, const Ending& ending) override;
@@ -71,7 +71,7 @@ class LiveRoom final : public Room {
   void set_draining(bool draining) override { draining_ = draining; }
   void shut_down(EndReason reason) override;
 
-  bool can_sleep() const override { return members_.empty() && seats_.idle() && known_spectators() == 0; }
+  bool can_sleep() const override { return clients_.empty() && seats_.idle() && known_spectators() == 0; }
   RoomStatus status() const override;
   const RoomSettings& settings() const override { return settings_; }
   Simulation& simulation() override { return *simulation_; }
@@ -81,7 +81,7 @@ class LiveRoom final : public Room {
   std::vector<SeatClaim> claims() const override;
 
  private:
-  using Members = std::map<ConnectionId, Member>;
+  using Clients = std::map<ConnectionId, RoomClient>;
 
   int tick_rate() const { return simulation_->settings().tick_rate; }
   int snapshot_rate() const {
@@ -92,7 +92,7 @@ class LiveRoom final : public Room {
 
   std::optional<SeatClaim> take_over(const Digest& token_hash);
   void refuse(ConnectionId connection, const Hello& hello, EndReason reason);
-  void remove(Members::iterator member, const Ending& ending);
+  void remove(Clients::iterator client, const Ending& ending);
   void notify(const RoomNotice& notice) const;
   void gather_input();
   void send_updates(Instant due);
@@ -106,15 +106,15 @@ class LiveRoom final : public Room {
   Replicator replicator_;
   RoomContent content_;
   SeatBook seats_;
-  Members members_;
+  Clients clients_;
   std::vector<std::shared_ptr<RoomObserver>> observers_;
   std::function<void(const RoomNotice&)> listener_;
 
   std::uint64_t epoch_ = random_number();
   Instant now_;  ///< The latest time heard of, which is past a tick's due time while the host catches up.
   TickInput input_;
-  std::vector<Addressee> addressees_;
-  std::vector<ConnectionId> addressed_;  ///< Beside `addressees_`.
+  std::vector<ClientNote> notes_;
+  std::vector<ConnectionId> addressed_;  ///< Beside `notes_`.
   Frame frame_;
   bool draining_ = false;
   std::optional<EndReason> closed_;
@@ -137,11 +137,11 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, bool loopback,
   const Digest token_hash = digest_of(hello.resume_token);
   const std::optional<SeatClaim> claim = take_over(token_hash);
   if (!claim && draining_) return refuse(connection, hello, EndReason::draining);
-  if (!claim && members_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)) {
+  if (!claim && clients_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)) {
     return refuse(connection, hello, EndReason::full);
   }
 
-  members_.try_emplace(connection, RoomParts{*simulation_, sink_, replicator_, seats_, tick_rate()}, connection, hello,
+  clients_.try_emplace(connection, RoomParts{*simulation_, sink_, replicator_, seats_, tick_rate()}, connection, hello,
                        claim.value_or(SeatClaim{token_hash}),
                        settings_.budget_kilobits.value_or(loopback ? 0 : default_budget_kilobits),
                        hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
@@ -159,9 +159,9 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, bool loopback,
 
 /// What the room has for a token, be it held or with a connection whose loss has not been noticed yet.
 std::optional<SeatClaim> LiveRoom::take_over(const Digest& token_hash) {
-  const auto earlier = std::find_if(members_.begin(), members_.end(),
-                                    [&](const auto& member) { return member.second.claim().token_hash == token_hash; });
-  if (earlier == members_.end()) return seats_.reclaim(token_hash);
+  const auto earlier = std::find_if(clients_.begin(), clients_.end(),
+                                    [&](const auto& client) { return client.second.claim().token_hash == token_hash; });
+  if (earlier == clients_.end()) return seats_.reclaim(token_hash);
   kick(earlier->first, {EndReason::replaced});
   return seats_.reclaim(token_hash).value_or(SeatClaim{token_hash});
 }
@@ -171,25 +171,25 @@ void LiveRoom::refuse(ConnectionId connection, const Hello& hello, EndReason rea
   notify({RoomNotice::Kind::refused, connection, hello.name, {reason}});
 }
 
-void LiveRoom::handle(const TransportEvent& event) {
-  const auto member = members_.find(event.connection);
-  if (member == members_.end()) return;
+void LiveRoom::handle(const ConnectionEvent& event) {
+  const auto client = clients_.find(event.connection);
+  if (client == clients_.end()) return;
   now_ = std::max(now_, event.time);
-  if (event.kind == TransportEvent::Kind::disconnected) {
-    remove(member, ending_for(event));
-  } else if (event.kind == TransportEvent::Kind::message) {
-    if (const auto ending = member->second.receive(event)) kick(event.connection, *ending);
+  if (event.kind == ConnectionEvent::Kind::disconnected) {
+    remove(client, ending_for(event));
+  } else if (event.kind == ConnectionEvent::Kind::message) {
+    if (const auto ending = client->second.receive(event)) kick(event.connection, *ending);
   }
 }
 
-void LiveRoom::remove(Members::iterator member, const Ending& ending) {
-  const RoomNotice notice{RoomNotice::Kind::ended, member->first, member->second.name(), ending};
+void LiveRoom::remove(Clients::iterator client, const Ending& ending) {
+  const RoomNotice notice{RoomNotice::Kind::ended, client->first, client->second.name(), ending};
   if (closed_ || keeps_seats(ending.reason)) {
-    seats_.hold(member->second.claim(), member->second.playing());
+    seats_.hold(client->second.claim(), client->second.playing());
   } else {
-    for (const SeatId seat : member->second.claim().seats) seats_.leave(seat);
+    for (const SeatId seat : client->second.claim().seats) seats_.leave(seat);
   }
-  members_.erase(member);
+  clients_.erase(client);
   notify(notice);
 }
 
@@ -200,9 +200,9 @@ void LiveRoom::notify(const RoomNotice& notice) const {
 void LiveRoom::gather_input() {
   input_.inputs.clear();
   std::uint32_t spectators = 0;
-  for (auto& [connection, member] : members_) {
-    member.contribute(now_, input_.inputs);
-    if (member.playing() && !member.seated()) ++spectators;
+  for (auto& [connection, client] : clients_) {
+    client.contribute(now_, input_.inputs);
+    if (client.playing() && !client.seated()) ++spectators;
   }
   seats_.expire();
   input_.events.clear();
@@ -213,18 +213,18 @@ void LiveRoom::gather_input() {
 }
 
 void LiveRoom::send_updates(Instant due) {
-  addressees_.clear();
+  notes_.clear();
   addressed_.clear();
-  for (auto& [connection, member] : members_) {
-    const std::optional<Addressee> addressee = member.update(due);
-    if (!addressee) continue;
-    addressees_.push_back(*addressee);
+  for (auto& [connection, client] : clients_) {
+    const std::optional<ClientNote> note = client.update(due);
+    if (!note) continue;
+    notes_.push_back(*note);
     addressed_.push_back(connection);
   }
   const auto snapshots_by = [&](std::int64_t tick) { return tick * snapshot_rate() / tick_rate(); };
   const std::int64_t tick = simulation_->tick().value;
   if (snapshots_by(tick) == snapshots_by(tick - 1)) return;
-  replicator_.send(addressees_, now_, [this](std::size_t position, std::span<const ByteView> datagrams) {
+  replicator_.send(notes_, now_, [this](std::size_t position, std::span<const ByteView> datagrams) {
     for (const ByteView datagram : datagrams) sink_.send(addressed_[position], Channel::unreliable, datagram);
   });
 }
@@ -261,7 +261,7 @@ Status LiveRoom::fail(const std::string& cause) {
 
 void LiveRoom::close(EndReason reason) {
   closed_ = reason;
-  while (!members_.empty()) kick(members_.begin()->first, {reason});
+  while (!clients_.empty()) kick(clients_.begin()->first, {reason});
 }
 
 void LiveRoom::shut_down(EndReason reason) {
@@ -271,10 +271,10 @@ void LiveRoom::shut_down(EndReason reason) {
 }
 
 bool LiveRoom::kick(ConnectionId connection, const Ending& ending) {
-  const auto member = members_.find(connection);
-  if (member == members_.end()) return false;
+  const auto client = clients_.find(connection);
+  if (client == clients_.end()) return false;
   send_goodbye(sink_, connection, ending);
-  remove(member, ending);
+  remove(client, ending);
   return true;
 }
 
@@ -291,8 +291,8 @@ Status LiveRoom::announce(std::string_view text) {
 }
 
 ConnectionId LiveRoom::connection_of(SeatId seat) const {
-  for (const auto& [connection, member] : members_) {
-    if (std::ranges::count(member.claim().seats, seat) > 0) return connection;
+  for (const auto& [connection, client] : clients_) {
+    if (std::ranges::count(client.claim().seats, seat) > 0) return connection;
   }
   return ConnectionId::none;
 }
@@ -301,9 +301,9 @@ RoomStatus LiveRoom::status() const {
   const World& world = simulation_->world();
   RoomStatus status{world.tick(), world.size()};
   std::map<SeatId, ConnectionId> holders;
-  for (const auto& [connection, member] : members_) {
-    status.clients.push_back({connection, member.name(), !member.seated()});
-    for (const SeatId seat : member.claim().seats) holders[seat] = connection;
+  for (const auto& [connection, client] : clients_) {
+    status.clients.push_back({connection, client.name(), !client.seated()});
+    for (const SeatId seat : client.claim().seats) holders[seat] = connection;
   }
   world.each<const Seat, const Player>([&](const Seat& seat, const Player& player) {
     const SeatId id{seat.id};
@@ -319,8 +319,8 @@ RoomStatus LiveRoom::status() const {
 
 std::vector<SeatClaim> LiveRoom::claims() const {
   std::vector<SeatClaim> claims = seats_.claims();
-  for (const auto& [connection, member] : members_) {
-    if (member.seated()) claims.push_back(member.claim());
+  for (const auto& [connection, client] : clients_) {
+    if (client.seated()) claims.push_back(client.claim());
   }
   return claims;
 }

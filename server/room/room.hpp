@@ -11,11 +11,11 @@
 #include <tickhall/end_reason.hpp>
 #include <tickhall/error.hpp>
 
+#include "frame/frame.hpp"
 #include "net/endpoint.hpp"
 #include "protocol/messages.hpp"
 #include "room/observer.hpp"
 #include "room/settings.hpp"
-#include "frame/frame.hpp"
 
 namespace tickhall::detail {
 
@@ -48,7 +48,7 @@ class Room {
   /// Welcomes or refuses a connection whose first message passed read_hello().
   virtual void admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) = 0;
   /// A later message, or a disconnection. Events of connections that the room does not know are ignored.
-  virtual void handle(const TransportEvent& event) = 0;
+  virtual void handle(const ConnectionEvent& event) = 0;
   /// Runs one tick and sends its snapshots. `due` is when it should have begun, on the clock of the events.
   /// If the game throws, the clients are told, the room is over, and the error gives the cause.
   virtual Status step(Instant due) = 0;

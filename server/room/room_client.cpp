@@ -15,8 +15,8 @@ constexpr int spare_packets_per_second = 240;
 
 }  // namespace
 
-Member::Member(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
-               int budget_kilobits, ByteView content)
+RoomClient::RoomClient(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
+                       int budget_kilobits, ByteView content)
     : room_(room),
       connection_(connection),
       name_(hello.name),
@@ -29,11 +29,11 @@ Member::Member(const RoomParts& room, ConnectionId connection, const Hello& hell
   pads_.fill(InputBuffer(room.tick_rate));
 }
 
-Member::~Member() {
+RoomClient::~RoomClient() {
   if (replica_) room_.replicator.remove_client(*replica_);
 }
 
-std::optional<Ending> Member::receive(const TransportEvent& event) {
+std::optional<Ending> RoomClient::receive(const ConnectionEvent& event) {
   Status status;
   if (event.channel == Channel::unreliable) {
     if (packets_.take(event.time)) status = read_packet(event.data, event.time);
@@ -46,7 +46,7 @@ std::optional<Ending> Member::receive(const TransportEvent& event) {
   return Ending{EndReason::protocol_error, status.error().message};
 }
 
-Status Member::read_request(ByteView bytes) {
+Status RoomClient::read_request(ByteView bytes) {
   const auto message = decode_client_message(bytes);
   if (!message) return message.error();
   if (const auto* progress = std::get_if<Progress>(&*message)) return upload_.confirm(*progress);
@@ -60,7 +60,7 @@ Status Member::read_request(ByteView bytes) {
   return {};
 }
 
-Status Member::read_packet(ByteView bytes, Instant arrival) {
+Status RoomClient::read_packet(ByteView bytes, Instant arrival) {
   if (Status decoded = decode_input_packet(bytes, packet_); !decoded) return decoded;
   for (const PadChange& change : packet_.changes) {
     if (!is_newer(change.sequence, newest_.sequence)) continue;
@@ -76,7 +76,7 @@ Status Member::read_packet(ByteView bytes, Instant arrival) {
   return room_.replicator.acknowledge(*replica_, packet_.snapshot_ack, arrival);
 }
 
-void Member::start_playing() {
+void RoomClient::start_playing() {
   replica_ = room_.replicator.add_client(static_cast<std::uint32_t>(budget_kilobits_));
   for (SeatId& seat : claim_.seats) {
     // The game may have destroyed an avatar meanwhile. Its player then starts afresh.
@@ -85,7 +85,7 @@ void Member::start_playing() {
   }
 }
 
-void Member::match_seats() {
+void RoomClient::match_seats() {
   for (int slot = 0; slot < max_seats_per_connection; ++slot) {
     SeatId& seat = claim_.seats[static_cast<std::size_t>(slot)];
     if ((wanted_slots_ >> slot & 1) == 0) {
@@ -96,7 +96,7 @@ void Member::match_seats() {
   }
 }
 
-void Member::contribute(Instant now, std::vector<SeatInput>& inputs) {
+void RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
   if (!playing()) return;
   match_seats();
 
@@ -114,7 +114,7 @@ void Member::contribute(Instant now, std::vector<SeatInput>& inputs) {
   }
 }
 
-void Member::update_seating() {
+void RoomClient::update_seating() {
   Seating seating;
   std::array<Entity, max_seats_per_connection> avatars;
   std::size_t count = 0;
@@ -131,7 +131,7 @@ void Member::update_seating() {
   room_.sink.send(connection_, Channel::reliable, message);
 }
 
-InputReceipt Member::receipt_at(Instant due) const {
+InputReceipt RoomClient::receipt_at(Instant due) const {
   InputReceipt receipt = newest_;
   if (newest_arrival_) {
     const double age = Seconds(due - *newest_arrival_).count() * room_.tick_rate * InputReceipt::age_units_per_tick;
@@ -140,7 +140,7 @@ InputReceipt Member::receipt_at(Instant due) const {
   return receipt;
 }
 
-std::optional<Addressee> Member::update(Instant due) {
+std::optional<ClientNote> RoomClient::update(Instant due) {
   if (!playing()) {
     upload_.tick();
     while (auto piece = upload_.next()) {
@@ -150,7 +150,7 @@ std::optional<Addressee> Member::update(Instant due) {
   }
   update_seating();
   receipt_ = encode_receipt(receipt_at(due));
-  return Addressee{*replica_, receipt_};
+  return ClientNote{*replica_, receipt_};
 }
 
 }  // namespace tickhall::detail

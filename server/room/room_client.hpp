@@ -13,7 +13,7 @@
 
 namespace tickhall::detail {
 
-/// The parts of a room that its members use.
+/// The parts of a room that its clients use.
 struct RoomParts {
   const Simulation& simulation;
   MessageSink& sink;
@@ -22,22 +22,22 @@ struct RoomParts {
   int tick_rate = 0;
 };
 
-class Member {
+class RoomClient {
  public:
   /// `claim` has the connection's token, and any absent seats that it came back to.
-  Member(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
-         int budget_kilobits, ByteView content);
-  ~Member();
-  Member(const Member&) = delete;
-  Member& operator=(const Member&) = delete;
+  RoomClient(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
+             int budget_kilobits, ByteView content);
+  ~RoomClient();
+  RoomClient(const RoomClient&) = delete;
+  RoomClient& operator=(const RoomClient&) = delete;
 
   /// Returns the ending that a bad message earns.
-  std::optional<Ending> receive(const TransportEvent& event);
+  std::optional<Ending> receive(const ConnectionEvent& event);
   /// Before a tick: makes the seats match the newest request, and adds one input for each.
   void contribute(Instant now, std::vector<SeatInput>& inputs);
   /// After a tick: sends content or seats, and returns where a snapshot goes, if they have started. The note lasts
   /// until the next call.
-  std::optional<Addressee> update(Instant due);
+  std::optional<ClientNote> update(Instant due);
 
   const std::string& name() const { return name_; }
   const SeatClaim& claim() const { return claim_; }
@@ -59,7 +59,7 @@ class Member {
   bool spectator_;
   int budget_kilobits_;
   Upload upload_;
-  std::optional<ReplicaId> replica_;
+  std::optional<ClientIndex> replica_;
 
   SeatClaim claim_;
   std::uint8_t wanted_slots_ = 0;

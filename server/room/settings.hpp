@@ -55,7 +55,7 @@ struct PlayerStatus {
   SeatId seat = SeatId::none;
   std::string name;
   int score = 0;
-  /// None while the player is absent. ServerTransport::stats() has the address and the ping.
+  /// None while the player is absent. ServerEndpoint::stats() has the address and the ping.
   ConnectionId connection = ConnectionId::none;
 };
 

@@ -1,16 +1,44 @@
 #include "transport/event_loop.hpp"
 
-#include <csignal>
+#include <array>
+#include <atomic>
 #include <list>
 
+#include <asio/executor_work_guard.hpp>
 #include <asio/io_context.hpp>
-#include <asio/posix/stream_descriptor.hpp>
 #include <asio/post.hpp>
-#include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
-#include <sys/eventfd.h>
+
+#include <tickhall/error.hpp>
 
 namespace tickhall::detail {
+namespace {
+
+/// Room for the one wake that can be under way. Otherwise each would be allocated on a room's thread and freed on the
+/// loop's, past Asio's recycling.
+struct alignas(std::max_align_t) WakeSpace {
+  std::array<std::byte, 256> bytes;
+};
+
+template <class T>
+struct WakeAllocator {
+  using value_type = T;
+
+  explicit WakeAllocator(WakeSpace& only) : space(&only) {}
+  template <class Other>
+  explicit(false) WakeAllocator(const WakeAllocator<Other>& other) : space(other.space) {}
+
+  T* allocate(std::size_t count) {
+    invariant(count * sizeof(T) <= sizeof(WakeSpace), "a wake fits its space");
+    return reinterpret_cast<T*>(space);
+  }
+  void deallocate(T* /*memory*/, std::size_t /*count*/) {}
+  friend bool operator==(WakeAllocator, WakeAllocator) = default;
+
+  WakeSpace* space;
+};
+
+}  // namespace
 
 struct EventLoop::State {
   using Executor = asio::io_context::executor_type;
@@ -35,21 +63,24 @@ struct EventLoop::State {
     wait_for(timers.back(), delay);
   }
 
-  void wait_for_wake() {
-    wakes.async_read_some(asio::buffer(&wake_count, sizeof wake_count),
-                          [this](const std::error_code& cancelled, std::size_t) {
-                            if (cancelled) return;
-                            wake_action();
-                            wait_for_wake();
-                          });
-  }
+  struct Wake {
+    using allocator_type = WakeAllocator<std::byte>;
 
+    allocator_type get_allocator() const { return allocator_type(state->wake_space); }
+
+    /// Asio is done with the space before it calls this.
+    void operator()() const {
+      state->waking.exchange(false);
+      state->wake_action();
+    }
+
+    State* state;
+  };
+
+  WakeSpace wake_space;
+  std::atomic<bool> waking = false;
   asio::io_context context{1};
-  asio::basic_signal_set<Executor> signals{context};
-  // A posted handler would be allocated on a room's thread and freed on this one, past Asio's recycling.
-  const int wake_descriptor = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-  asio::posix::basic_stream_descriptor<Executor> wakes{context, wake_descriptor};
-  std::uint64_t wake_count = 0;
+  asio::executor_work_guard<Executor> keep_running{context.get_executor()};
   Action wake_action;
   std::list<Timer> timers;
 };
@@ -64,20 +95,11 @@ void EventLoop::after(Duration delay, Action action) { state_->add_timer(delay, 
 
 void EventLoop::every(Duration period, Action action) { state_->add_timer(period, std::move(action), true); }
 
-void EventLoop::on_signal(Action action) {
-  state_->signals.add(SIGTERM);
-  state_->signals.add(SIGINT);
-  state_->signals.async_wait([action = std::move(action)](const std::error_code& cancelled, int) {
-    if (!cancelled) action();
-  });
-}
+void EventLoop::on_wake(Action action) { state_->wake_action = std::move(action); }
 
-void EventLoop::on_wake(Action action) {
-  state_->wake_action = std::move(action);
-  state_->wait_for_wake();
+void EventLoop::wake() {
+  if (!state_->waking.exchange(true)) asio::post(state_->context, State::Wake{state_.get()});
 }
-
-void EventLoop::wake() { eventfd_write(state_->wake_descriptor, 1); }
 
 void EventLoop::post(Action action) { asio::post(state_->context, std::move(action)); }
 

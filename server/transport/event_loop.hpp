@@ -23,8 +23,6 @@ class EventLoop {
 
   void after(Duration delay, Action action);
   void every(Duration period, Action action);
-  /// For SIGTERM and SIGINT.
-  void on_signal(Action action);
   void on_wake(Action action);
 
   /// Any thread may call these two. Waking allocates nothing, and several wakes may be answered as one.

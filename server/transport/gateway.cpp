@@ -1,10 +1,8 @@
 #include "transport/gateway.hpp"
 
 #include <asio/io_context.hpp>
-#include <asio/posix/stream_descriptor.hpp>
 #include <asio/steady_timer.hpp>
 
-#include "platform/platform.hpp"
 #include "net/server_core.hpp"
 
 namespace tickhall::detail {
@@ -16,28 +14,27 @@ constexpr std::chrono::milliseconds longest_read{2};
 constexpr std::size_t busy_connections = 32;
 constexpr std::chrono::milliseconds busy_read_interval{2};
 
-class AsioUdpServer final : public UdpServer, DatagramPort {
+class AsioGateway final : public Gateway, DatagramPort {
  public:
-  AsioUdpServer(asio::io_context& loop, UdpSocket socket, UdpServerOptions options)
-      : socket_(std::move(socket)),
+  AsioGateway(asio::io_context& loop, std::unique_ptr<ListeningTransport> transport, GatewayOptions options)
+      : transport_(std::move(transport)),
         core_(*this, options.identity, options.limits),
         on_events_(std::move(options.on_events)),
-        readiness_(loop),
         read_timer_(loop),
         timer_(loop) {
     await_datagrams();
   }
-  ~AsioUdpServer() override { stop_waiting(); }
-  AsioUdpServer(const AsioUdpServer&) = delete;
-  AsioUdpServer& operator=(const AsioUdpServer&) = delete;
+  ~AsioGateway() override { stop_waiting(); }
+  AsioGateway(const AsioGateway&) = delete;
+  AsioGateway& operator=(const AsioGateway&) = delete;
 
   void send(ConnectionId connection, Channel channel, ByteView message) override {
     core_.send(connection, channel, message);
   }
   void disconnect(ConnectionId connection, std::string_view cause) override { core_.disconnect(connection, cause); }
-  std::optional<TransportEvent> poll() override { return core_.poll(); }
+  std::optional<ConnectionEvent> poll() override { return core_.poll(); }
   std::optional<ConnectionStats> stats(ConnectionId connection) const override { return core_.stats(connection); }
-  Address local_address() const override { return socket_.local_address(); }
+  Address local_address() const override { return transport_->local_address(); }
   LinkSummary link_summary() const override { return core_.link_summary(); }
   void ban(const IpAddress& address) override { core_.ban(address); }
   bool unban(const IpAddress& address) override { return core_.unban(address); }
@@ -46,27 +43,27 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
 
   void flush() override {
     core_.flush();
-    socket_.flush();
+    transport_->flush();
   }
 
   ServerCounters counters() const override {
     ServerCounters totals = core_.counters();
-    totals.dropped_unsent = socket_.unsent();
+    totals.dropped_unsent = transport_->unsent();
     return totals;
   }
 
   void shut_down(std::string_view cause) override {
     core_.shut_down(cause);
-    socket_.flush();
+    transport_->flush();
     stop_waiting();
   }
 
  private:
   Instant now() const override { return Clock::now(); }
-  void transmit(const Route& route, ByteView datagram) override { socket_.send(route, datagram); }
+  void transmit(const Route& route, ByteView datagram) override { transport_->send(route, datagram); }
 
   /// A handler that was already queued when the server stopped must not touch it.
-  auto while_running(void (AsioUdpServer::*step)()) {
+  auto while_running(void (AsioGateway::*step)()) {
     return [this, step, running = std::weak_ptr(running_)](const asio::error_code&) {
       if (!running.expired()) (this->*step)();
     };
@@ -74,26 +71,20 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
 
   void stop_waiting() {
     running_.reset();
-    stop_watching_socket();
+    transport_->stop_awaiting();
     read_timer_.cancel();
     timer_.cancel();
   }
 
-  /// A socket that the loop watches wakes it even while nothing waits for it.
-  void stop_watching_socket() {
-    if (readiness_.is_open()) readiness_.release();
-  }
-
   void await_datagrams() {
-    if (!readiness_.is_open()) readiness_.assign(socket_.descriptor());
-    readiness_.async_wait(asio::posix::descriptor_base::wait_read, while_running(&AsioUdpServer::on_readable));
+    transport_->await([this] { on_readable(); });
   }
 
   void on_readable() {
-    if (read_socket() == Backlog::cleared && core_.connection_count() >= busy_connections) {
-      stop_watching_socket();
+    if (read_datagrams() == Backlog::cleared && core_.connection_count() >= busy_connections) {
+      transport_->stop_awaiting();
       read_timer_.expires_after(busy_read_interval);
-      read_timer_.async_wait(while_running(&AsioUdpServer::on_readable));
+      read_timer_.async_wait(while_running(&AsioGateway::on_readable));
     } else {
       await_datagrams();
     }
@@ -103,37 +94,36 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
   void on_timer() {
     timer_set_ = false;
     // After a stall, what has arrived meanwhile must count before anyone is timed out.
-    read_socket();
+    read_datagrams();
     core_.update();
     finish_turn();
   }
 
   enum class Backlog : std::uint8_t { none, cleared, remains };
 
-  Backlog read_socket() {
+  Backlog read_datagrams() {
     const Instant deadline = now() + longest_read;
     for (bool first = true; first || now() < deadline; first = false) {
-      const std::span<const ReceivedDatagram> batch = socket_.receive();
-      for (const ReceivedDatagram& datagram : batch) core_.receive(datagram.route, datagram.bytes);
-      if (batch.size() < UdpSocket::batch_size) return first && batch.empty() ? Backlog::none : Backlog::cleared;
+      const Transport::Received batch = transport_->receive();
+      for (const ReceivedDatagram& datagram : batch.datagrams) core_.receive(datagram.route, datagram.bytes);
+      if (!batch.more) return first && batch.datagrams.empty() ? Backlog::none : Backlog::cleared;
     }
     return Backlog::remains;
   }
 
   void finish_turn() {
-    socket_.flush();
+    transport_->flush();
     if (!timer_set_ && !core_.idle()) {
       timer_set_ = true;
       timer_.expires_after(update_interval);
-      timer_.async_wait(while_running(&AsioUdpServer::on_timer));
+      timer_.async_wait(while_running(&AsioGateway::on_timer));
     }
     if (core_.has_events() && on_events_) on_events_();
   }
 
-  UdpSocket socket_;
+  std::unique_ptr<ListeningTransport> transport_;
   ServerCore core_;
   std::function<void()> on_events_;
-  asio::posix::stream_descriptor readiness_;
   asio::steady_timer read_timer_;
   asio::steady_timer timer_;
   bool timer_set_ = false;
@@ -142,10 +132,9 @@ class AsioUdpServer final : public UdpServer, DatagramPort {
 
 }  // namespace
 
-Result<std::unique_ptr<UdpServer>> UdpServer::listen(asio::io_context& loop, UdpServerOptions options) {
-  Result<UdpSocket> socket = UdpSocket::bind(options.bind);
-  if (!socket) return Error{"cannot listen on UDP " + options.bind.to_string() + ": " + socket.error().message};
-  return {std::make_unique<AsioUdpServer>(loop, std::move(*socket), std::move(options))};
+std::unique_ptr<Gateway> Gateway::open(asio::io_context& loop, std::unique_ptr<ListeningTransport> transport,
+                                       GatewayOptions options) {
+  return std::make_unique<AsioGateway>(loop, std::move(transport), std::move(options));
 }
 
 }  // namespace tickhall::detail

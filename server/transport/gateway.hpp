@@ -1,4 +1,4 @@
-// The server's transport on a UDP socket, driven by an Asio loop. Use it from that loop's thread only.
+// The server's endpoint on a real transport, driven by an Asio loop. Use it from that loop's thread only.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 #include "net/discovery.hpp"
 #include "net/identity.hpp"
 #include "net/server_limits.hpp"
-#include "net/endpoint.hpp"
+#include "transport/listening_transport.hpp"
 
 namespace asio {
 class io_context;
@@ -16,9 +16,7 @@ class io_context;
 
 namespace tickhall::detail {
 
-struct UdpServerOptions {
-  /// Port 0 takes a free one. The address :: serves both IPv6 and IPv4.
-  Address bind{IpAddress::v4(0, 0, 0, 0), default_port};
+struct GatewayOptions {
   ServerIdentity identity;
   ServerLimits limits;
   /// Called from the loop when events wait. Call poll() until it gives nothing.
@@ -26,10 +24,10 @@ struct UdpServerOptions {
 };
 
 /// Destroy it before its loop.
-class UdpServer : public ServerTransport {
+class Gateway : public ServerEndpoint {
  public:
-  /// The error names the address and the cause, such as a port in use.
-  static Result<std::unique_ptr<UdpServer>> listen(asio::io_context& loop, UdpServerOptions options);
+  static std::unique_ptr<Gateway> open(asio::io_context& loop, std::unique_ptr<ListeningTransport> transport,
+                                       GatewayOptions options);
 
   virtual Address local_address() const = 0;
   virtual ServerCounters counters() const = 0;

@@ -1,7 +1,7 @@
 // Writes and reads the format of schemas/assets.fbs.
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assets/pack.hpp"
 #include "wire/assets_generated.h"

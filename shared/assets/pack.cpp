@@ -1,6 +1,6 @@
 #include "assets/pack.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assets/png.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "assets/png.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tickhall::detail {
 namespace {

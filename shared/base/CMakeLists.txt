@@ -1,4 +1,5 @@
 tickhall_library(base
-  SOURCES crew.cpp error.cpp files.cpp parse.cpp platform.cpp text.cpp version.cpp wide.cpp
+  SOURCES address.cpp crew.cpp error.cpp files.cpp parse.cpp text.cpp version.cpp wide.cpp
+  PUBLIC tickhall_platform
   PRIVATE fmt::fmt Threads::Threads)
 target_compile_definitions(tickhall_base PRIVATE TICKHALL_VERSION="${PROJECT_VERSION}")

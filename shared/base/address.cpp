@@ -27,11 +27,6 @@ Result<IpAddress> IpAddress::parse(std::string_view text) {
   return Error{quote(text) + " is not an IP address such as 192.168.1.5 or ::1"};
 }
 
-bool IpAddress::is_v4() const {
-  constexpr IpAddress mapped = v4(0, 0, 0, 0);
-  return std::equal(bytes.begin(), bytes.begin() + 12, mapped.bytes.begin());
-}
-
 bool IpAddress::is_loopback() const {
   constexpr IpAddress v6_loopback{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}};
   return is_v4() ? bytes[12] == 127 : *this == v6_loopback;
@@ -45,8 +40,6 @@ bool IpAddress::is_private() const {
   return first == 10 || (first == 172 && second >> 4 == 1) || (first == 192 && second == 168) ||
          (first == 169 && second == 254);
 }
-
-bool IpAddress::is_wildcard() const { return *this == IpAddress{} || *this == v4(0, 0, 0, 0); }
 
 IpAddress IpAddress::subscriber() const {
   IpAddress prefix = *this;

@@ -23,12 +23,12 @@ struct IpAddress {
   /// Digits only, such as "10.0.0.1" or "::1". Names are not looked up.
   static Result<IpAddress> parse(std::string_view text);
 
-  bool is_v4() const;
+  bool is_v4() const { return half(0) == 0 && half(8) >> 32 == 0xFFFF; }
   bool is_loopback() const;
   /// Loopback, link-local, or in a range that is set aside for private networks.
   bool is_private() const;
   /// 0.0.0.0 or ::, which stand for every address of this machine.
-  bool is_wildcard() const;
+  bool is_wildcard() const { return *this == IpAddress{} || *this == v4(0, 0, 0, 0); }
   /// What bans and limits count as one sender: an IPv4 address, or the first 64 bits of an IPv6 one.
   IpAddress subscriber() const;
   std::string to_string() const;
@@ -56,6 +56,12 @@ struct Address {
   std::string to_string() const;
 
   friend auto operator<=>(const Address&, const Address&) = default;
+};
+
+struct Route {
+  Address remote;
+  /// Which of this machine's addresses the other side wrote to, and so expects answers from. A wildcard if unknown.
+  IpAddress local;
 };
 
 /// A name or an address that has not been looked up yet.

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "platform/platform.hpp"
 #include "base/text.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -22,7 +22,7 @@ bool write_all(std::FILE* file, ByteView bytes) {
 }  // namespace
 
 Error file_error(std::string_view verb, const std::filesystem::path& path, std::error_code code) {
-  return {fmt::format("cannot {} {}: {}", verb, quote(path.string()), code.message())};
+  return {fmt::format("cannot {} {}: {}", verb, quote(path.generic_string()), code.message())};
 }
 
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
@@ -37,7 +37,7 @@ Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes
     if (std::ferror(file.get()) != 0) return file_error("read", path);
     bytes.resize(before + got);
     if (bytes.size() > max_bytes) {
-      return Error{fmt::format("{} is larger than the limit of {} bytes", quote(path.string()), max_bytes)};
+      return Error{fmt::format("{} is larger than the limit of {} bytes", quote(path.generic_string()), max_bytes)};
     }
   }
   return bytes;
@@ -60,7 +60,7 @@ Status check_writable(const std::filesystem::path& path) {
   std::error_code ignored;
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   const auto refuse = [&](const char* cause) {
-    return Error{fmt::format("cannot write {}: {}", quote(path.string()), cause)};
+    return Error{fmt::format("cannot write {}: {}", quote(path.generic_string()), cause)};
   };
   if (fs::is_directory(path, ignored)) return refuse("it is a folder");
   if (!fs::is_directory(folder, ignored)) return refuse("its folder does not exist");

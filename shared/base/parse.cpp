@@ -2,20 +2,37 @@
 
 #include <charconv>
 #include <cstdint>
+#include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 
 namespace tickhall::detail {
+namespace {
+
+/// Whether all of `digits` is a number.
+template <class Number>
+bool read_digits(std::string_view digits, Number& value) {
+  if constexpr (requires(const char* text) { std::from_chars(text, text, value); }) {
+    const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    return problem == std::errc() && end == digits.data() + digits.size();
+  } else {
+    // libc++ before version 20 has no from_chars for fractions.
+    std::istringstream stream{std::string(digits)};
+    stream.imbue(std::locale::classic());
+    return stream >> value && stream.eof();
+  }
+}
+
+}  // namespace
 
 template <class Number>
 Result<Number> parse_number(std::string_view text, Number low, Number high) {
   std::string_view digits = trim(text);
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   Number value{};
-  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (problem == std::errc() && end == digits.data() + digits.size() && value >= low && value <= high) return value;
+  if (read_digits(digits, value) && value >= low && value <= high) return value;
   const char* const kind = std::is_integral_v<Number> ? "a whole number" : "a number";
   return Error{fmt::format("{} is not {} from {} to {}", quote(text), kind, low, high)};
 }

@@ -7,7 +7,7 @@
 namespace tickhall::detail::codec {
 
 struct DatagramWriter::Builder : flatbuffers::FlatBufferBuilder {
-  Builder() : FlatBufferBuilder(max_datagram_bytes) {}
+  Builder() : flatbuffers::FlatBufferBuilder(max_datagram_bytes) {}
 };
 
 DatagramWriter::DatagramWriter() : builder_(std::make_unique<Builder>()) {}

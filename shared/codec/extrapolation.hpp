@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "schema/lanes.hpp"
 #include "codec/bits.hpp"
+#include "schema/lanes.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -1,18 +1,29 @@
-// Codes a batch of entities from anywhere in the world, each against its own baselines; and codes events.
+// What a client's own list travels in: batches of up to 256 entities from anywhere in the world.
+//
+// Each row is coded against its own baselines, which the client is known to hold. So a batch first says which those
+// are, and only then gives values, a component at a time, by the strip codec that blocks use:
+//
+//   slots         their number, the first, and the gaps between them
+//   ages          for each row, ticks back to its newer baseline; 0 if it has none
+//   spacings      for each row, ticks from there back to its older baseline; 0 if it has none
+//   kept          the set of rows that may become baselines
+//   generations   for each row without a baseline
+//   strips        for each component in which some row differs from its newer baseline
+//
+// A row's Position, the "placed" type, lies beside its record (see frame/sample.hpp). The record's own is out of date.
 #pragma once
 
-#include <optional>
+#include <array>
 #include <span>
-#include <vector>
 
+#include "codec/strip_codec.hpp"
 #include "frame/record.hpp"
 #include "frame/sample.hpp"
-#include "codec/strip_codec.hpp"
 
 namespace tickhall::detail::codec {
 
 /// Why an entity leaves a client's list. The numbers are on the wire.
-enum class Ending : std::uint8_t {
+enum class Removal : std::uint8_t {
   none,
   destroyed,
   left_view,
@@ -40,55 +51,22 @@ struct BatchPlaces {
 void write_slots(BitWriter& out, std::span<const std::uint32_t> slots);
 std::uint32_t read_slots(BitReader& in, std::array<std::uint32_t, block_rows>& slots);
 
-class BatchWriter {
- public:
-  /// One to 256 rows in order of slot. The type `placed` is taken from `places`.
-  void write(BitWriter& out, const FrameSchema& schema, Pool& pool, std::span<const BatchRow> batch,
-             std::optional<TypeIndex> placed, std::span<const BatchPlaces> places);
+/// Which rows have which baselines, and how far to extrapolate from them.
+void describe_batch(std::span<const BatchRow> batch, Rows& rows);
 
- private:
-  void find_touched_types(const FrameSchema& schema, std::span<const BatchRow> batch);
+/// One of the three versions of a row.
+enum class RowVersion : std::uint8_t { value, newer, older };
 
-  std::vector<std::uint8_t> touched_;  ///< By type.
-};
+/// A batch, as the strip codec wants it.
+struct BatchColumns {
+  /// One component of one version of all the rows. Null if no row has it.
+  Ref<Strip> strip(TypeIndex type, RowVersion version) const;
 
-class BatchReader {
- public:
-  /// The rows without their records. The caller looks up `newer` and `older`, and then calls `read_values`.
-  std::span<BatchRow> read_rows(BitReader& in);
-
-  /// One for each row, or none if the reader failed. It has the row's whole record, or none if only its place can
-  /// differ from the newer baseline.
-  std::span<Sample> read_values(const Decoding& decoding, std::optional<TypeIndex> placed,
-                                std::span<const BatchPlaces> places);
-
- private:
-  struct Touched {
-    TypeIndex type = 0;
-    Ref<Strip> strip;
-    std::uint32_t next = 0;  ///< The first of its rows that is not yet in a record.
-  };
-
-  Ref<Record> assemble(const Decoding& decoding, std::uint32_t row, Lane generation, std::optional<TypeIndex> placed,
-                       const Place* newer_place);
-  bool take_places(std::optional<TypeIndex> placed, std::span<const BatchPlaces> places);
-
-  std::vector<BatchRow> batch_;
-  std::vector<Touched> touched_;
-  std::vector<Sample> values_;
-  RecordBuilder builder_;
-};
-
-void write_event(BitWriter& out, const Record& event);
-
-class EventDecoder {
- public:
-  /// Null if the reader failed.
-  Ref<Record> read(const Decoding& decoding);
-
- private:
-  std::vector<Lane> lanes_;
-  RecordBuilder builder_;
+  Pool& pool;
+  const FrameSchema& schema;
+  std::span<const BatchRow> rows;
+  std::optional<TypeIndex> placed;
+  std::span<const BatchPlaces> places;  ///< One for each row.
 };
 
 }  // namespace tickhall::detail::codec

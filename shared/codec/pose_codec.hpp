@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "codec/bits.hpp"
-#include "frame/block.hpp"
 #include "codec/extrapolation.hpp"
+#include "frame/block.hpp"
 
 namespace tickhall::detail::codec {
 

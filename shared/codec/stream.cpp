@@ -4,8 +4,8 @@
 #include <string>
 
 #include "codec/block_codec.hpp"
+#include "codec/event_codec.hpp"
 #include "frame/frame_data.hpp"
-#include "codec/list_codec.hpp"
 
 namespace tickhall::detail {
 namespace codec {

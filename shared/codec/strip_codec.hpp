@@ -5,9 +5,9 @@
 #include <cstddef>
 
 #include "codec/bits.hpp"
-#include "frame/block.hpp"
-#include "codec/pose_codec.hpp"
 #include "codec/extrapolation.hpp"
+#include "codec/pose_codec.hpp"
+#include "frame/block.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -10,9 +10,16 @@ std::uint32_t next_type_index() {
 }
 
 std::string_view type_name_in(std::string_view signature) {
+  // GCC and Clang write "describe_type() [T = Name]", and MSVC "describe_type<struct Name>(void)".
   constexpr std::string_view lead = "T = ";
-  std::string_view name = signature.substr(signature.find(lead) + lead.size());
-  name = name.substr(0, name.find_first_of(";]"));
+  std::string_view name;
+  if (const std::size_t start = signature.find(lead); start != std::string_view::npos) {
+    name = signature.substr(start + lead.size());
+    name = name.substr(0, name.find_first_of(";]"));
+  } else {
+    name = signature.substr(0, signature.rfind('>'));
+    name.remove_prefix(name.find(' ', name.find('<')) + 1);
+  }
   const std::size_t scope = name.rfind("::", name.find('<'));
   return scope == std::string_view::npos ? name : name.substr(scope + 2);
 }

@@ -63,7 +63,7 @@ void Watch::collect_changed(const Table& table, Stamp since) {
       }
     }
     while (next != start && next[-1].row >= size) --next;
-    for (const Place& place : std::span(start, next)) __builtin_prefetch(values.at(place.row));
+    for (const Place& place : std::span(start, next)) start_loading(values.at(place.row));
     changed = {places_.data(), next};
   }
 }

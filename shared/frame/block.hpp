@@ -9,10 +9,10 @@
 #include <tickhall/ecs/entity.hpp>
 #include <tickhall/tick.hpp>
 
-#include "schema/lanes.hpp"
 #include "frame/frame_schema.hpp"
 #include "frame/mask.hpp"
 #include "frame/pool.hpp"
+#include "schema/lanes.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -1,8 +1,8 @@
 #include "frame/entity_view.hpp"
 
-#include "schema/json.hpp"
 #include "frame/block.hpp"
 #include "frame/record.hpp"
+#include "schema/json.hpp"
 
 namespace tickhall::detail {
 

@@ -10,8 +10,8 @@
 #include <tickhall/ecs/entity.hpp>
 #include <tickhall/tick.hpp>
 
-#include "schema/lanes.hpp"
 #include "frame/frame_schema.hpp"
+#include "schema/lanes.hpp"
 
 namespace tickhall::detail {
 

@@ -1,9 +1,9 @@
 // Finds where two frames disagree.
 #include <algorithm>
 
-#include "schema/json.hpp"
 #include "frame/frame.hpp"
 #include "frame/frame_data.hpp"
+#include "schema/json.hpp"
 
 namespace tickhall::detail {
 namespace {

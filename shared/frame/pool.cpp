@@ -49,7 +49,7 @@ class Heap {
     const std::size_t bytes = bytes_in_class(size_class);
     if (shelf.free == nullptr) restock(shelf, bytes);
     std::byte* const memory = unshelve(shelf, size);
-    __builtin_prefetch(shelf.free, 1);
+    start_loading<Use::write>(shelf.free);
     in_use_ += bytes;
     most_in_use_ = std::max(most_in_use_, in_use_);
     return memory;

@@ -8,6 +8,8 @@
 #include <new>
 #include <utility>
 
+#include <tickhall/detail/prefetch.hpp>
+
 namespace tickhall::detail::codec {
 
 class Heap;
@@ -64,8 +66,10 @@ class Ref {
 /// Starts loading a cache line. Without the asm, GCC drops calls to functions that do nothing else.
 template <class T>
 void prefetch_line(const T* address) {
-  __builtin_prefetch(address);
+  start_loading(address);
+#ifdef __GNUC__
   asm volatile("");
+#endif
 }
 
 /// Starts loading an object's first two cache lines. Lists touch thousands of scattered objects a tick, and would

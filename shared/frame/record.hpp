@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
-#include "schema/lanes.hpp"
 #include "frame/frame_schema.hpp"
 #include "frame/pool.hpp"
+#include "schema/lanes.hpp"
 
 namespace tickhall::detail::codec {
 

@@ -6,7 +6,8 @@
 
 namespace tickhall::detail {
 
-WorldJsonWriter::WorldJsonWriter(Tick tick) : text_(R"({"tick": )" + std::to_string(tick.value) + R"(, "entities": [)") {}
+WorldJsonWriter::WorldJsonWriter(Tick tick)
+    : text_(R"({"tick": )" + std::to_string(tick.value) + R"(, "entities": [)") {}
 
 void WorldJsonWriter::add(const EntityView& entity) {
   text_ += std::exchange(separator_, ",\n");

@@ -4,14 +4,14 @@
 
 namespace tickhall::detail {
 
-void EventBatch::push(const TransportEvent& event) {
+void EventBatch::push(const ConnectionEvent& event) {
   if (empty()) clear();
   data_.resize((data_.size() + 7) / 8 * 8);
   entries_.push_back({event, data_.size(), event.data.size()});
   data_.insert(data_.end(), event.data.begin(), event.data.end());
 }
 
-std::optional<TransportEvent> EventBatch::pop() {
+std::optional<ConnectionEvent> EventBatch::pop() {
   if (empty()) return std::nullopt;
   Entry& entry = entries_[next_++];
   entry.event.data = ByteView(data_).subspan(entry.offset, entry.size);
@@ -34,7 +34,7 @@ std::size_t EventBatch::size_bytes() const {
   return empty() ? 0 : data_.size() - entries_[next_].offset + (entries_.size() - next_) * sizeof(Entry);
 }
 
-std::optional<TransportEvent> Inbox::pop() {
+std::optional<ConnectionEvent> Inbox::pop() {
   if (reading_.empty()) std::swap(reading_, filling_);
   return reading_.pop();
 }
@@ -49,12 +49,12 @@ void Outbox::send(ConnectionId connection, Channel channel, ByteView message) {
 }
 
 void Outbox::disconnect(ConnectionId connection, std::string_view cause) {
-  events_.push({.kind = TransportEvent::Kind::disconnected, .connection = connection, .data = bytes_of(cause)});
+  events_.push({.kind = ConnectionEvent::Kind::disconnected, .connection = connection, .data = bytes_of(cause)});
 }
 
 void Outbox::drain_into(MessageSink& sink) {
-  while (const std::optional<TransportEvent> event = events_.pop()) {
-    if (event->kind == TransportEvent::Kind::message) {
+  while (const std::optional<ConnectionEvent> event = events_.pop()) {
+    if (event->kind == ConnectionEvent::Kind::message) {
       sink.send(event->connection, event->channel, event->data);
     } else {
       sink.disconnect(event->connection, text_of(event->data));

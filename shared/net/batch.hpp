@@ -10,9 +10,9 @@ namespace tickhall::detail {
 /// Owns copies of events and their data.
 class EventBatch {
  public:
-  void push(const TransportEvent& event);
+  void push(const ConnectionEvent& event);
   /// The oldest event. Its data is valid until the next push() or clear().
-  std::optional<TransportEvent> pop();
+  std::optional<ConnectionEvent> pop();
   /// Drops the waiting events of one connection.
   void forget(ConnectionId connection);
   void clear();
@@ -22,7 +22,7 @@ class EventBatch {
 
  private:
   struct Entry {
-    TransportEvent event;
+    ConnectionEvent event;
     std::size_t offset = 0;
     std::size_t size = 0;
   };
@@ -35,8 +35,8 @@ class EventBatch {
 /// Events that wait for poll(). The data of one that was handed out stays put while more are pushed.
 class Inbox {
  public:
-  void push(const TransportEvent& event) { filling_.push(event); }
-  std::optional<TransportEvent> pop();
+  void push(const ConnectionEvent& event) { filling_.push(event); }
+  std::optional<ConnectionEvent> pop();
   void forget(ConnectionId connection);
   bool empty() const { return reading_.empty() && filling_.empty(); }
 

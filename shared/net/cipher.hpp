@@ -8,8 +8,8 @@
 
 #include <bitset>
 
-#include "net/packets.hpp"
 #include "net/endpoint.hpp"
+#include "net/packets.hpp"
 
 namespace tickhall::detail {
 

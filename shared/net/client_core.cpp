@@ -1,6 +1,6 @@
 #include "net/client_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tickhall::detail {
 namespace {
@@ -57,7 +57,7 @@ void ClientCore::send_hello() {
 }
 
 void ClientCore::fail(const Closure& closure) {
-  inbox_.push({.kind = TransportEvent::Kind::disconnected,
+  inbox_.push({.kind = ConnectionEvent::Kind::disconnected,
                .reason = closure.reason,
                .time = now(),
                .data = bytes_of(closure.cause)});
@@ -134,7 +134,7 @@ void ClientCore::complete_handshake(const AcceptPacket& accept) {
                                        .timeout = timeout_});
   // The first ping shows the server that we hold the keys.
   connection_->flush();
-  inbox_.push({.kind = TransportEvent::Kind::connected, .time = now()});
+  inbox_.push({.kind = ConnectionEvent::Kind::connected, .time = now()});
 }
 
 void ClientCore::update() {

@@ -1,4 +1,4 @@
-// A client's transport without its socket: datagrams and time are passed in.
+// A client's endpoint without its transport: datagrams and time are passed in.
 #pragma once
 
 #include "net/secure_connection.hpp"
@@ -24,7 +24,7 @@ class ClientCore final : DatagramPort {
   void update();
   void send(Channel channel, ByteView message);
   void flush();
-  std::optional<TransportEvent> poll() { return inbox_.pop(); }
+  std::optional<ConnectionEvent> poll() { return inbox_.pop(); }
   ConnectionStats stats() const;
 
   bool active() const { return attempt_deadline_ || connection_; }

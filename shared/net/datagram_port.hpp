@@ -1,18 +1,12 @@
-// All that the transport's core needs from the world: the time, and a way to send a datagram.
+// All that an endpoint's core needs from the world: the time, and a way to send a datagram.
 #pragma once
 
 #include <tickhall/bytes.hpp>
 
-#include "base/clock.hpp"
 #include "base/address.hpp"
+#include "base/clock.hpp"
 
 namespace tickhall::detail {
-
-struct Route {
-  Address remote;
-  /// Which of this machine's addresses the other side wrote to, and so expects answers from. A wildcard if unknown.
-  IpAddress local;
-};
 
 class DatagramPort {
  public:

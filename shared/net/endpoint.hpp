@@ -1,6 +1,6 @@
-// Connections that carry messages: what rooms and clients see of the network, be it UDP or simulated.
+// Connections that carry messages: what rooms and clients see of the network, over any endpoint.
 //
-// A transport belongs to one thread. Messages may wait until flush(). Resending and keeping alive are its own business.
+// An endpoint belongs to one thread. Messages may wait until flush(). Resending and keeping alive are its own business.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +10,8 @@
 
 #include <tickhall/bytes.hpp>
 
-#include "base/clock.hpp"
 #include "base/address.hpp"
+#include "base/clock.hpp"
 
 namespace tickhall::detail {
 
@@ -29,7 +29,7 @@ inline constexpr std::size_t max_message_to_server = std::size_t{16} << 10;
 /// A client that leaves more reliable bytes than this unacknowledged is disconnected.
 inline constexpr std::size_t max_queued_to_client = std::size_t{24} << 20;
 
-/// Counts up from 1, and is never reused by one transport.
+/// Counts up from 1, and is never reused by one endpoint.
 enum class ConnectionId : std::uint32_t { none = 0 };
 
 enum class Channel : std::uint8_t {
@@ -55,7 +55,7 @@ enum class DisconnectReason : std::uint8_t {
   untrusted,
 };
 
-struct TransportEvent {
+struct ConnectionEvent {
   enum class Kind : std::uint8_t { connected, message, disconnected };
 
   Kind kind = Kind::message;
@@ -63,7 +63,7 @@ struct TransportEvent {
   ConnectionId connection = ConnectionId::none;
   Channel channel = Channel::reliable;
   DisconnectReason reason = DisconnectReason::closed;
-  /// When it arrived, on the transport's clock.
+  /// When it arrived, on the endpoint's clock.
   Instant time;
   /// The message, aligned to 8 bytes; for `disconnected`, one printable line that gives the cause.
   /// Valid until the next poll().
@@ -89,7 +89,7 @@ struct ConnectionStats {
   std::size_t queued_bytes = 0;
 };
 
-/// Where a room's output goes: to a ServerTransport, or into an Outbox that is handed to the transport's thread.
+/// Where a room's output goes: to a ServerEndpoint, or into an Outbox that is handed to the endpoint's thread.
 class MessageSink {
  public:
   virtual ~MessageSink() = default;
@@ -100,19 +100,19 @@ class MessageSink {
   virtual void disconnect(ConnectionId connection, std::string_view cause) = 0;
 };
 
-class ServerTransport : public MessageSink {
+class ServerEndpoint : public MessageSink {
  public:
   /// The next event. A connection gives `connected`, then messages, then `disconnected`.
-  virtual std::optional<TransportEvent> poll() = 0;
+  virtual std::optional<ConnectionEvent> poll() = 0;
   virtual void flush() = 0;
   /// Nothing once the connection has ended.
   virtual std::optional<ConnectionStats> stats(ConnectionId connection) const = 0;
 };
 
 /// A client's way to one server.
-class ClientTransport {
+class ClientEndpoint {
  public:
-  virtual ~ClientTransport() = default;
+  virtual ~ClientEndpoint() = default;
 
   /// Starts an attempt from a new socket, silently abandoning any earlier connection and its events. It ends in
   /// `connected`, or in `disconnected` after at most 10 s.
@@ -123,10 +123,10 @@ class ClientTransport {
   virtual void send(Channel channel, ByteView message) = 0;
   virtual void flush() = 0;
   /// The next event. Call it until it gives nothing, many times a second. It never blocks.
-  virtual std::optional<TransportEvent> poll() = 0;
+  virtual std::optional<ConnectionEvent> poll() = 0;
   /// Traffic adds up over all attempts.
   virtual ConnectionStats stats() const = 0;
-  /// The transport's clock: the steady clock, or simulated time.
+  /// The endpoint's clock: the steady clock, or simulated time.
   virtual Instant now() const = 0;
 };
 

@@ -1,13 +1,12 @@
 #include "net/identity.hpp"
 
-#include <cstdlib>
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "net/cipher.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -95,7 +94,8 @@ Result<ServerIdentity> ServerIdentity::load_or_create(const std::filesystem::pat
   if (!text) return text.error();
   const std::string_view line = trim(*text);
   if (!line.starts_with(identity_label) || !key_from_hex(line.substr(identity_label.size()), seed.bytes)) {
-    return Error{quote(file.string()) + " is not an identity key; restore it, or remove it to get a new identity"};
+    return Error{quote(file.generic_string()) +
+                 " is not an identity key; restore it, or remove it to get a new identity"};
   }
   crypto_sign_seed_keypair(identity.key_.bytes.data(), identity.secret_.data(), seed.bytes.data());
   return identity;
@@ -108,11 +108,8 @@ Signature ServerIdentity::sign(ByteView message) const {
 }
 
 std::filesystem::path default_known_servers_file() {
-  for (const auto& [variable, below] : {std::pair{"XDG_CONFIG_HOME", ""}, {"APPDATA", ""}, {"HOME", ".config"}}) {
-    const char* folder = std::getenv(variable);
-    if (folder != nullptr && *folder != '\0') return std::filesystem::path(folder) / below / "tickhall/known_servers";
-  }
-  return {};
+  const std::filesystem::path folder = user_settings_folder();
+  return folder.empty() ? folder : folder / "tickhall" / "known_servers";
 }
 
 Status check_server_key(const Trust& trust, const HostAndPort& server, const PresentedKey& presented) {
@@ -128,14 +125,15 @@ Status check_server_key(const Trust& trust, const HostAndPort& server, const Pre
   if (!known) return trust.pinned ? Status() : known.error();
   if (known->key == presented.key) return {};
   if (known->damaged && !trust.pinned) {
-    return Error{fmt::format("the line for {} in {} is damaged; remove it", name, quote(trust.known_servers.string()))};
+    return Error{
+        fmt::format("the line for {} in {} is damaged; remove it", name, quote(trust.known_servers.generic_string()))};
   }
   // This holds for a key that lasts one run too, or an impostor would simply claim to have such a key.
   if (known->key && !trust.pinned) {
     return Error{
         fmt::format("the identity key of {} has changed, so someone may be posing as it; if its host confirms "
                     "the new key, pass --server-key {} or remove its line from {}",
-                    name, key, quote(trust.known_servers.string()))};
+                    name, key, quote(trust.known_servers.generic_string()))};
   }
   if (presented.lasting || known->key) {
     const std::string line = presented.lasting ? fmt::format("{} {}\n", name, key) : "";

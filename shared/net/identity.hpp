@@ -56,7 +56,7 @@ struct Trust {
   std::filesystem::path known_servers;
 };
 
-/// $XDG_CONFIG_HOME/tickhall/known_servers or its like; empty if the user has no home.
+/// tickhall/known_servers in the user's folder of settings; empty if there is none.
 std::filesystem::path default_known_servers_file();
 
 /// What a server proved about itself in a handshake.

@@ -28,7 +28,7 @@ ServerCore::ServerCore(DatagramPort& port, const ServerIdentity& identity, const
 
 void ServerCore::forget_everything() {
   open_.clear();
-  peers_.clear();
+  connections_.clear();
   inbox_ = {};
   gatekeeper_.emplace(static_cast<DatagramPort&>(*this), identity_, limits_, counters_,
                       [this](const IpAddress& address) { return check_admission(address); });
@@ -46,8 +46,8 @@ void ServerCore::receive(const Route& route, ByteView datagram) {
   if (looks_sealed(datagram)) {
     receive_sealed(route, datagram);
   } else if (const std::optional<HelloPacket> hello = parse_packet<HelloPacket>(datagram)) {
-    const auto known = peers_.find(route.remote);
-    if (known != peers_.end() && known->second.client_key == hello->client_key) {
+    const auto known = connections_.find(route.remote);
+    if (known != connections_.end() && known->second.client_key == hello->client_key) {
       ++counters_.dropped_replayed;
     } else {
       gatekeeper_->receive(route, *hello);
@@ -60,11 +60,11 @@ void ServerCore::receive(const Route& route, ByteView datagram) {
 }
 
 void ServerCore::receive_sealed(const Route& route, ByteView datagram) {
-  const auto known = peers_.find(route.remote);
-  if (known != peers_.end() && deliver(known->second, datagram) != SecureConnection::Arrival::forged) return;
+  const auto known = connections_.find(route.remote);
+  if (known != connections_.end() && deliver(known->second, datagram) != SecureConnection::Arrival::forged) return;
   if (const std::optional<Gatekeeper::Confirmed> handshake = gatekeeper_->confirm(route.remote, datagram)) {
     deliver(admit(route, *handshake), datagram);
-  } else if (known != peers_.end() || gatekeeper_->is_pending(route.remote)) {
+  } else if (known != connections_.end() || gatekeeper_->is_pending(route.remote)) {
     ++counters_.dropped_forged;
   } else {
     ++counters_.dropped_junk;
@@ -73,36 +73,37 @@ void ServerCore::receive_sealed(const Route& route, ByteView datagram) {
   }
 }
 
-SecureConnection::Arrival ServerCore::deliver(Peer& peer, ByteView datagram) {
-  const auto arrival = peer.connection.receive(datagram, peer.id, peer.id == ConnectionId::none ? nullptr : &inbox_);
+SecureConnection::Arrival ServerCore::deliver(Connection& connection, ByteView datagram) {
+  const auto arrival =
+      connection.secure.receive(datagram, connection.id, connection.id == ConnectionId::none ? nullptr : &inbox_);
   counters_.dropped_replayed += arrival == SecureConnection::Arrival::replayed ? 1 : 0;
   counters_.dropped_rate += arrival == SecureConnection::Arrival::over_rate ? 1 : 0;
-  report_if_ended(peer);
-  say_farewell_if_due(peer);
+  report_if_ended(connection);
+  say_farewell_if_due(connection);
   return arrival;
 }
 
-ServerCore::Peer& ServerCore::admit(const Route& route, const Gatekeeper::Confirmed& handshake) {
-  if (const auto earlier = peers_.find(route.remote); earlier != peers_.end()) {
+ServerCore::Connection& ServerCore::admit(const Route& route, const Gatekeeper::Confirmed& handshake) {
+  if (const auto earlier = connections_.find(route.remote); earlier != connections_.end()) {
     report_end(earlier->second, {DisconnectReason::lost, "a new connection came from the same address"});
-    peers_.erase(earlier);
+    connections_.erase(earlier);
   }
   // Others may have taken the last places since the hello.
   const std::optional<RefusalCode> refusal = check_admission(route.remote.ip);
   const ConnectionLimits limits{max_message_to_server,       max_message_to_client,    max_queued_to_client,
                                 limits_.messages_per_second, limits_.bytes_per_second, limits_.timeout};
-  Peer& peer =
-      peers_.try_emplace(route.remote, static_cast<DatagramPort&>(*this), route, handshake, limits).first->second;
+  Connection& connection =
+      connections_.try_emplace(route.remote, static_cast<DatagramPort&>(*this), route, handshake, limits).first->second;
   if (refusal) {
-    peer.connection.say_goodbye(closure_for(*refusal));
-    retire(peer);
-    return peer;
+    connection.secure.say_goodbye(closure_for(*refusal));
+    retire(connection);
+    return connection;
   }
-  peer.id = ConnectionId{++last_id_};
-  open_[peer.id] = &peer;
+  connection.id = ConnectionId{++last_id_};
+  open_[connection.id] = &connection;
   ++counters_.connections_accepted;
-  inbox_.push({.kind = TransportEvent::Kind::connected, .connection = peer.id, .time = now()});
-  return peer;
+  inbox_.push({.kind = ConnectionEvent::Kind::connected, .connection = connection.id, .time = now()});
+  return connection;
 }
 
 std::optional<RefusalCode> ServerCore::check_admission(const IpAddress& address) {
@@ -116,94 +117,94 @@ std::optional<RefusalCode> ServerCore::check_admission(const IpAddress& address)
     return RefusalCode::full;
   }
   if (limits_.connections_per_address <= 0) return std::nullopt;
-  int connections = 0;
-  for (auto peer = peers_.lower_bound({subscriber, 0});
-       peer != peers_.end() && peer->first.ip.subscriber() == subscriber; ++peer) {
-    connections += peer->second.id == ConnectionId::none ? 0 : 1;
+  int from_there = 0;
+  for (auto connection = connections_.lower_bound({subscriber, 0});
+       connection != connections_.end() && connection->first.ip.subscriber() == subscriber; ++connection) {
+    from_there += connection->second.id == ConnectionId::none ? 0 : 1;
   }
-  if (connections < limits_.connections_per_address) return std::nullopt;
+  if (from_there < limits_.connections_per_address) return std::nullopt;
   ++counters_.refused_address_limit;
   return RefusalCode::address_limit;
 }
 
-void ServerCore::report_if_ended(Peer& peer) {
-  if (peer.connection.closure()) report_end(peer, *peer.connection.closure());
+void ServerCore::report_if_ended(Connection& connection) {
+  if (connection.secure.closure()) report_end(connection, *connection.secure.closure());
 }
 
-void ServerCore::report_end(Peer& peer, const Closure& closure) {
-  if (peer.id == ConnectionId::none) return;
+void ServerCore::report_end(Connection& connection, const Closure& closure) {
+  if (connection.id == ConnectionId::none) return;
   counters_.connections_lost += closure.reason == DisconnectReason::lost ? 1 : 0;
   counters_.violations += closure.reason == DisconnectReason::violation ? 1 : 0;
-  inbox_.push({.kind = TransportEvent::Kind::disconnected,
-               .connection = peer.id,
+  inbox_.push({.kind = ConnectionEvent::Kind::disconnected,
+               .connection = connection.id,
                .reason = closure.reason,
                .time = now(),
                .data = bytes_of(closure.cause)});
-  retire(peer);
+  retire(connection);
 }
 
-void ServerCore::retire(Peer& peer) {
-  open_.erase(std::exchange(peer.id, ConnectionId::none));
-  peer.deadline = now() + linger_time;
+void ServerCore::retire(Connection& connection) {
+  open_.erase(std::exchange(connection.id, ConnectionId::none));
+  connection.deadline = now() + linger_time;
 }
 
-void ServerCore::send(ConnectionId connection, Channel channel, ByteView message) {
-  const auto found = open_.find(connection);
+void ServerCore::send(ConnectionId id, Channel channel, ByteView message) {
+  const auto found = open_.find(id);
   if (found == open_.end()) return;
-  Peer& peer = *found->second;
+  Connection& connection = *found->second;
   // Rooms write to one client after another. Sealing each one's messages now finds them still in the cache.
-  if (connection != unflushed_) flush();
-  unflushed_ = connection;
-  peer.connection.send(channel, message);
-  report_if_ended(peer);
+  if (id != unflushed_) flush();
+  unflushed_ = id;
+  connection.secure.send(channel, message);
+  report_if_ended(connection);
 }
 
 void ServerCore::flush() {
   const auto found = open_.find(std::exchange(unflushed_, ConnectionId::none));
-  if (found != open_.end()) found->second->connection.flush();
+  if (found != open_.end()) found->second->secure.flush();
 }
 
-void ServerCore::disconnect(ConnectionId connection, std::string_view cause) {
-  inbox_.forget(connection);
-  const auto found = open_.find(connection);
+void ServerCore::disconnect(ConnectionId id, std::string_view cause) {
+  inbox_.forget(id);
+  const auto found = open_.find(id);
   if (found == open_.end()) return;
-  Peer& peer = *found->second;
-  retire(peer);
-  peer.farewell = {DisconnectReason::closed, std::string(cause)};
-  peer.deadline = now() + farewell_patience;
-  peer.connection.flush();
-  say_farewell_if_due(peer);
+  Connection& connection = *found->second;
+  retire(connection);
+  connection.farewell = {DisconnectReason::closed, std::string(cause)};
+  connection.deadline = now() + farewell_patience;
+  connection.secure.flush();
+  say_farewell_if_due(connection);
 }
 
-void ServerCore::say_farewell_if_due(Peer& peer) {
-  if (!peer.farewell || (peer.connection.stats().queued_bytes > 0 && now() < peer.deadline)) return;
-  peer.connection.say_goodbye(*peer.farewell);
-  peer.farewell.reset();
-  retire(peer);
+void ServerCore::say_farewell_if_due(Connection& connection) {
+  if (!connection.farewell || (connection.secure.stats().queued_bytes > 0 && now() < connection.deadline)) return;
+  connection.secure.say_goodbye(*connection.farewell);
+  connection.farewell.reset();
+  retire(connection);
 }
 
 void ServerCore::update() {
   gatekeeper_->update();
   const Instant time = now();
-  for (auto entry = peers_.begin(); entry != peers_.end();) {
-    Peer& peer = entry->second;
-    peer.connection.update();
-    report_if_ended(peer);
-    say_farewell_if_due(peer);
-    const bool done = peer.id == ConnectionId::none && !peer.farewell && time >= peer.deadline;
-    entry = done ? peers_.erase(entry) : std::next(entry);
+  for (auto entry = connections_.begin(); entry != connections_.end();) {
+    Connection& connection = entry->second;
+    connection.secure.update();
+    report_if_ended(connection);
+    say_farewell_if_due(connection);
+    const bool done = connection.id == ConnectionId::none && !connection.farewell && time >= connection.deadline;
+    entry = done ? connections_.erase(entry) : std::next(entry);
   }
 }
 
-std::optional<ConnectionStats> ServerCore::stats(ConnectionId connection) const {
-  const auto found = open_.find(connection);
-  return found == open_.end() ? std::nullopt : std::optional(found->second->connection.stats());
+std::optional<ConnectionStats> ServerCore::stats(ConnectionId id) const {
+  const auto found = open_.find(id);
+  return found == open_.end() ? std::nullopt : std::optional(found->second->secure.stats());
 }
 
 LinkSummary ServerCore::link_summary() const {
   LinkSummary summary{static_cast<int>(open_.size())};
-  for (const auto& [id, peer] : open_) {
-    const ConnectionStats link = peer->connection.stats();
+  for (const auto& [id, connection] : open_) {
+    const ConnectionStats link = connection->secure.stats();
     summary.mean_round_trip += link.round_trip / summary.connections;
     summary.max_round_trip = std::max(summary.max_round_trip, link.round_trip);
     summary.mean_loss += link.loss / static_cast<float>(summary.connections);
@@ -213,10 +214,10 @@ LinkSummary ServerCore::link_summary() const {
 
 void ServerCore::ban(const IpAddress& address) {
   bans_.insert(address.subscriber());
-  for (auto& [remote, peer] : peers_) {
+  for (auto& [remote, connection] : connections_) {
     if (remote.ip.subscriber() != address.subscriber()) continue;
-    peer.connection.say_goodbye(closure_for(RefusalCode::banned));
-    report_if_ended(peer);
+    connection.secure.say_goodbye(closure_for(RefusalCode::banned));
+    report_if_ended(connection);
   }
 }
 
@@ -233,9 +234,9 @@ void ServerCore::answer(const Route& route, const QueryPacket& query) {
 
 void ServerCore::shut_down(std::string_view cause) {
   const Closure closure{DisconnectReason::closed, std::string(cause)};
-  for (auto& [remote, peer] : peers_) {
-    peer.connection.flush();
-    peer.connection.say_goodbye(peer.farewell.value_or(closure));
+  for (auto& [remote, connection] : connections_) {
+    connection.secure.flush();
+    connection.secure.say_goodbye(connection.farewell.value_or(closure));
   }
   forget_everything();
 }

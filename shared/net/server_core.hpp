@@ -1,4 +1,4 @@
-// The server's transport without its socket: datagrams and time are passed in.
+// The server's endpoint without its transport: datagrams and time are passed in.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 
 namespace tickhall::detail {
 
-class ServerCore final : public ServerTransport, DatagramPort {
+class ServerCore final : public ServerEndpoint, DatagramPort {
  public:
   ServerCore(DatagramPort& port, const ServerIdentity& identity, const ServerLimits& limits);
   ServerCore(const ServerCore&) = delete;
@@ -19,15 +19,15 @@ class ServerCore final : public ServerTransport, DatagramPort {
   void receive(const Route& route, ByteView datagram);
   /// Call it every update_interval, unless idle().
   void update();
-  bool idle() const { return peers_.empty() && gatekeeper_->idle(); }
+  bool idle() const { return connections_.empty() && gatekeeper_->idle(); }
   std::size_t connection_count() const { return open_.size(); }
   bool has_events() const { return !inbox_.empty(); }
 
-  void send(ConnectionId connection, Channel channel, ByteView message) override;
-  void disconnect(ConnectionId connection, std::string_view cause) override;
-  std::optional<TransportEvent> poll() override { return inbox_.pop(); }
+  void send(ConnectionId id, Channel channel, ByteView message) override;
+  void disconnect(ConnectionId id, std::string_view cause) override;
+  std::optional<ConnectionEvent> poll() override { return inbox_.pop(); }
   void flush() override;
-  std::optional<ConnectionStats> stats(ConnectionId connection) const override;
+  std::optional<ConnectionStats> stats(ConnectionId id) const override;
 
   const ServerCounters& counters() const { return counters_; }
   LinkSummary link_summary() const;
@@ -41,13 +41,14 @@ class ServerCore final : public ServerTransport, DatagramPort {
   void forget_everything();
 
  private:
-  /// A connection. It stays for a moment after its end, to deliver its last messages and repeat its goodbye.
-  struct Peer {
-    Peer(DatagramPort& port, const Route& route, const Gatekeeper::Confirmed& handshake, const ConnectionLimits& limits)
-        : client_key(handshake.client_key), connection(port, route, handshake.keys, limits) {}
+  /// It stays for a moment after its end, to deliver its last messages and repeat its goodbye.
+  struct Connection {
+    Connection(DatagramPort& port, const Route& route, const Gatekeeper::Confirmed& handshake,
+               const ConnectionLimits& limits)
+        : client_key(handshake.client_key), secure(port, route, handshake.keys, limits) {}
 
     ExchangeKey client_key;
-    SecureConnection connection;
+    SecureConnection secure;
     /// None once the connection's user has been told of its end, or has ended it.
     ConnectionId id = ConnectionId::none;
     /// What to say once the reliable messages are through.
@@ -58,14 +59,14 @@ class ServerCore final : public ServerTransport, DatagramPort {
   Instant now() const override { return port_.now(); }
   void transmit(const Route& route, ByteView datagram) override;
   void receive_sealed(const Route& route, ByteView datagram);
-  SecureConnection::Arrival deliver(Peer& peer, ByteView datagram);
-  Peer& admit(const Route& route, const Gatekeeper::Confirmed& handshake);
+  SecureConnection::Arrival deliver(Connection& connection, ByteView datagram);
+  Connection& admit(const Route& route, const Gatekeeper::Confirmed& handshake);
   std::optional<RefusalCode> check_admission(const IpAddress& address);
   void answer(const Route& route, const QueryPacket& query);
-  void report_if_ended(Peer& peer);
-  void report_end(Peer& peer, const Closure& closure);
-  void retire(Peer& peer);
-  void say_farewell_if_due(Peer& peer);
+  void report_if_ended(Connection& connection);
+  void report_end(Connection& connection, const Closure& closure);
+  void retire(Connection& connection);
+  void say_farewell_if_due(Connection& connection);
 
   DatagramPort& port_;
   ServerIdentity identity_;
@@ -73,8 +74,8 @@ class ServerCore final : public ServerTransport, DatagramPort {
   ServerCounters counters_;
   std::optional<Gatekeeper> gatekeeper_;
   /// Ordered rather than hashed, because senders choose the keys.
-  std::map<Address, Peer> peers_;
-  std::unordered_map<ConnectionId, Peer*> open_;
+  std::map<Address, Connection> connections_;
+  std::unordered_map<ConnectionId, Connection*> open_;
   ConnectionId unflushed_ = ConnectionId::none;
   std::uint32_t last_id_ = 0;
   Inbox inbox_;

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -62,7 +62,8 @@ Status ChunkPacker::pack(ChunkKind kind, Tick first, Tick last, ByteView payload
 Result<ChunkFile> ChunkFile::open(const std::filesystem::path& path) {
   std::error_code code;
   if (!std::filesystem::is_regular_file(path, code)) {
-    return Error{fmt::format("cannot read {}: {}", quote(path.string()), code ? code.message() : "it is not a file")};
+    return Error{
+        fmt::format("cannot read {}: {}", quote(path.generic_string()), code ? code.message() : "it is not a file")};
   }
   ChunkFile file;
   // Reads are scattered, and the file may grow, so a buffer would only be in the way.

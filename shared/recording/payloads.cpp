@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "recording/wire_parts.hpp"
 #include "wire/recording_generated.h"

@@ -1,11 +1,11 @@
 #include "recording/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "codec/stream.hpp"
 #include "recording/payloads.hpp"
 #include "schema/descriptor_codec.hpp"
-#include "codec/stream.hpp"
 
 namespace tickhall::detail {
 
@@ -142,7 +142,7 @@ Result<RecordingReader> RecordingReader::open(const std::filesystem::path& path)
   Result<ChunkFile> file = ChunkFile::open(path);
   if (!file) return file.error();
   const auto refused = [&](const std::string& cause) {
-    return Error{fmt::format("cannot play {}: {}", quote(path.string()), cause)};
+    return Error{fmt::format("cannot play {}: {}", quote(path.generic_string()), cause)};
   };
   Result<RecordingHeader> header = read_match(*file, "recording");
   if (!header) return refused(header.error().message);

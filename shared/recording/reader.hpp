@@ -7,8 +7,8 @@
 
 #include <tickhall/error.hpp>
 
-#include "recording/contents.hpp"
 #include "frame/frame.hpp"
+#include "recording/contents.hpp"
 
 namespace tickhall::detail {
 

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <span>
 
-#include "recording/payloads.hpp"
 #include "codec/stream.hpp"
+#include "recording/payloads.hpp"
 
 namespace tickhall::detail {
 

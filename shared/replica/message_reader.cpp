@@ -55,8 +55,8 @@ bool MessageReader::read(BitReader& in, Tick tick, bool blocks_wanted) {
       case Item::batch:
         if (!read_batch(decoding, tick)) return false;
         break;
-      case Item::endings:
-        read_endings(in, tick);
+      case Item::removals:
+        read_removals(in, tick);
         break;
       case Item::unchanged_list:
         if (const auto [first, end] = read_range(in); !in.failed()) store_.confirm_list(first, end, tick);
@@ -206,12 +206,12 @@ bool MessageReader::read_batch(const Decoding& decoding, Tick tick) {
   return true;
 }
 
-void MessageReader::read_endings(BitReader& in, Tick tick) {
-  const auto ending = static_cast<Ending>(in.take(2));
-  if (ending == Ending::none) in.fail("an ending is of an unknown kind");
+void MessageReader::read_removals(BitReader& in, Tick tick) {
+  const auto removal = static_cast<Removal>(in.take(2));
+  if (removal == Removal::none) in.fail("a removal is of an unknown kind");
   std::array<std::uint32_t, block_rows> slots;
   const std::uint32_t count = read_slots(in, slots);
-  for (std::uint32_t i = 0; i < count; ++i) store_.apply({.slot = slots[i], .tick = tick, .ending = ending});
+  for (std::uint32_t i = 0; i < count; ++i) store_.apply({.slot = slots[i], .tick = tick, .removal = removal});
 }
 
 void MessageReader::read_event(const Decoding& decoding, Tick tick) {

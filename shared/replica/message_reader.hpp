@@ -4,7 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "codec/batch_reader.hpp"
 #include "codec/block_codec.hpp"
+#include "codec/event_codec.hpp"
 #include "replica/store.hpp"
 
 namespace tickhall::detail::codec {
@@ -32,7 +34,7 @@ class MessageReader {
   bool read_batch(const Decoding& decoding, Tick tick);
   bool find_baselines(std::span<BatchRow> rows, Tick tick);
   void move_listed(const Decoding& decoding, Listed& entry, const Ref<Record>& like, const Place& place, Tick tick);
-  void read_endings(BitReader& in, Tick tick);
+  void read_removals(BitReader& in, Tick tick);
   void read_event(const Decoding& decoding, Tick tick);
 
   Store& store_;

@@ -38,7 +38,7 @@ Mask Region::overridden_rows() const {
 Mask Region::ended_rows() const {
   Mask rows;
   for (const Listed& entry : listed)
-    rows.set(entry.slot % block_rows, entry.ending != Ending::none && overrides(entry));
+    rows.set(entry.slot % block_rows, entry.removal != Removal::none && overrides(entry));
   return rows;
 }
 
@@ -87,21 +87,22 @@ bool Scene::apply(const ListUpdate& update) {
   const bool known = entry != list.end() && entry->slot == update.slot;
   if (known && update.tick <= entry->tick) return false;
   if (known) entry->like = {};
-  if (known && entry->ending == Ending::none && update.value && update.value->generation == entry->value->generation) {
+  if (known && entry->removal == Removal::none && update.value &&
+      update.value->generation == entry->value->generation) {
     entry->tick = entry->value_tick = update.tick;
     if (entry->value != update.value) entry->value = update.value;
     return true;
   }
 
-  const bool released = update.ending == Ending::released;
+  const bool released = update.removal == Removal::released;
   relies_on_blocks_ |= released;
   Mask row;
   row.set(update.slot % block_rows);
-  const bool survives = released || update.ending == Ending::left_view;
+  const bool survives = released || update.removal == Removal::left_view;
   report_departures(update.slot / block_rows, row, survives ? row : Mask{}, [&] {
     if (!known) entry = list.insert(entry, Listed{.slot = update.slot});
     entry->tick = update.tick;
-    if (std::exchange(entry->ending, update.ending) != update.ending) entry->ended_at = update.tick;
+    if (std::exchange(entry->removal, update.removal) != update.removal) entry->ended_at = update.tick;
     if (!update.value) std::vector<Listed::Baseline>().swap(entry->baselines);
     if (released) return;
     entry->value_tick = update.tick;
@@ -117,8 +118,8 @@ void Scene::drop_blocks() {
       region.block = {};
       region.ticks.clear();
       for (Listed& entry : region.listed) {
-        if (entry.ending != Ending::released) continue;
-        entry.ending = Ending::left_view;
+        if (entry.removal != Removal::released) continue;
+        entry.removal = Removal::left_view;
         entry.value = {};
       }
     });
@@ -131,7 +132,7 @@ void Scene::forget_endings(Tick newest) {
   endings_forgotten_at_ = newest;
   for (Region& region : regions_) {
     std::erase_if(region.listed, [&](const Listed& entry) {
-      if (entry.ending == Ending::none || newest - entry.tick <= reorder_ticks) return false;
+      if (entry.removal == Removal::none || newest - entry.tick <= reorder_ticks) return false;
       const bool matters = entry.value || (region.block && region.block->has(entry.slot % block_rows));
       return !matters || !region.overrides(entry);
     });

@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "frame/entity_view.hpp"
 #include "codec/list_codec.hpp"
+#include "frame/entity_view.hpp"
 
 namespace tickhall::detail::codec {
 
-/// Messages more than this many ticks behind the newest are discarded, so endings need be remembered no longer.
+/// Messages more than this many ticks behind the newest are discarded, so removals need be remembered no longer.
 inline constexpr std::int64_t reorder_ticks = 64;
 
 struct BlockUpdate {
@@ -24,8 +24,8 @@ struct BlockUpdate {
 struct ListUpdate {
   std::uint32_t slot = 0;
   Tick tick;
-  Ending ending = Ending::none;
-  Ref<Record> value;  ///< Null for an ending.
+  Removal removal = Removal::none;
+  Ref<Record> value;  ///< Null for a removal.
 };
 
 /// The tick that each row of a block is from. Nearly always they share one.
@@ -55,10 +55,10 @@ struct Listed {
   };
 
   std::uint32_t slot = 0;
-  Tick tick;        ///< Of the last update, which may be an ending.
+  Tick tick;        ///< Of the last update, which may be a removal.
   Tick value_tick;  ///< The same, except that a released entity keeps its last value's.
-  Tick ended_at;    ///< Of the first of a run of repeated endings.
-  Ending ending = Ending::none;
+  Tick ended_at;    ///< Of the first of a run of repeated removals.
+  Removal removal = Removal::none;
   Ref<Record> value;
 
   // For whoever decodes into this scene.
@@ -72,10 +72,10 @@ struct Region {
   RowTicks ticks;
   std::vector<Listed> listed;  ///< In order of slot.
 
-  /// An ending stands until the block has caught up with it.
+  /// A removal stands until the block has caught up with it.
   bool overrides(const Listed& entry) const {
-    if (entry.ending == Ending::none) return true;
-    return (entry.value || entry.ending != Ending::released) && ticks.at(entry.slot % block_rows) < entry.ended_at;
+    if (entry.removal == Removal::none) return true;
+    return (entry.value || entry.removal != Removal::released) && ticks.at(entry.slot % block_rows) < entry.ended_at;
   }
   Mask overridden_rows() const;
   Mask ended_rows() const;
@@ -93,7 +93,7 @@ class Scene {
   void drop_blocks();
   bool relies_on_blocks() const { return relies_on_blocks_; }
 
-  /// Forgets endings that no message can overtake any more. Call it as ticks pass.
+  /// Forgets removals that no message can overtake any more. Call it as ticks pass.
   void forget_endings(Tick newest);
   void clear();
 

@@ -45,7 +45,7 @@ void Store::confirm_list(std::uint32_t first_slot, std::uint32_t end_slot, Tick 
   const std::span<Region> regions = scene_.regions();
   for (std::size_t block = first_slot / block_rows; block < regions.size() && block * block_rows < end_slot; ++block) {
     for (Listed& entry : regions[block].listed) {
-      if (entry.ending != Ending::none || entry.tick >= tick) continue;
+      if (entry.removal != Removal::none || entry.tick >= tick) continue;
       if (entry.slot < first_slot || entry.slot >= end_slot) continue;
       entry.tick = entry.value_tick = tick;
       if (follower_) changes_.list.push_back({.slot = entry.slot, .tick = tick, .value = entry.value});
@@ -75,7 +75,7 @@ void Store::follow(std::function<void(Changes&)> follower) {
     }
     for (const Listed& entry : region.listed) {
       if (entry.value) changes_.list.push_back({.slot = entry.slot, .tick = entry.value_tick, .value = entry.value});
-      if (entry.ending != Ending::none) changes_.list.push_back({entry.slot, entry.ended_at, entry.ending});
+      if (entry.removal != Removal::none) changes_.list.push_back({entry.slot, entry.ended_at, entry.removal});
       newest = std::max(newest, entry.tick);
     }
   }

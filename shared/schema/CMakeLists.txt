@@ -5,10 +5,16 @@ tickhall_library(descriptors
   PRIVATE fmt::fmt)
 tickhall_wire_schema(tickhall_descriptors descriptors)
 
-tickhall_program(generate
-  SOURCES generator/header_writer.cpp generator/main.cpp generator/schema_reader.cpp
-  LINK tickhall_descriptors flatbuffers::flatbuffers fmt::fmt glm::glm)
-add_executable(tickhall::generate ALIAS tickhall-generate)
+if(tickhall_uses_ports)
+  add_executable(tickhall::generate IMPORTED GLOBAL)
+  set_target_properties(tickhall::generate PROPERTIES IMPORTED_LOCATION ${TICKHALL_NATIVE_GENERATOR})
+else()
+  tickhall_program(generate
+    SOURCES generator/header_writer.cpp generator/main.cpp generator/schema_reader.cpp
+    LINK tickhall_descriptors flatbuffers::flatbuffers fmt::fmt glm::glm)
+  add_executable(tickhall::generate ALIAS tickhall-generate)
+  tickhall_outside_tick(tickhall-generate)
+endif()
 
 tickhall_library(schema
   SOURCES checkpoint_load.cpp checkpoint_save.cpp convert.cpp json_read.cpp json_write.cpp lanes.cpp native.cpp

@@ -1,6 +1,6 @@
 #include <cfloat>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <tickhall/fields.hpp>

@@ -8,8 +8,8 @@
 #include <sys/socket.h>
 
 #include "bench/support/report.hpp"
-#include "platform/platform.hpp"
 #include "net/endpoint.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::bench {
 namespace {

@@ -8,14 +8,14 @@
 
 #include "base/wide.hpp"
 #include "bench/support/report.hpp"
+#include "capture/capture.hpp"
+#include "codec/stream.hpp"
 #include "game/simulation.hpp"
 #include "games/cubes/cubes.hpp"
 #include "games/swarm/swarm.hpp"
-#include "replication/replicator.hpp"
-#include "capture/capture.hpp"
 #include "mirror/mirror.hpp"
 #include "replica/replica.hpp"
-#include "codec/stream.hpp"
+#include "replication/replicator.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {
@@ -81,7 +81,7 @@ class Session {
   struct Client {
     explicit Client(const SharedSchema& schema) : replica(schema) {}
 
-    ReplicaId id{};
+    ClientIndex id{};
     Replica replica;
     std::vector<Bytes> acknowledgements;
   };

@@ -3,13 +3,14 @@
 #include <list>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <tickhall/client.hpp>
 #include <tickhall/random.hpp>
 
 #include "bench/support/report.hpp"
+#include "bench/support/usage.hpp"
 #include "http/http.hpp"
 #include "support/process.hpp"
 
@@ -131,8 +132,7 @@ void measure_busy(bench::Report& report) {
   report.add(name + "late ticks", "tickhall", "%", late);
   report.add(name + "CPU for each room", "whole process", "% of a core", cpu);
   report.add(name + "CPU for each room", "its ticks alone", "% of a core", tick_cpu);
-  report.target(name + "peak memory", "MB", static_cast<double>(server.process.peak_memory()) / 1e6, Bound::at_most,
-                500);
+  report.target(name + "peak memory", "MB", peak_megabytes(server.process), Bound::at_most, 500);
 }
 
 void measure_idle(bench::Report& report) {

@@ -4,11 +4,12 @@
 #include <list>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "bench/bare_sockets.hpp"
 #include "bench/support/report.hpp"
+#include "bench/support/usage.hpp"
 #include "http/http.hpp"
 #include "support/process.hpp"
 
@@ -17,7 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using detail::Clock;
-using Arguments = std::vector<std::string>;
 
 constexpr auto window_length = 3s;
 constexpr auto settling_time = 2s;
@@ -74,7 +74,7 @@ class LoadedServer {
     return std::ranges::all_of(bots_, [](test::Process& bots) { return bots.stop() == 0; });
   }
 
-  double peak_megabytes() const { return static_cast<double>(process_.peak_memory()) / 1e6; }
+  double peak_megabytes() const { return bench::peak_megabytes(process_); }
 
  private:
   struct Reading {
@@ -101,7 +101,7 @@ class LoadedServer {
   /// Without metrics if the server is too loaded to give them, which counts as holding no ticks at all.
   Reading read() const {
     const Result<detail::HttpResponse> response = detail::http_call(http_, {.path = "/metrics"}, 10s);
-    return {response && response->status == 200 ? response->body : "", Clock::now(), process_.cpu_time()};
+    return {response && response->status == 200 ? response->body : "", Clock::now(), cpu_time(process_)};
   }
 
   test::Process process_;

@@ -59,7 +59,7 @@ class Exchange {
       case 3:
         return send(Channel::unreliable, some_input_packet(input_));
       case 4:
-        return room_->handle({.kind = TransportEvent::Kind::disconnected,
+        return room_->handle({.kind = ConnectionEvent::Kind::disconnected,
                               .connection = someone,
                               .reason = input_.ConsumeBool() ? DisconnectReason::lost : DisconnectReason::closed});
       default:

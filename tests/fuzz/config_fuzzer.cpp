@@ -1,7 +1,7 @@
 // The TOML config and the admin API's bodies. The first byte picks a key, so that values are reached at once.
 #include "base/text.hpp"
-#include "http/admin_request.hpp"
 #include "config/config.hpp"
+#include "http/admin_request.hpp"
 
 using namespace tickhall;
 using namespace tickhall::detail;

@@ -1,8 +1,8 @@
 // Opens, seeks in and dumps a tampered recording.
+#include "frame/world_json.hpp"
 #include "fuzz/chunk_fuzzing.hpp"
 #include "recording/reader.hpp"
 #include "replay/replay_output.hpp"
-#include "frame/world_json.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tickhall;

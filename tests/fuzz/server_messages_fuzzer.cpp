@@ -54,12 +54,12 @@ struct Transcript final : MessageSink {
   std::vector<std::pair<Channel, Bytes>> rest;
 };
 
-struct ScriptedTransport final : ClientTransport {
-  void connect() override { events.push({.kind = TransportEvent::Kind::connected}); }
+struct ScriptedTransport final : ClientEndpoint {
+  void connect() override { events.push({.kind = ConnectionEvent::Kind::connected}); }
   void disconnect() override {}
   void send(Channel /*channel*/, ByteView message) override { invariant(message.size() <= max_payload, "it fits"); }
   void flush() override {}
-  std::optional<TransportEvent> poll() override { return events.pop(); }
+  std::optional<ConnectionEvent> poll() override { return events.pop(); }
   ConnectionStats stats() const override { return {}; }
   Instant now() const override { return time; }
 

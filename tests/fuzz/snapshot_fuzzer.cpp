@@ -3,9 +3,9 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include "codec/datagram.hpp"
-#include "mirror/mirror.hpp"
 #include "codec/stream.hpp"
 #include "frame/world_json.hpp"
+#include "mirror/mirror.hpp"
 #include "support/replication/churn.hpp"
 #include "support/replication/rig.hpp"
 
@@ -120,7 +120,7 @@ void fuzz_server(FuzzedDataProvider& input) {
   const Entity avatar = world.spawn(Position{}, Viewer{input.ConsumeBool() ? 15.0F : 0}, test::Secret{});
   test::Churn churn(world, 12);
   test::Rig rig(world, 1);
-  const test::Peer& peer = rig.join({.outage = true}, input.ConsumeBool() ? 16 : 0, {avatar});
+  const test::RigClient& peer = rig.join({.outage = true}, input.ConsumeBool() ? 16 : 0, {avatar});
   for (std::uint8_t tick = 0; tick < 32 && input.remaining_bytes() != 0; ++tick) {
     churn.step();
     rig.step();

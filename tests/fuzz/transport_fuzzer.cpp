@@ -88,10 +88,10 @@ Bytes clear_datagram(FuzzedDataProvider& input, const HelloPacket& hello, ByteVi
 
 template <class Core>
 void check_events(Core& core, std::size_t longest) {
-  while (const std::optional<TransportEvent> event = core.poll()) {
-    if (event->kind == TransportEvent::Kind::disconnected) {
+  while (const std::optional<ConnectionEvent> event = core.poll()) {
+    if (event->kind == ConnectionEvent::Kind::disconnected) {
       invariant(is_printable(text_of(event->data)), "a cause is printable");
-    } else if (event->kind == TransportEvent::Kind::message) {
+    } else if (event->kind == ConnectionEvent::Kind::message) {
       invariant(!event->data.empty() && event->data.size() <= longest, "a message is within its limits");
     }
   }

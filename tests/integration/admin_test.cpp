@@ -1,5 +1,4 @@
 // The admin API and its command line, against the real server.
-#include <csignal>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -99,7 +98,7 @@ TEST(Admin, CreatesAndClosesRoomsWhichLastOverARestart) {
 
 TEST(Admin, AClosedRoomOfTheConfigKeepsItsNameAndItsSave) {
   const ScratchFolder folder;
-  const std::string config = folder.write("server.toml", "[rooms.club]\npassword = 'secret'\n");
+  const std::string config = folder.write("server.toml", "[rooms.club]\npassword = 'secret'\n").string();
   Hosted server({"--config", config, "--state", folder / "state", "--on-demand"});
   ASSERT_EQ(server.admin({"save"}).status, 0);
   ASSERT_EQ(server.admin({"close", "club"}).status, 0);
@@ -158,7 +157,7 @@ TEST(Admin, ASaveSurvivesAKill) {
     Hosted server(arguments);
     server.join("ann");
     EXPECT_EQ(server.admin({"save"}).output, "saved 1 room\n");
-    server.process.signal(SIGKILL);
+    server.process.kill();
   }
   const nlohmann::json player = Hosted(arguments).status().at("rooms").at(0).at("players").at(0);
   EXPECT_EQ(player.at("name"), "ann");
@@ -172,7 +171,7 @@ TEST(Admin, FetchesRecordingsAndNothingElse) {
   nlohmann::json listed;
   ASSERT_TRUE(server.until([&] {
     listed = nlohmann::json::parse(server.admin({"recordings", "--json"}).output).at("recordings");
-    return !listed.empty() && server.admin({"fetch", listed[0].at("name"), "--output", folder / "copy"}).status == 0 &&
+    return !listed.empty() && server.admin({"fetch", listed[0].value("name", ""), "--output", folder / "copy"}).status == 0 &&
            server.command({"replay", "verify", folder / "copy"}).status == 0;
   }));
   EXPECT_EQ(listed.size(), 1U);
@@ -184,8 +183,8 @@ TEST(Admin, FetchingBesideTheServerSparesTheRecording) {
   const ScratchFolder folder;
   const std::filesystem::path recording = folder.write("old.tickhall", "a match");
   Hosted server({"--record", folder.path()});
-  const Finished fetch = run("/usr/bin/env", {"--chdir", folder.path(), built_program("tickhall-server"), "admin",
-                                              "fetch", "old.tickhall", "--http", server.http.to_string()});
+  const Finished fetch =
+      run("tickhall-server", {"admin", "fetch", "old.tickhall", "--http", server.http.to_string()}, {}, folder.path());
   EXPECT_EQ(fetch.status, 2);
   EXPECT_THAT(fetch.errors, HasSubstr("--output"));
   EXPECT_EQ(server.admin({"fetch", "old.tickhall", "--output", recording}).status, 0);

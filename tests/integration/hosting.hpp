@@ -13,8 +13,6 @@
 
 namespace tickhall::test {
 
-using Arguments = std::vector<std::string>;
-
 inline const std::string admin_token = "0123456789abcdef";
 
 inline Arguments on_loopback(const Arguments& more) {

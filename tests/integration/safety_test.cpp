@@ -19,7 +19,7 @@ class Safety : public testing::Test {
   static constexpr IpAddress loopback = IpAddress::v4(127, 0, 0, 1);
   static constexpr const char* password = "correct-horse-battery";
 
-  std::vector<std::string> bots_at(const Address& where, std::vector<std::string> flags) const {
+  test::Arguments bots_at(const Address& where, test::Arguments flags) const {
     flags.insert(flags.end(), {where.to_string(), "--password", password, "--report", folder / "report.json"});
     return flags;
   }

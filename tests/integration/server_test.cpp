@@ -4,12 +4,11 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "integration/hosting.hpp"
-#include "net/discovery.hpp"
+#include "transport/server_search.hpp"
 
 namespace tickhall::test {
 namespace {
@@ -35,7 +34,7 @@ TEST(ServerProgram, EveryCommandHasHelpWithExamples) {
 
 TEST(ServerProgram, BadInputIsOneLineAndStatusTwo) {
   const ScratchFolder folder;
-  const std::string file = folder.write("server.toml", "\nprot = 1\n");
+  const std::string file = folder.write("server.toml", "\nprot = 1\n").string();
   expect_refusal({"--tickrate", "30"}, 2, "did you mean \"--tick-rate\"?");
   expect_refusal({"helth"}, 2, "did you mean \"health\"?");
   expect_refusal({"balls"}, 2, "--game balls");
@@ -43,11 +42,10 @@ TEST(ServerProgram, BadInputIsOneLineAndStatusTwo) {
   expect_refusal({"--config", file}, 2, "server.toml:2: unknown key");
   expect_refusal({"--config", folder / "absent.toml"}, 2, "absent.toml");
   expect_refusal(on_loopback({"--game", "swarm", "--set", "entitys=5"}), 2, "entities");
-  const std::string options = folder.write("options.toml", "game = 'swarm'\n[set]\nsize = 8\nkick = 99\n");
+  const std::string options = folder.write("options.toml", "game = 'swarm'\n[set]\nsize = 8\nkick = 99\n").string();
   expect_refusal(on_loopback({"--config", options}), 2, "options.toml:4: set: option kick must be");
   expect_refusal(on_loopback({"--level", folder / "absent.json"}), 2, "absent.json");
-  expect_refusal(on_loopback({"--state", file + "/state"}), 2,
-                 file + "/state\" as user id " + std::to_string(getuid()));
+  expect_refusal(on_loopback({"--state", file + "/state"}), 2, file + "/state\" as " + detail::describe_user());
   expect_refusal(on_loopback({"--report", folder.path()}), 2, "is a folder");
   expect_refusal(on_loopback({"--report", folder / "absent/report.json"}), 2, "folder does not exist");
   expect_refusal({"health"}, 2, "--http");
@@ -107,9 +105,11 @@ TEST(ServerProgram, IsHealthyOnlyWhileItRuns) {
   EXPECT_EQ(server.get("/readyz").status, 200);
   EXPECT_EQ(server.get("/nothing").status, 404);
   EXPECT_EQ(server.call({"POST", "/status", "{}"}).status, 405);
-  server.process.signal(SIGSTOP);
+#ifndef _WIN32
+  kill(server.process.id(), SIGSTOP);
   EXPECT_FALSE(detail::http_call(server.http, {.path = "/healthz"}, std::chrono::milliseconds(100)));
-  server.process.signal(SIGCONT);
+  kill(server.process.id(), SIGCONT);
+#endif
   EXPECT_EQ(server.command({"health"}).status, 0);
   EXPECT_EQ(server.process.stop(), 0);
 }

@@ -159,7 +159,7 @@ TEST(Manual, NamesEveryPublicHeader) {
 TEST(Manual, ItsLevelsAndItsConfigLoad) {
   const ScratchFolder scratch;
   int loaded = 0;
-  const auto load = [&](const char* page, std::string_view language, std::vector<std::string> flags) {
+  const auto load = [&](const char* page, std::string_view language, Arguments flags) {
     flags.insert(flags.end(), {scratch / "sample", "--bind", "127.0.0.1", "--port", "0", "--discovery=false"});
     flags.insert(flags.end(), {"--duration", "0.1"});
     for (const CodeBlock& block : parse_page(file_text(source_path(page))).blocks) {

@@ -10,23 +10,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-std::filesystem::path example(std::string_view name) { return std::filesystem::path(TICKHALL_EXAMPLE_FOLDER) / name; }
-std::string contents(const std::filesystem::path& path) { return *detail::read_text_file(path, 1 << 20); }
-
-/// What bash offers for the last of `words`.
-std::string completions(const std::vector<std::string>& words) {
-  std::vector<std::string> arguments{"-c",
-                                     R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-         _tickhall "$1" "${@: -1}" "${@: -2:1}"; echo -n "${COMPREPLY[*]}")",
-                                     source_path("deploy/completions/tickhall.bash"), built_program("tickhall-server")};
-  arguments.insert(arguments.end(), words.begin(), words.end());
-  return run("/bin/bash", arguments).output;
+std::filesystem::path example(std::string_view name) {
+  return std::filesystem::path(TICKHALL_EXAMPLE_FOLDER) / name += detail::program_suffix();
 }
+std::string contents(const std::filesystem::path& path) { return *detail::read_text_file(path, 1 << 20); }
 
 TEST(New, NamesTheGameAfterItsFolder) {
   const ScratchFolder scratch;
   const std::pair<std::string, std::string> cases[] = {
-      {"pong", "pong"},     {"deep/er/Space \"Race\" 2!/", "space-race-2"}, {"my_game", "my_game"}, {"囲碁", "game"},
+      {"pong", "pong"},     {"deep/er/Space 'Race' 2!/", "space-race-2"}, {"my_game", "my_game"}, {"囲碁", "game"},
       {"tickhall", "game"}, {std::string(40, 'x'), std::string(32, 'x')}};
   for (const auto& [folder, name] : cases) {
     const Finished finished = run("tickhall-server", {"new", scratch / folder});
@@ -69,6 +61,17 @@ TEST(Examples, TheCustomClientPrintsAGameThatItDoesNotKnow) {
   EXPECT_THAT(client.output, HasSubstr("Board"));
 }
 
+#ifndef _WIN32
+/// What bash offers for the last of `words`.
+std::string completions(const Arguments& words) {
+  Arguments arguments{"-c",
+                      R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+         _tickhall "$1" "${@: -1}" "${@: -2:1}"; echo -n "${COMPREPLY[*]}")",
+                      source_path("deploy/completions/tickhall.bash"), built_program("tickhall-server")};
+  arguments.insert(arguments.end(), words.begin(), words.end());
+  return run("/bin/bash", arguments).output;
+}
+
 TEST(Completion, OffersWhatTheHelpLists) {
   EXPECT_EQ(completions({"re"}), "replay");
   EXPECT_EQ(completions({"--tick"}), "--tick-rate");
@@ -77,6 +80,7 @@ TEST(Completion, OffersWhatTheHelpLists) {
   EXPECT_EQ(completions({"admin", "un"}), "unban undrain");
   EXPECT_EQ(completions({"--port", "-"}), "");
 }
+#endif
 
 }  // namespace
 }  // namespace tickhall::test

@@ -1,3 +1,4 @@
+add_subdirectory(platform)
 add_subdirectory(base)
 add_subdirectory(ecs)
 add_subdirectory(schema)

@@ -1,9 +1,10 @@
 #include "support/files.hpp"
 
-#include <cstdlib>
+#include <random>
 #include <stdexcept>
 
 #include "base/files.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::test {
 
@@ -12,7 +13,7 @@ std::filesystem::path source_path(std::string_view relative) {
 }
 
 std::filesystem::path built_program(std::string_view name) {
-  return std::filesystem::path(TICKHALL_PROGRAM_FOLDER) / name;
+  return std::filesystem::path(TICKHALL_PROGRAM_FOLDER) / name += detail::program_suffix();
 }
 
 std::string text_in(const std::filesystem::path& path) {
@@ -21,9 +22,11 @@ std::string text_in(const std::filesystem::path& path) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "tickhall-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);
-  path_ = pattern;
+  std::random_device random;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path();
+  do {
+    path_ = (parent / ("tickhall Zoë 日本 " + std::to_string(random()))).generic_string();
+  } while (!std::filesystem::create_directory(path_));
 }
 
 ScratchFolder::~ScratchFolder() {
@@ -32,9 +35,9 @@ ScratchFolder::~ScratchFolder() {
 }
 
 std::filesystem::path ScratchFolder::write(std::string_view name, std::string_view content) const {
-  const Status written = detail::write_file(path_ / name, bytes_of(content));
+  const Status written = detail::write_file(*this / name, bytes_of(content));
   if (!written) throw std::runtime_error(written.error().message);
-  return path_ / name;
+  return *this / name;
 }
 
 }  // namespace tickhall::test

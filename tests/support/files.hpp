@@ -16,7 +16,8 @@ std::filesystem::path built_program(std::string_view name);
 /// All that a file holds; empty if there is no such file.
 std::string text_in(const std::filesystem::path& path);
 
-/// A new empty folder that is removed with everything in it.
+/// A new empty folder that is removed with everything in it. Its name has spaces and is not ASCII, as on
+/// many computers, and its paths have forward slashes, as in messages.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -25,7 +26,7 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+  std::filesystem::path operator/(std::string_view name) const { return (path_ / name).generic_string(); }
 
   /// Writes a file into the folder and returns its path.
   std::filesystem::path write(std::string_view name, std::string_view content) const;

@@ -33,9 +33,9 @@ struct ClientOptions;
 class World;
 
 namespace detail {
-class ClientTransport;
+class ClientEndpoint;
 class Connection;
-Result<Client> connect_over(ClientOptions options, std::unique_ptr<ClientTransport> transport);
+Result<Client> connect_over(ClientOptions options, std::unique_ptr<ClientEndpoint> endpoint);
 }  // namespace detail
 
 struct ClientOptions {
@@ -149,7 +149,7 @@ class Client {
   NetworkStats stats() const;
 
  private:
-  friend Result<Client> detail::connect_over(ClientOptions, std::unique_ptr<detail::ClientTransport>);
+  friend Result<Client> detail::connect_over(ClientOptions, std::unique_ptr<detail::ClientEndpoint>);
   friend detail::Connection& connection_of(const Client& client) { return *client.connection_; }
 
   explicit Client(std::unique_ptr<detail::Connection> connection);

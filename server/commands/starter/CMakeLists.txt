@@ -13,6 +13,7 @@ else()
 endif()
 
 tickhall_game(starter game.cpp game_components.fbs)
+tickhall_player_folder(starter)
 
 enable_testing()
 find_package(GTest REQUIRED)

@@ -5,6 +5,8 @@
 namespace tickhall::swarm {
 namespace {
 
+#ifdef __GNUC__
+
 using FourFloats = float __attribute__((vector_size(16)));
 using EightFloats = float __attribute__((vector_size(32)));
 
@@ -50,16 +52,20 @@ template <class Floats>
 }
 #endif
 
+#endif
+
 }  // namespace
 
 void bounce(std::span<Position> positions, std::span<Velocity> velocities, float limit, float step,
             [[maybe_unused]] Instructions instructions) {
   std::size_t done = 0;
-#if defined(__x86_64__)
+#if defined(__GNUC__) && defined(__x86_64__)
   if (instructions == Instructions::best && __builtin_cpu_supports("avx2"))
     done = bounce_avx2(positions, velocities, limit, step);
 #endif
+#ifdef __GNUC__
   done += bounce_vectors<FourFloats>(positions.subspan(done), velocities.subspan(done), limit, step);
+#endif
   for (; done < positions.size(); ++done) {
     bounce_axis(positions[done].x, velocities[done].x, 0, limit, step);
     bounce_axis(positions[done].y, velocities[done].y, gravity * step, limit, step);

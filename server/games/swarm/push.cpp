@@ -10,9 +10,6 @@ constexpr float push_acceleration = 90;
 /// Pushing adds no speed beyond this, so sprites never cross the square in a tick.
 constexpr float top_pushed_speed = 32;
 
-using Coordinates = float __attribute__((vector_size(16)));
-using CellNumbers = std::int32_t __attribute__((vector_size(16)));
-
 }  // namespace
 
 Push::Push(std::span<Vec2> pushers, float size, float step)
@@ -41,10 +38,14 @@ void Push::push_sprite(const Position& position, Velocity& velocity) const {
 }
 
 void Push::apply(std::span<const Position> positions, std::span<Velocity> velocities) const {
+  std::size_t first = 0;
+#ifdef __GNUC__
+  using Coordinates = float __attribute__((vector_size(16)));
+  using CellNumbers = std::int32_t __attribute__((vector_size(16)));
+
   // The cells of a few sprites at a time, from their positions as a flat run of x, y, z.
   constexpr std::size_t few = 16;
   constexpr std::size_t ahead = 256;
-  std::size_t first = 0;
   for (; first + few <= positions.size(); first += few) {
     const auto* bytes = reinterpret_cast<const std::byte*>(&positions[first]);
     std::array<std::int32_t, 3 * few> cell;
@@ -65,6 +66,7 @@ void Push::apply(std::span<const Position> positions, std::span<Velocity> veloci
         push_sprite(positions[first + at], velocities[first + at]);
     }
   }
+#endif
   for (; first < positions.size(); ++first) push_sprite(positions[first], velocities[first]);
 }
 

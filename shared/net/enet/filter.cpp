@@ -4,8 +4,8 @@
 
 #include <enet/enet.h>
 
-#include "net/packets.hpp"
 #include "net/endpoint.hpp"
+#include "net/packets.hpp"
 
 namespace tickhall::detail {
 namespace {

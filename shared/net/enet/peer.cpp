@@ -43,8 +43,8 @@ EnetPeer::PacketHandle EnetPeer::hold(ENetPacket* packet) {
 EnetPeer::HostHandle EnetPeer::make_host() {
   HostHandle host(enet_host_create(nullptr, 1, enet_channels, 0, 0));
   invariant(host != nullptr, "ENet has memory for a host");
-  invariant(host->socket == enet_port_socket,
-            "ENet is static, or a shared library that was linked without -Bsymbolic-functions");
+  invariant(host->socket == static_cast<ENetSocket>(enet_port_socket),
+            "libenet lets its functions be replaced, as the one that this program was built with did");
   return host;
 }
 

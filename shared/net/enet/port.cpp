@@ -37,7 +37,7 @@ ByteView EnetCall::take_input() { return std::exchange(input_, {}); }
 int enet_initialize() { return 0; }
 enet_uint32 enet_host_random_seed() { return 0; }
 enet_uint32 enet_time_get() { return tickhall::detail::EnetCall::current().milliseconds(); }
-ENetSocket enet_socket_create(ENetSocketType) { return tickhall::detail::enet_port_socket; }
+ENetSocket enet_socket_create(ENetSocketType) { return static_cast<ENetSocket>(tickhall::detail::enet_port_socket); }
 void enet_socket_destroy(ENetSocket) {}
 int enet_socket_bind(ENetSocket, const ENetAddress*) { return -1; }
 int enet_socket_get_address(ENetSocket, ENetAddress*) { return -1; }

@@ -1,6 +1,6 @@
 // ENet's platform layer, replaced so that ENet touches neither a socket nor the wall clock.
 //
-// ENet reaches the system through a dozen functions, which enet_port.cpp defines. The linker prefers them to the
+// ENet reaches the system through a dozen functions, which port.cpp defines. The linker prefers them to the
 // library's own. That is what lets us encrypt whole datagrams, batch socket calls, and run on simulated time.
 #pragma once
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "net/client_core.hpp"
-#include "net/simulated/faulty_link.hpp"
 #include "net/server_core.hpp"
+#include "net/simulated/faulty_link.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -64,7 +64,7 @@ class SimulatedNetwork::Client final : public SimulatedClient, DatagramPort {
   void disconnect() override { core_.disconnect(); }
   void send(Channel channel, ByteView message) override { core_.send(channel, message); }
   void flush() override { core_.flush(); }
-  std::optional<TransportEvent> poll() override { return core_.poll(); }
+  std::optional<ConnectionEvent> poll() override { return core_.poll(); }
   ConnectionStats stats() const override { return core_.stats(); }
   Instant now() const override { return network_->time; }
   void set_conditions(const LinkConditions& conditions) override { conditions_ = conditions; }
@@ -132,7 +132,7 @@ SimulatedNetwork::SimulatedNetwork(std::uint64_t seed, const ServerLimits& limit
 
 SimulatedNetwork::~SimulatedNetwork() { state_->observer = nullptr; }
 
-ServerTransport& SimulatedNetwork::server() { return state_->server; }
+ServerEndpoint& SimulatedNetwork::server() { return state_->server; }
 const ServerCounters& SimulatedNetwork::counters() const { return state_->server.counters(); }
 const ServerKey& SimulatedNetwork::server_key() const { return state_->identity.key(); }
 void SimulatedNetwork::restart_server() { state_->server.forget_everything(); }

@@ -7,14 +7,14 @@
 
 #include <tickhall/link.hpp>
 
+#include "net/endpoint.hpp"
 #include "net/identity.hpp"
 #include "net/server_limits.hpp"
-#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 
 /// A client's transport together with its link. It may outlive its network.
-class SimulatedClient : public ClientTransport {
+class SimulatedClient : public ClientEndpoint {
  public:
   /// Applies to datagrams sent from now on.
   virtual void set_conditions(const LinkConditions& conditions) = 0;
@@ -38,7 +38,7 @@ class SimulatedNetwork {
   SimulatedNetwork& operator=(const SimulatedNetwork&) = delete;
 
   /// The reference stays good across restart_server().
-  ServerTransport& server();
+  ServerEndpoint& server();
   const ServerCounters& counters() const;
   const ServerKey& server_key() const;
   /// As after a crash: the server forgets every connection and tells nobody. It keeps its identity.

@@ -1,8 +1,10 @@
-#include "platform/platform.hpp"
+#include <cerrno>
 
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <sys/file.h>
 #include <unistd.h>
+
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 
@@ -15,13 +17,21 @@ void sync_folder(const std::filesystem::path& folder) {
   close(descriptor);
 }
 
-bool may_write(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
-
-void prefer_huge_pages(std::span<std::byte> memory) { madvise(memory.data(), memory.size(), MADV_HUGEPAGE); }
-
-std::filesystem::path program_path() {
+bool may_write(const std::filesystem::path& path) {
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+  return access(path.c_str(), std::filesystem::is_directory(path, ignored) ? W_OK | X_OK : W_OK) == 0;
+}
+
+bool is_device_name(std::string_view /*stem*/) { return false; }
+
+FolderLock::~FolderLock() {
+  if (handle_ != SystemHandle::none) close(static_cast<int>(handle_));
+}
+
+bool FolderLock::acquire(const std::filesystem::path& folder) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  handle_ = SystemHandle{descriptor};
+  return descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 }  // namespace tickhall::detail

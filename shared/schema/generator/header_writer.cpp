@@ -2,7 +2,7 @@
 #include <cctype>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "schema/descriptor_codec.hpp"
 #include "schema/generator/schema_model.hpp"

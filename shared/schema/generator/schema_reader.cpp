@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include <flatbuffers/idl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/parse.hpp"

@@ -15,7 +15,6 @@
 
 namespace tickhall::test {
 
-using Arguments = std::vector<std::string>;
 using Json = nlohmann::json;
 
 inline Arguments joined(Arguments first, const Arguments& second) {

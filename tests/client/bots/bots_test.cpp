@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 class Bots : public testing::Test {
  protected:
-  std::vector<std::string> with_report(std::vector<std::string> flags) const {
+  test::Arguments with_report(test::Arguments flags) const {
     flags.insert(flags.end(), {address, "--report", folder / "report.json"});
     return flags;
   }
@@ -63,12 +63,12 @@ TEST(Crowd, SpreadsRoundTripsAndReportsASilentServer) {
 }
 
 TEST(BotFlags, EachMistakeIsOneLineAndStatusTwo) {
-  const std::vector<std::vector<std::string>> mistakes{{},
+  const std::vector<test::Arguments> mistakes{{},
                                                        {"127.0.0.1:99999"},
                                                        {"127.0.0.1:0", "--count", "0"},
                                                        {"127.0.0.1:0", "--loss", "nan"},
                                                        {"127.0.0.1:0", "--colour"}};
-  for (const std::vector<std::string>& arguments : mistakes) {
+  for (const test::Arguments& arguments : mistakes) {
     const test::Finished bots = test::run("tickhall-bots", arguments);
     EXPECT_EQ(bots.status, 2) << bots.errors;
     EXPECT_EQ(std::ranges::count(bots.errors, '\n'), 1) << bots.errors;

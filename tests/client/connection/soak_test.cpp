@@ -3,16 +3,12 @@
 #include <deque>
 
 #include <gtest/gtest.h>
-#include <malloc.h>
 
 #include "connection/connection.hpp"
 #include "difference.hpp"
+#include "support/heap.hpp"
 #include "test_server.hpp"
 #include "testkit/probe_game.hpp"
-
-/// Present only under a sanitizer, whose allocator mallinfo2 does not see.
-extern "C" [[gnu::weak]] std::size_t
-__sanitizer_get_current_allocated_bytes();  // NOLINT(readability-identifier-naming)
 
 namespace tickhall::detail {
 namespace {
@@ -22,11 +18,6 @@ using namespace std::chrono_literals;
 constexpr LinkConditions terrible{.latency = 1000ms, .jitter = 100ms, .loss = 0.25F, .duplicates = 0.25F};
 constexpr int round_seconds = 30;
 constexpr std::size_t remembered_frames = 900;
-
-std::size_t allocated_bytes() {
-  if (&__sanitizer_get_current_allocated_bytes != nullptr) return __sanitizer_get_current_allocated_bytes();
-  return mallinfo2().uordblks + mallinfo2().hblkhd;
-}
 
 int soak_seconds() {
   const char* text = std::getenv("TICKHALL_SOAK_SECONDS");
@@ -97,7 +88,7 @@ TEST_F(Soak, PlayersComeAndGoOverATerribleLink) {
   while (kilobytes.size() < rounds) {
     play_round();
     ASSERT_FALSE(HasFailure()) << "in round " << kilobytes.size();
-    kilobytes.push_back(allocated_bytes() / 1000);
+    kilobytes.push_back(test::allocated_bytes() / 1000);
   }
   RecordProperty("entities_checked", std::to_string(checked_));
   RecordProperty("visits", visits_);

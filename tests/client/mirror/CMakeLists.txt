@@ -1,1 +1,1 @@
-tickhall_test(mirror SOURCES mirror_test.cpp LINK tickhall_replication_rig)
+tickhall_test(mirror ONE_THREAD SOURCES mirror_test.cpp LINK tickhall_replication_rig)

@@ -28,8 +28,8 @@ struct Mirrors : testing::TestWithParam<bool> {
   World shown = cargo_world();
   Entity ball = server.spawn(Position{});
   Rig rig{server};
-  Peer& peer = rig.join();
-  Mirror mirror{peer.replica, shown};
+  RigClient& client = rig.join();
+  Mirror mirror{client.replica, shown};
 };
 
 INSTANTIATE_TEST_SUITE_P(, Mirrors, testing::Bool(), [](const auto& run) { return run.param ? "List" : "Blocks"; });
@@ -44,9 +44,9 @@ TEST_P(Mirrors, BlendPositionsBetweenTicks) {
 
 TEST_P(Mirrors, BlendAcrossLostSnapshots) {
   move_to(0);
-  peer.link.outage = true;
+  client.link.outage = true;
   for (const float x : {1, 2, 3}) move_to(x);
-  peer.link.outage = false;
+  client.link.outage = false;
   move_to(4);
   EXPECT_EQ(shown_at(3.5), 2.5F);
 }
@@ -139,17 +139,17 @@ TEST_P(Mirrors, EndUpEqualToTheReplicaAfterChurnOnABadLink) {
   const Entity avatar = server.spawn(Position{}, Viewer{GetParam() ? 12.0F : 0});
   Churn churn(server, 300);
   churn.share_among({avatar, server.spawn(Player{})});
-  peer.avatars = {avatar};
+  client.avatars = {avatar};
   for (int round = 0; round < 8; ++round) {
-    peer.link = {.latency = 100ms, .jitter = 60ms, .loss = 0.25F, .duplicates = 0.1F};
+    client.link = {.latency = 100ms, .jitter = 60ms, .loss = 0.25F, .duplicates = 0.1F};
     for (int step = 0; step < 100; ++step) {
-      if (step == 60) peer.link = {};
+      if (step == 60) client.link = {};
       if (step < 60) churn.step();
       rig.step();
       // Now and then it is not shown for longer than it will wait.
       if (round % 3 != 2 || step > 90) mirror.show(rig.tick().value - 7.3);
     }
-    ASSERT_EQ(difference(shown, peer.replica), "") << "round " << round;
+    ASSERT_EQ(difference(shown, client.replica), "") << "round " << round;
   }
 }
 
@@ -160,8 +160,8 @@ TEST(Mirror, GlidesBetweenUpdatesThatABudgetSpacesOut) {
   std::vector<Entity> entities(3000);
   for (Entity& entity : entities) entity = server.spawn(Position{0, rng.between(-30, 30), 0});
   Rig rig(server, 1);
-  Peer& peer = rig.join({.latency = 50ms}, 64);
-  Mirror mirror(peer.replica, shown);
+  RigClient& client = rig.join({.latency = 50ms}, 64);
+  Mirror mirror(client.replica, shown);
   float last = 0;
   int smooth = 0;
   for (int step = 0; step < 900; ++step) {
@@ -205,10 +205,10 @@ TEST(Mirror, JoinsAReplicaLateAndReplacesWhatTheWorldHeld) {
   for (int i = 0; i < 400; ++i) shown.spawn(Position{});
   const Churn churn(server, 100);
   Rig rig(server);
-  Peer& peer = rig.join();
+  RigClient& client = rig.join();
   rig.step(3);
-  Mirror(peer.replica, shown).show(3);
-  EXPECT_EQ(difference(shown, peer.replica), "");
+  Mirror(client.replica, shown).show(3);
+  EXPECT_EQ(difference(shown, client.replica), "");
 }
 
 }  // namespace

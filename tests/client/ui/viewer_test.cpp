@@ -5,8 +5,8 @@
 #include <tickhall/components.hpp>
 #include <tickhall/ecs.hpp>
 
-#include "client/ui/hands.hpp"
 #include "capture/capture.hpp"
+#include "client/ui/hands.hpp"
 #include "replica/replica.hpp"
 #include "ui/inspector.hpp"
 #include "ui/network_history.hpp"

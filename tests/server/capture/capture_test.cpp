@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include "base/wide.hpp"
-#include "schema/descriptor_codec.hpp"
 #include "codec/stream.hpp"
-#include "mirror/translation.hpp"
 #include "frame/world_json.hpp"
+#include "mirror/translation.hpp"
+#include "schema/descriptor_codec.hpp"
 #include "support/replication/churn.hpp"
 #include "support/replication/rig.hpp"
 

@@ -1,1 +1,1 @@
-tickhall_test(config SOURCES config_test.cpp LINK tickhall_http)
+tickhall_test(config ONE_THREAD SOURCES config_test.cpp LINK tickhall_http)

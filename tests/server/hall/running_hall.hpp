@@ -9,9 +9,10 @@
 #include <tickhall/client.hpp>
 
 #include "hall/control.hpp"
-#include "transport/event_loop.hpp"
 #include "support/process.hpp"
 #include "support/troubled_games.hpp"
+#include "transport/event_loop.hpp"
+#include "transport/udp/udp_listener.hpp"
 
 namespace tickhall::detail {
 
@@ -29,12 +30,12 @@ class RunningHall : public testing::Test {
   /// Opens the room "main".
   void start() {
     loop_.emplace();
-    udp_ = *UdpServer::listen(
-        loop_->context(), {.bind = {IpAddress::v4(127, 0, 0, 1), port_}, .on_events = [this] { hall_->receive(); }});
-    port_ = udp_->local_address().port;
+    gateway_ = Gateway::open(loop_->context(), *listen_on_udp(loop_->context(), {IpAddress::v4(127, 0, 0, 1), port_}),
+                             {.on_events = [this] { hall_->receive(); }});
+    port_ = gateway_->local_address().port;
     factory_.emplace(settings_, test::troubled_games, log_);
-    hall_.emplace(settings_, *factory_, *udp_, log_, [this] { loop_->wake(); });
-    control_.emplace([this](EventLoop::Action action) { loop_->post(std::move(action)); }, *hall_, *udp_,
+    hall_.emplace(settings_, *factory_, *gateway_, log_, [this] { loop_->wake(); });
+    control_.emplace([this](EventLoop::Action action) { loop_->post(std::move(action)); }, *hall_, *gateway_,
                      ServerReport{});
     loop_->on_wake([this] { hall_->send_mail(); });
     loop_->every(std::chrono::milliseconds(10), [this] { hall_->tidy(Clock::now()); });
@@ -48,19 +49,19 @@ class RunningHall : public testing::Test {
     if (!network_thread_.joinable()) return;
     test::keep_game_stuck = false;
     on_loop([](Hall& hall) { hall.shut_down(EndReason::restarting); });
-    until([&] { return *control_->on_loop([](Hall& hall, UdpServer&) { return Result(hall.all_ended()); }); });
+    until([&] { return *control_->on_loop([](Hall& hall, Gateway&) { return Result(hall.all_ended()); }); });
     loop_->stop();
     network_thread_.join();
     hall_->send_mail();
-    udp_->shut_down("stopped");
+    gateway_->shut_down("stopped");
     control_.reset();
     hall_.reset();
     factory_.reset();
-    udp_.reset();
+    gateway_.reset();
   }
 
   void on_loop(const std::function<void(Hall&)>& action) {
-    EXPECT_TRUE(control_->on_loop([action](Hall& hall, UdpServer&) {
+    EXPECT_TRUE(control_->on_loop([action](Hall& hall, Gateway&) {
       action(hall);
       return Status();
     }));
@@ -75,7 +76,7 @@ class RunningHall : public testing::Test {
 
   Status open(const HostedRoomSettings& wanted) {
     const auto room =
-        control_->on_loop([wanted](Hall& hall, UdpServer&) { return hall.open_room(wanted, RoomOrigin::admin); });
+        control_->on_loop([wanted](Hall& hall, Gateway&) { return hall.open_room(wanted, RoomOrigin::admin); });
     return room ? (*room)->refresh().get() : room.error();
   }
 
@@ -153,7 +154,7 @@ class RunningHall : public testing::Test {
   }};
   std::uint16_t port_ = 0;
   std::optional<EventLoop> loop_;
-  std::unique_ptr<UdpServer> udp_;
+  std::unique_ptr<Gateway> gateway_;
   std::optional<RoomFactory> factory_;
   std::optional<Hall> hall_;
   std::thread network_thread_;

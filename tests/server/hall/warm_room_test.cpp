@@ -12,7 +12,7 @@ TEST_F(WarmRoom, AllocatesNothingFromInputToSocket) {
   settings_.workers = 1;
   start();
   const Client& player = join("main");
-  const auto room = *control_->on_loop([](Hall& hall, UdpServer&) { return hall.find_room("main"); });
+  const auto room = *control_->on_loop([](Hall& hall, Gateway&) { return hall.find_room("main"); });
   const auto allocations = [&] {
     std::array<std::size_t, 2> counts{};
     on_loop([&](Hall&) { counts[0] = test::allocations_on_this_thread(); });

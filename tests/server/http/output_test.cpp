@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "log/log.hpp"
-#include "http/metrics.hpp"
 #include "hall/report.hpp"
+#include "http/metrics.hpp"
 #include "http/status_json.hpp"
+#include "log/log.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -1,3 +1,3 @@
-tickhall_test(levels
+tickhall_test(levels ONE_THREAD
   SOURCES level_test.cpp
   LINK tickhall_levels)

@@ -1,5 +1,4 @@
 // The real server's --record and --state, and its `replay` command.
-#include <csignal>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -16,9 +15,9 @@
 namespace tickhall::test {
 namespace {
 
-const std::string golden = source_path("tests/golden/recording-1.tickhall");
+const std::string golden = source_path("tests/golden/recording-1.tickhall").string();
 
-Finished replay(std::vector<std::string> arguments) {
+Finished replay(Arguments arguments) {
   arguments.insert(arguments.begin(), "replay");
   return run("tickhall-server", arguments);
 }
@@ -38,9 +37,9 @@ TEST(ReplayCommand, AKilledServersRecordingPlaysAndVerifies) {
   Process server("tickhall-server",
                  {"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--keep-awake", "--record", folder.path()});
   ASSERT_TRUE(wait_until_recorded(folder.path(), Tick{40})) << server.errors();
-  server.signal(SIGKILL);
+  server.kill();
   server.wait();
-  const std::string file = detail::list_recordings(folder.path()).at(0);
+  const std::string file = detail::list_recordings(folder.path()).at(0).string();
   const auto info = nlohmann::json::parse(replay({"info", file, "--json"}).output);
   EXPECT_EQ(info["game"], "swarm");
   EXPECT_EQ(info["complete"], false);
@@ -90,7 +89,7 @@ TEST(ReplayCommand, WhyGivesJson) {
 
 TEST(ReplayCommand, BadInputGetsOneLineAndStatusTwo) {
   const ScratchFolder folder;
-  const std::pair<std::vector<std::string>, const char*> cases[] = {
+  const std::pair<Arguments, const char*> cases[] = {
       {{"info", folder / "missing"}, "No such file"},
       {{"info", folder.write("notes.txt", "hello")}, "not a Tickhall recording"},
       {{"info", source_path("tests/golden/save-1.save")}, "it is a save"},

@@ -2,11 +2,15 @@
 #include <csignal>
 
 #include <gtest/gtest.h>
+
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <tickhall/test_replay.hpp>
 
 #include "base/files.hpp"
+#include "frame/world_json.hpp"
 #include "games/balls/balls.hpp"
 #include "games/swarm/swarm.hpp"
 #include "logged_worker.hpp"
@@ -14,7 +18,6 @@
 #include "recording/reader.hpp"
 #include "replay/recorder.hpp"
 #include "replay/recording_folder.hpp"
-#include "frame/world_json.hpp"
 #include "support/files.hpp"
 #include "test_server.hpp"
 
@@ -139,6 +142,7 @@ TEST_F(Recording, TheCapRemovesTheOldestAndOnlyTheServersOwn) {
   EXPECT_TRUE(fs::exists(foreign) && fs::exists(folder / "0-keep.tickhall"));
 }
 
+#ifndef _WIN32
 TEST_F(Recording, AFullDiskStopsTheRecordingAndNotTheMatch) {
   const std::shared_ptr<Recorder> recorder = record_with({});
   play(20);
@@ -159,6 +163,7 @@ TEST_F(Recording, AFullDiskStopsTheRecordingAndNotTheMatch) {
   EXPECT_EQ(std::ranges::count(disk.problems(), '\n'), 1);
   EXPECT_GE(RecordingReader::open(list_recordings(folder.path()).at(0))->last_tick(), Tick{19});
 }
+#endif
 
 TEST(KeyframeIndex, StaysBoundedAndStillFindsAnEarlierKeyframe) {
   KeyframeIndex index;

@@ -9,18 +9,18 @@ namespace {
 using namespace std::chrono_literals;
 using namespace detail;
 
-std::size_t busiest_second_bits(const Peer& peer) {
+std::size_t busiest_second_bits(const RigClient& client) {
   std::size_t most = 0;
-  for (auto first = peer.wire_bytes.begin(); first + 61 <= peer.wire_bytes.end(); ++first) {
+  for (auto first = client.wire_bytes.begin(); first + 61 <= client.wire_bytes.end(); ++first) {
     most = std::max(most, std::accumulate(first, first + 61, std::size_t{0}));
   }
   return most * 8;
 }
 
 /// In ticks, among the entities that move.
-std::int64_t oldest_age(SwarmRig& swarm, const Peer& peer) {
+std::int64_t oldest_age(SwarmRig& swarm, const RigClient& client) {
   std::int64_t oldest = 0;
-  peer.replica.each([&](const EntityView& view) {
+  client.replica.each([&](const EntityView& view) {
     if (swarm.rig.tick() - view.tick() <= oldest || !swarm.simulation->world().has<Velocity>(view.entity())) return;
     oldest = swarm.rig.tick() - view.tick();
   });
@@ -39,17 +39,17 @@ TEST(Budgets, TenThousandSpritesStayWithin256KilobitsAndEachIsRefreshedWithinThr
     if (step > 6) {
       ASSERT_LE(swarm.rig.tick() - peers[1]->replica.find(avatar).value().tick(), 6) << "at tick " << step;
     }
-    for (const Peer* peer : peers) {
+    for (const RigClient* client : peers) {
       if (step == 180) {
-        EXPECT_EQ(peer->replica.entity_count(), swarm.rig.frame().entity_count());
+        EXPECT_EQ(client->replica.entity_count(), swarm.rig.frame().entity_count());
       }
-      if (step % 5 == 0) oldest = std::max(oldest, oldest_age(swarm, *peer) + 4);
+      if (step % 5 == 0) oldest = std::max(oldest, oldest_age(swarm, *client) + 4);
     }
   }
   RecordProperty("oldest_ticks", std::to_string(oldest));
   RecordProperty("busiest_second_bits", std::to_string(busiest_second_bits(*peers[1])));
   EXPECT_LE(oldest, 180);
-  for (const Peer* peer : peers) EXPECT_LE(busiest_second_bits(*peer), 256'000U);
+  for (const RigClient* client : peers) EXPECT_LE(busiest_second_bits(*client), 256'000U);
 }
 
 TEST(Budgets, PriorityDecidesHowOftenAnEntityIsSentAndStarvesNone) {
@@ -58,7 +58,7 @@ TEST(Budgets, PriorityDecidesHowOftenAnEntityIsSentAndStarvesNone) {
   const std::array watched{world.spawn(Position{}, Priority{0}), world.spawn(Position{}),
                            world.spawn(Position{}, Priority{4})};
   Rig rig(world, 1);
-  const Peer& peer = rig.join({}, 64);
+  const RigClient& client = rig.join({}, 64);
   std::array<Tick, 3> last{};
   std::array<int, 3> updates{};
   Rng rng;
@@ -66,7 +66,7 @@ TEST(Budgets, PriorityDecidesHowOftenAnEntityIsSentAndStarvesNone) {
     world.each<Position>([&](Position& position) { position.x = rng.between(-30, 30); });
     rig.step();
     for (std::size_t i = 0; i < 3 && step > 200; ++i) {
-      const std::optional<EntityView> held = peer.replica.find(watched[i]);
+      const std::optional<EntityView> held = client.replica.find(watched[i]);
       const Tick tick = held ? held->tick() : Tick{};
       updates[i] += std::exchange(last[i], tick) != tick ? 1 : 0;
     }
@@ -78,9 +78,9 @@ TEST(Budgets, PriorityDecidesHowOftenAnEntityIsSentAndStarvesNone) {
 
 TEST(Budgets, AnAmpleOneChangesNothing) {
   SwarmRig swarm(1000);
-  const Peer& unlimited = swarm.rig.join({.latency = 100ms});
-  const Peer& limited = swarm.rig.join({.latency = 100ms}, 2000);
-  const Peer& on_wifi = swarm.rig.join({.latency = 100ms, .jitter = 30ms, .loss = 0.05F}, 2000);
+  const RigClient& unlimited = swarm.rig.join({.latency = 100ms});
+  const RigClient& limited = swarm.rig.join({.latency = 100ms}, 2000);
+  const RigClient& on_wifi = swarm.rig.join({.latency = 100ms, .jitter = 30ms, .loss = 0.05F}, 2000);
   swarm.run(900);
   EXPECT_TRUE(swarm.rig.stats(limited).sharing && swarm.rig.stats(on_wifi).sharing);
   EXPECT_EQ(bytes_in_last(limited, 300), bytes_in_last(unlimited, 300));
@@ -88,46 +88,46 @@ TEST(Budgets, AnAmpleOneChangesNothing) {
 
 TEST(Budgets, BackOffOnACongestedLinkAndRecoverAfterIt) {
   SwarmRig swarm(2000);
-  Peer& peer = swarm.rig.join({.latency = 60ms}, 4000);
+  RigClient& client = swarm.rig.join({.latency = 60ms}, 4000);
   swarm.run(120);
-  peer.link.kilobits_per_second = 300;
+  client.link.kilobits_per_second = 300;
   swarm.run(300);
-  const ReplicationStats before = swarm.rig.stats(peer);
+  const ReplicationStats before = swarm.rig.stats(client);
   swarm.run(600);
-  const ReplicationStats after = swarm.rig.stats(peer);
+  const ReplicationStats after = swarm.rig.stats(client);
   EXPECT_FALSE(after.sharing);
   EXPECT_LT(after.lost - before.lost, (after.datagrams - before.datagrams) / 20);
-  EXPECT_GT(bytes_in_last(peer, 600) * 8 / 10, 200'000U);
-  EXPECT_LT(oldest_age(swarm, peer), 60);
+  EXPECT_GT(bytes_in_last(client, 600) * 8 / 10, 200'000U);
+  EXPECT_LT(oldest_age(swarm, client), 60);
 
-  peer.link.kilobits_per_second = 0;
+  client.link.kilobits_per_second = 0;
   for (int second = 0; second < 20; ++second) {
     swarm.run(60);
-    ASSERT_EQ(peer.replica.entity_count(), swarm.rig.frame().entity_count());
-    ASSERT_EQ(swarm.rig.wrong_value(peer), "");
+    ASSERT_EQ(client.replica.entity_count(), swarm.rig.frame().entity_count());
+    ASSERT_EQ(swarm.rig.wrong_value(client), "");
   }
-  EXPECT_TRUE(swarm.rig.stats(peer).sharing);
-  EXPECT_LE(oldest_age(swarm, peer), 2);
+  EXPECT_TRUE(swarm.rig.stats(client).sharing);
+  EXPECT_LE(oldest_age(swarm, client), 2);
 }
 
 TEST(Budgets, ALongerRouteIsNotMistakenForCongestionForLong) {
   SwarmRig swarm(500);
-  Peer& peer = swarm.rig.join({.latency = 20ms}, 1000);
+  RigClient& client = swarm.rig.join({.latency = 20ms}, 1000);
   swarm.run(120);
-  peer.link.latency = 250ms;
+  client.link.latency = 250ms;
   swarm.run(1500);
-  EXPECT_GT(swarm.rig.stats(peer).rate_kbit, 900U);
+  EXPECT_GT(swarm.rig.stats(client).rate_kbit, 900U);
 }
 
 TEST(Budgets, OtherTrafficCountsAgainstThem) {
   SwarmRig swarm(2000);
-  const Peer& peer = swarm.rig.join({}, 128);
+  const RigClient& client = swarm.rig.join({}, 128);
   for (int step = 0; step < 240; ++step) {
-    swarm.rig.replicator().charge(peer.id, 100);
+    swarm.rig.replicator().charge(client.id, 100);
     swarm.run(1);
   }
-  EXPECT_LE(bytes_in_last(peer, 120), 2 * (16'000U - 6000));
-  EXPECT_GE(bytes_in_last(peer, 120), 16'000U);
+  EXPECT_LE(bytes_in_last(client, 120), 2 * (16'000U - 6000));
+  EXPECT_GE(bytes_in_last(client, 120), 16'000U);
 }
 
 }  // namespace

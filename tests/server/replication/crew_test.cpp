@@ -83,7 +83,7 @@ struct Broadcast {
 
   FrameCapture capture;
   Replicator replicator;
-  std::vector<Addressee> clients;
+  std::vector<ClientNote> clients;
   std::deque<Replica> replicas;
 };
 

@@ -11,8 +11,8 @@ using Departures = std::vector<std::pair<Entity, bool>>;
 
 struct Interests : testing::Test {
   template <class T>
-  bool holds(const Peer& peer, Entity entity) const {
-    const std::optional<EntityView> view = peer.replica.find(entity);
+  bool holds(const RigClient& client, Entity entity) const {
+    const std::optional<EntityView> view = client.replica.find(entity);
     return view && view->find(*rig.schema()->find(T::tickhall_name));
   }
 
@@ -21,9 +21,9 @@ struct Interests : testing::Test {
   Entity ann = world.spawn(Position{}, Team{1});
   Entity bob = world.spawn(Position{}, Team{1});
   Entity cy = world.spawn(Position{}, Team{2});
-  Peer& owner = rig.join({}, 0, {ann});
-  Peer& ally = rig.join({}, 0, {bob});
-  Peer& rival = rig.join({}, 0, {cy});
+  RigClient& owner = rig.join({}, 0, {ann});
+  RigClient& ally = rig.join({}, 0, {bob});
+  RigClient& rival = rig.join({}, 0, {cy});
 };
 
 TEST_F(Interests, LeavingTheViewDiffersFromBeingDestroyed) {
@@ -73,7 +73,7 @@ TEST_F(Interests, AClientSeesRoundEachOfItsAvatarsAndASpectatorRoundTheGivenPoin
   world.add(bob, Viewer{5}, Position{-4000, 0, 0});
   world.singleton<SpectatorView>() = {{30, 0, 0}, 5};
   owner.avatars = {ann, bob};
-  const Peer& spectator = rig.join();
+  const RigClient& spectator = rig.join();
   const Entity by_bob = world.spawn(Position{-4003, 0, 0});
   const Entity between = world.spawn(Position{28, 0, 0});
   rig.step();
@@ -109,10 +109,10 @@ TEST_F(Interests, EventsGoByTheEntityThatTheyName) {
   world.add(bob, Viewer{10});
   const Entity hidden = world.spawn(Position{}, Owner{ann}, Visibility{VisibleTo::owner});
   const Entity far = world.spawn(Position{50, 0, 0});
-  std::map<const Peer*, std::string> heard;
-  for (Peer* peer : {&owner, &ally, &rival}) {
-    peer->replica.on_event([&heard, peer](const EventView& event) {
-      heard[peer] += std::to_string(event.value.lane(event.value.descriptor->name == "Bell" ? 0 : 2));
+  std::map<const RigClient*, std::string> heard;
+  for (RigClient* client : {&owner, &ally, &rival}) {
+    client->replica.on_event([&heard, client](const EventView& event) {
+      heard[client] += std::to_string(event.value.lane(event.value.descriptor->name == "Bell" ? 0 : 2));
     });
   }
   rig.step();
@@ -134,7 +134,7 @@ std::vector<Bytes> traffic_to_a_stranger(std::uint64_t seed, float radius) {
   const Entity spy = world.spawn(Position{}, Crate{}, Owner{ann}, Visibility{VisibleTo::team});
   Rig rig(world);
   std::vector<Bytes> sent;
-  Peer& stranger = rig.join({}, 0, {world.spawn(Position{}, Viewer{radius}, Team{2})});
+  RigClient& stranger = rig.join({}, 0, {world.spawn(Position{}, Viewer{radius}, Team{2})});
   stranger.on_sent = [&](ByteView datagram) { sent.emplace_back(datagram.begin(), datagram.end()); };
   Rng rng{seed};
   for (int step = 0; step < 120; ++step) {

@@ -28,8 +28,8 @@ struct SwarmRig {
 };
 
 /// With every header.
-inline std::size_t bytes_in_last(const Peer& peer, int ticks) {
-  return std::accumulate(peer.wire_bytes.end() - ticks, peer.wire_bytes.end(), std::size_t{0});
+inline std::size_t bytes_in_last(const RigClient& client, int ticks) {
+  return std::accumulate(client.wire_bytes.end() - ticks, client.wire_bytes.end(), std::size_t{0});
 }
 
 }  // namespace tickhall::test

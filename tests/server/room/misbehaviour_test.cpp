@@ -28,7 +28,7 @@ class Misbehaviour : public ::testing::Test {
       raw_->flush();
       match_.step();
       while (const auto event = raw_->poll()) {
-        if (event->kind != TransportEvent::Kind::message || event->channel != Channel::reliable) continue;
+        if (event->kind != ConnectionEvent::Kind::message || event->channel != Channel::reliable) continue;
         const ServerMessage message = *decode_server_message(event->data);
         if (const auto* ending = std::get_if<Ending>(&message)) goodbye_ = ending->reason;
         if (const auto* seating = std::get_if<Seating>(&message)) avatar_ = seating->slots[0].avatar;

@@ -1,10 +1,13 @@
 #include <asio/io_context.hpp>
 
+#include "net/datagram_port.hpp"
 #include "platform/platform.hpp"
-#include "transport/remote_endpoint.hpp"
-#include "transport/gateway.hpp"
-#include "net_fixture.hpp"
+#include "support/net_fixture.hpp"
 #include "support/process.hpp"
+#include "transport/gateway.hpp"
+#include "transport/remote_endpoint.hpp"
+#include "transport/server_search.hpp"
+#include "transport/udp/udp_listener.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -15,18 +18,18 @@ constexpr IpAddress localhost = IpAddress::v4(127, 0, 0, 1);
 class Udp : public testing::Test {
  protected:
   void listen(const IpAddress& ip = localhost) {
-    server = *UdpServer::listen(loop, {.bind = {ip, 0}, .on_events = [this] { echo(); }});
+    server = Gateway::open(loop, *listen_on_udp(loop, {ip, 0}), {.on_events = [this] { echo(); }});
   }
 
   void echo() {
-    while (const std::optional<TransportEvent> event = server->poll()) {
+    while (const std::optional<ConnectionEvent> event = server->poll()) {
       if (event->kind == EventKind::message) server->send(event->connection, event->channel, event->data);
     }
     server->flush();
   }
 
   Heard connect(const std::string& host, const LinkConditions& conditions = {}) {
-    client = make_udp_client({.server = {host, server->local_address().port}, .conditions = conditions});
+    client = make_remote_endpoint({.server = {host, server->local_address().port}, .conditions = conditions});
     client->connect();
     return next_event();
   }
@@ -34,15 +37,15 @@ class Udp : public testing::Test {
   Heard next_event() {
     client->flush();
     for (const Instant deadline = Clock::now() + test::patience; Clock::now() < deadline; loop.run_for(1ms)) {
-      if (const std::optional<TransportEvent> event = client->poll())
+      if (const std::optional<ConnectionEvent> event = client->poll())
         return {*event, std::string(text_of(event->data))};
     }
     throw std::runtime_error("nothing happened");
   }
 
   asio::io_context loop;
-  std::unique_ptr<UdpServer> server;
-  std::unique_ptr<ClientTransport> client;
+  std::unique_ptr<Gateway> server;
+  std::unique_ptr<ClientEndpoint> client;
 };
 
 }  // namespace
@@ -60,7 +63,7 @@ TEST_F(Udp, CarriesMessagesToAServerFoundByName) {
 
 TEST_F(Udp, ABusyServerAnswersEveryone) {
   listen();
-  std::vector<std::unique_ptr<ClientTransport>> crowd;
+  std::vector<std::unique_ptr<ClientEndpoint>> crowd;
   for (int i = 0; i < 40; ++i) {
     connect("127.0.0.1");
     client->send(Channel::reliable, bytes_of(std::to_string(i)));
@@ -84,7 +87,7 @@ TEST_F(Udp, TheIpv6WildcardServesBothFamiliesWhereTheMachineHasIpv6) {
 
 TEST_F(Udp, APortInUseIsNamed) {
   listen();
-  EXPECT_EQ(UdpServer::listen(loop, {.bind = server->local_address()}).error().message,
+  EXPECT_EQ(listen_on_udp(loop, server->local_address()).error().message,
             "cannot listen on UDP " + server->local_address().to_string() + ": the port is already in use");
 }
 

@@ -1,6 +1,7 @@
 #include "codec/numbers.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -9,8 +10,8 @@
 
 #include "codec/acknowledgement.hpp"
 #include "codec/datagram.hpp"
-#include "frame/pool.hpp"
 #include "codec/extrapolation.hpp"
+#include "frame/pool.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
@@ -94,10 +95,10 @@ TEST(Datagrams, AddExactlyTheirEnvelopeToABodyOfAnySize) {
   }
 }
 
-TEST(Prediction, ASteadyTurnIsContinuedThroughAChangeOfLargestPart) {
+TEST(Extrapolation, ASteadyTurnIsContinuedThroughAChangeOfLargestPart) {
   const auto lanes_at = [](double degrees) {
-    const double z = std::sin(degrees * M_PI / 360) * 255 * M_SQRT2;
-    const double w = std::cos(degrees * M_PI / 360) * 255 * M_SQRT2;
+    const double z = std::sin(degrees * std::numbers::pi / 360) * 255 * std::numbers::sqrt2;
+    const double w = std::cos(degrees * std::numbers::pi / 360) * 255 * std::numbers::sqrt2;
     return w > z ? RotationLanes{3, 0, 0, static_cast<Lane>(std::lround(z))}
                  : RotationLanes{2, 0, 0, static_cast<Lane>(std::lround(w))};
   };

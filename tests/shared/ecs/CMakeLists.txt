@@ -1,9 +1,12 @@
-tickhall_test(ecs
+tickhall_test(ecs ONE_THREAD
   SOURCES changes_test.cpp entities_test.cpp model_test.cpp queries_test.cpp reactive_test.cpp systems_test.cpp
   LINK tickhall_ecs tickhall_allocation_counter)
 
 # Each mistake in mistakes.cpp must fail to compile, with one error, which names the fix.
 function(tickhall_mistake name expected)
+  if(MSVC)
+    return()
+  endif()
   add_test(NAME Mistakes.${name}
            COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/shared/include
                    -DMISTAKE_${name} ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)

@@ -3,7 +3,7 @@
 #include <tickhall/random.hpp>
 
 #include "net/batch.hpp"
-#include "net_fixture.hpp"
+#include "support/net_fixture.hpp"
 
 namespace tickhall::detail {
 namespace {

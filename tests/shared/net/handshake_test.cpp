@@ -1,8 +1,8 @@
 #include <tickhall/random.hpp>
 
 #include "net/server_core.hpp"
-#include "net_fixture.hpp"
 #include "support/hand_shaker.hpp"
+#include "support/net_fixture.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -136,12 +136,12 @@ std::string difference(World& shown, const Replica& replica) {
 Rig::Rig(World& world, std::size_t history, std::uint64_t seed)
     : world_(world), capture_(world), replicator_(capture_.schema()), history_(history), rng_{seed} {}
 
-Peer& Rig::join(const LinkConditions& link, std::uint32_t budget_kbit, std::vector<Entity> avatars) {
-  Peer& peer = peers_.emplace_back(schema_as_received(*schema()));
-  peer.id = replicator_.add_client(budget_kbit);
-  peer.link = link;
-  peer.avatars = std::move(avatars);
-  return peer;
+RigClient& Rig::join(const LinkConditions& link, std::uint32_t budget_kbit, std::vector<Entity> avatars) {
+  RigClient& client = clients_.emplace_back(schema_as_received(*schema()));
+  client.id = replicator_.add_client(budget_kbit);
+  client.link = link;
+  client.avatars = std::move(avatars);
+  return client;
 }
 
 void Rig::transmit(const LinkConditions& link, Instant leaves, ByteView bytes, std::multimap<Instant, Bytes>& queue) {
@@ -153,28 +153,28 @@ void Rig::transmit(const LinkConditions& link, Instant leaves, ByteView bytes, s
   }
 }
 
-void Rig::serve(Peer& peer) {
+void Rig::serve(RigClient& client) {
   const auto deliver = [&](std::multimap<Instant, Bytes>& queue, auto receive) {
     for (; !queue.empty() && queue.begin()->first <= now_; queue.erase(queue.begin())) {
       if (const auto result = receive(queue.begin()->second); !result) throw std::runtime_error(result.error().message);
     }
   };
-  deliver(peer.to_server, [&](const Bytes& bytes) { return replicator_.acknowledge(peer.id, bytes, now_); });
-  std::size_t& sent = peer.wire_bytes.emplace_back();
-  for (const ByteView datagram : replicator_.send(peer.id, now_, bytes_of("6bytes"))) {
+  deliver(client.to_server, [&](const Bytes& bytes) { return replicator_.acknowledge(client.id, bytes, now_); });
+  std::size_t& sent = client.wire_bytes.emplace_back();
+  for (const ByteView datagram : replicator_.send(client.id, now_, bytes_of("6bytes"))) {
     sent += datagram.size() + header_bytes;
-    peer.largest_datagram = std::max(peer.largest_datagram, datagram.size());
-    if (peer.on_sent) peer.on_sent(datagram);
+    client.largest_datagram = std::max(client.largest_datagram, datagram.size());
+    if (client.on_sent) client.on_sent(datagram);
     Instant leaves = now_;
-    if (const int kilobits = peer.link.kilobits_per_second; kilobits != 0) {
-      if (peer.link_free_at - now_ > milliseconds(200)) continue;
+    if (const int kilobits = client.link.kilobits_per_second; kilobits != 0) {
+      if (client.link_free_at - now_ > milliseconds(200)) continue;
       const std::chrono::microseconds takes((datagram.size() + header_bytes) * 8000 / kilobits);
-      leaves = peer.link_free_at = std::max(peer.link_free_at, now_) + takes;
+      leaves = client.link_free_at = std::max(client.link_free_at, now_) + takes;
     }
-    transmit(peer.link, leaves, datagram, peer.to_client);
+    transmit(client.link, leaves, datagram, client.to_client);
   }
-  deliver(peer.to_client, [&](const Bytes& bytes) { return peer.replica.receive(bytes); });
-  transmit(peer.link, now_, peer.replica.acknowledgement(), peer.to_server);
+  deliver(client.to_client, [&](const Bytes& bytes) { return client.replica.receive(bytes); });
+  transmit(client.link, now_, client.replica.acknowledgement(), client.to_server);
 }
 
 void Rig::step(int ticks) {
@@ -182,13 +182,13 @@ void Rig::step(int ticks) {
     now_ += std::chrono::nanoseconds(16'666'667);
     frames_.push_back(capture_.capture(++tick_));
     if (frames_.size() > history_) frames_.pop_front();
-    for (const Peer& peer : peers_) replicator_.set_avatars(peer.id, peer.avatars);
+    for (const RigClient& client : clients_) replicator_.set_avatars(client.id, client.avatars);
     replicator_.publish(frame());
-    for (Peer& peer : peers_) serve(peer);
+    for (RigClient& client : clients_) serve(client);
   }
 }
 
-std::string Rig::wrong_value(const Peer& peer) const {
+std::string Rig::wrong_value(const RigClient& client) const {
   std::string found;
   const auto check = [&](const EntityView& held) {
     if (!found.empty() || held.tick() < frames_.front().tick()) return;
@@ -199,16 +199,16 @@ std::string Rig::wrong_value(const Peer& peer) const {
     };
     found = truth ? compare_views(*truth, held, public_only) : about(held.entity(), "it did not exist at its tick");
   };
-  peer.replica.each(check);
-  if (const std::optional<EntityView> singletons = peer.replica.singletons()) check(*singletons);
+  client.replica.each(check);
+  if (const std::optional<EntityView> singletons = client.replica.singletons()) check(*singletons);
   return found;
 }
 
-std::string Rig::difference(const Peer& peer) const {
+std::string Rig::difference(const RigClient& client) const {
   std::string found;
   frame().each([&](const EntityView& truth) {
-    const std::optional<Rights> rights = rights_by_the_rules(world_, peer.avatars, truth.entity());
-    const std::optional<EntityView> held = peer.replica.find(truth.entity());
+    const std::optional<Rights> rights = rights_by_the_rules(world_, client.avatars, truth.entity());
+    const std::optional<EntityView> held = client.replica.find(truth.entity());
     if (!found.empty() || !rights) return;
     const auto admitted = [&](Audience audience) {
       return audience == Audience::everyone || (audience == Audience::team ? rights->in_team : rights->owns);
@@ -220,7 +220,7 @@ std::string Rig::difference(const Peer& peer) const {
       found = compare_views(truth, *held, [&](Audience audience) { return std::optional(admitted(audience)); });
     }
   });
-  peer.replica.each([&](const EntityView& held) {
+  client.replica.each([&](const EntityView& held) {
     if (found.empty() && !frame().find(held.entity())) found = about(held.entity(), "it has been destroyed");
   });
   return found;

@@ -12,9 +12,9 @@
 #include <tickhall/link.hpp>
 #include <tickhall/random.hpp>
 
-#include "replication/replicator.hpp"
 #include "capture/capture.hpp"
 #include "replica/replica.hpp"
+#include "replication/replicator.hpp"
 
 namespace tickhall::test {
 
@@ -27,10 +27,10 @@ std::string difference(const detail::Frame& frame, World& world);
 /// The same for a Mirror's world and its Replica.
 std::string difference(World& shown, const detail::Replica& replica);
 
-struct Peer {
-  explicit Peer(detail::SharedSchema schema) : replica(std::move(schema)) {}
+struct RigClient {
+  explicit RigClient(detail::SharedSchema schema) : replica(std::move(schema)) {}
 
-  detail::ReplicaId id{};
+  detail::ClientIndex id{};
   detail::Replica replica;
   LinkConditions link;
   std::vector<Entity> avatars;
@@ -49,30 +49,30 @@ class Rig {
   /// Keeps the last `history` frames for `wrong_value`.
   explicit Rig(World& world, std::size_t history = 1024, std::uint64_t seed = 1);
 
-  Peer& join(const LinkConditions& link = {}, std::uint32_t budget_kbit = 0, std::vector<Entity> avatars = {});
+  RigClient& join(const LinkConditions& link = {}, std::uint32_t budget_kbit = 0, std::vector<Entity> avatars = {});
 
   /// Captures the world as it is now, sends, and delivers what is due. Any decoding error throws.
   void step(int ticks = 1);
 
-  /// The first value that the peer holds and the server did not have at that entity's tick, as far back as the
+  /// The first value that the client holds and the server did not have at that entity's tick, as far back as the
   /// history goes; empty if there is none.
-  std::string wrong_value(const Peer& peer) const;
+  std::string wrong_value(const RigClient& client) const;
 
-  /// The first way in which the peer differs from what it should see now, worked out from the world by the plain
+  /// The first way in which the client differs from what it should see now, worked out from the world by the plain
   /// rules of docs/replication.md.
-  std::string difference(const Peer& peer) const;
+  std::string difference(const RigClient& client) const;
 
   const detail::Frame& frame() const { return frames_.back(); }
   Tick tick() const { return tick_; }
   detail::Instant now() const { return now_; }
   const detail::SharedSchema& schema() const { return capture_.schema(); }
   detail::Replicator& replicator() { return replicator_; }
-  detail::ReplicationStats stats(const Peer& peer) const { return replicator_.stats(peer.id); }
+  detail::ReplicationStats stats(const RigClient& client) const { return replicator_.stats(client.id); }
 
  private:
   void transmit(const LinkConditions& link, detail::Instant leaves, ByteView bytes,
                 std::multimap<detail::Instant, Bytes>& queue);
-  void serve(Peer& peer);
+  void serve(RigClient& client);
 
   World& world_;
   detail::FrameCapture capture_;
@@ -82,7 +82,7 @@ class Rig {
   Tick tick_;
   detail::Instant now_{std::chrono::hours(1)};
   std::deque<detail::Frame> frames_;
-  std::deque<Peer> peers_;
+  std::deque<RigClient> clients_;
 };
 
 }  // namespace tickhall::test

@@ -111,7 +111,7 @@ class Fetch {
   }
 
   void prefetch(std::uint32_t row) const {
-    if (column_ != nullptr) __builtin_prefetch(data_ + row, writes);
+    if (column_ != nullptr) start_loading<writes ? Use::write : Use::read>(data_ + row);
   }
 
   /// Copies the first block.

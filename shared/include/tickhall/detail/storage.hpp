@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tickhall/detail/event_queue.hpp>
+#include <tickhall/detail/prefetch.hpp>
 #include <tickhall/detail/table.hpp>
 
 namespace tickhall::detail {
@@ -75,7 +76,7 @@ class Storage {
   }
   std::size_t alive_count() const;
   void prefetch(Entity entity) const {
-    if (entity.index() < slots_.size()) __builtin_prefetch(&slots_[entity.index()]);
+    if (entity.index() < slots_.size()) start_loading(&slots_[entity.index()]);
   }
 
   /// A handle for an entity that `place` will bring to life.

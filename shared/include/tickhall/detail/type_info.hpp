@@ -29,7 +29,7 @@ struct TypeInfo {
 
 std::uint32_t next_type_index();
 
-/// The type named in a `__PRETTY_FUNCTION__` of describe_type, without its namespaces.
+/// The type named in a compiler's signature of describe_type, without its namespaces.
 std::string_view type_name_in(std::string_view signature);
 
 template <class T>
@@ -54,7 +54,11 @@ template <class T>
     info.name = T::tickhall_name;
     info.schema = T::tickhall_schema;
   } else {
+#ifdef __GNUC__
     info.name = type_name_in(__PRETTY_FUNCTION__);
+#else
+    info.name = type_name_in(__FUNCSIG__);
+#endif
   }
   info.construct = []([[maybe_unused]] std::byte* value) {
     if constexpr (!std::is_empty_v<T>) new (value) T{};

@@ -1,4 +1,4 @@
-// What the transport's tests share.
+// What the endpoint's tests share.
 #pragma once
 
 #include <string>
@@ -11,17 +11,17 @@
 namespace tickhall::detail {
 
 using namespace std::chrono_literals;
-using EventKind = TransportEvent::Kind;
+using EventKind = ConnectionEvent::Kind;
 
 /// An event with its own copy of the data.
-struct Heard : TransportEvent {
+struct Heard : ConnectionEvent {
   std::string text;
 };
 
-template <class Transport>
-std::vector<Heard> drain(Transport& transport) {
+template <class Endpoint>
+std::vector<Heard> drain(Endpoint& endpoint) {
   std::vector<Heard> heard;
-  while (const std::optional<TransportEvent> event = transport.poll()) {
+  while (const std::optional<ConnectionEvent> event = endpoint.poll()) {
     heard.push_back({*event, std::string(text_of(event->data))});
   }
   return heard;
@@ -45,7 +45,7 @@ struct ConnectedPair {
   }
 
   SimulatedNetwork network;
-  ServerTransport& server = network.server();
+  ServerEndpoint& server = network.server();
   std::unique_ptr<SimulatedClient> client = network.add_client();
   ConnectionId id{};
 };

@@ -1,0 +1,81 @@
+#include "app/local_server.hpp"
+
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "protocol/secrets.hpp"
+
+namespace tickhall::detail {
+namespace {
+
+constexpr std::chrono::seconds longest_start{60};
+/// A server ends by itself within five.
+constexpr std::chrono::seconds longest_stop{6};
+constexpr std::chrono::milliseconds between_looks{5};
+constexpr std::size_t max_output_bytes = std::size_t{16} << 20;
+
+std::string output_in(const std::filesystem::path& file) {
+  Result<std::string> text = read_text_file(file, max_output_bytes);
+  return text ? *std::move(text) : "";
+}
+
+std::optional<std::string> address_in(std::string_view output) {
+  constexpr std::string_view lead = "listening on ";
+  const std::size_t start = output.find(lead);
+  const std::size_t end = output.find('\n', start);
+  if (end == std::string_view::npos) return std::nullopt;
+  return std::string(output.substr(start + lead.size(), end - start - lead.size()));
+}
+
+}  // namespace
+
+LocalServer::~LocalServer() {
+  if (process_) {
+    process_->ask_to_stop();
+    const Instant deadline = Clock::now() + longest_stop;
+    while (!process_->exit_status() && Clock::now() < deadline) std::this_thread::sleep_for(between_looks);
+    process_.reset();
+  }
+  if (std::error_code ignored; !output_folder_.empty()) std::filesystem::remove_all(output_folder_, ignored);
+}
+
+Result<std::string> LocalServer::start(const std::filesystem::path& folder, std::span<const std::string> command) {
+  std::error_code code;
+  const std::filesystem::path output =
+      std::filesystem::temp_directory_path(code) / fmt::format("tickhall-{:016x}", random_number());
+  if (!code) std::filesystem::create_directory(output, code);
+  if (code) return file_error("make", output, code);
+  output_folder_ = output;
+
+  ChildOptions options{.program = folder / command.front(),
+                       .arguments = {"--bind", "127.0.0.1", "--port", "0"},
+                       .folder = folder,
+                       .output = output / "stdout",
+                       .errors = output / "stderr"};
+  if (!command.front().ends_with(program_suffix())) options.program += program_suffix();
+  options.arguments.insert(options.arguments.end(), command.begin() + 1, command.end());
+  Result<std::unique_ptr<ChildProcess>> process = ChildProcess::start(options);
+  if (process) process_ = *std::move(process);
+  Result<std::string> address = process_ ? await_address(options) : process.error();
+  if (!address)
+    return Error{fmt::format("cannot start {}: {}", quote(options.program.generic_string()), address.error().message)};
+  return address;
+}
+
+Result<std::string> LocalServer::await_address(const ChildOptions& options) {
+  for (const Instant deadline = Clock::now() + longest_start; Clock::now() < deadline;) {
+    if (const std::optional<int> status = process_->exit_status()) {
+      const std::string errors = output_in(options.errors);
+      const std::string_view last_line = split(trim(errors), '\n').back();
+      return Error{last_line.empty() ? fmt::format("it ended with status {}", *status) : std::string(last_line)};
+    }
+    if (std::optional<std::string> address = address_in(output_in(options.output))) return *std::move(address);
+    std::this_thread::sleep_for(between_looks);
+  }
+  return Error{fmt::format("it did not listen within {} s", longest_start.count())};
+}
+
+}  // namespace tickhall::detail

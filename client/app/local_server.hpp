@@ -1,0 +1,27 @@
+// A game's server that the client starts for couch play, and stops when it quits.
+#pragma once
+
+#include "platform/platform.hpp"
+
+namespace tickhall::detail {
+
+class LocalServer {
+ public:
+  LocalServer() = default;
+  /// Gives the server time to save.
+  ~LocalServer();
+  LocalServer(const LocalServer&) = delete;
+  LocalServer& operator=(const LocalServer&) = delete;
+
+  /// Runs `command` in `folder`, on a free loopback port unless its flags say otherwise. Waits until it listens, and
+  /// returns its address. If it fails, the error has the server's own words.
+  Result<std::string> start(const std::filesystem::path& folder, std::span<const std::string> command);
+
+ private:
+  Result<std::string> await_address(const ChildOptions& options);
+
+  std::filesystem::path output_folder_;
+  std::unique_ptr<ChildProcess> process_;
+};
+
+}  // namespace tickhall::detail

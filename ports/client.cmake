@@ -1,0 +1,77 @@
+# What the stock client uses, and its fonts.
+
+tickhall_fetch(zlib from)
+port(ZLIB::ZLIB FROM ${from} HEADERS zlib.h zconf.h SOURCES *.c LICENCE LICENSE)
+
+tickhall_fetch(libpng1.6 from)
+configure_file(${from}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
+file(GLOB png_sources ${from}/png*.c)
+list(FILTER png_sources EXCLUDE REGEX "pngtest\\.c$")
+port(PNG::PNG FROM ${from} HEADERS png.h pngconf.h ${CMAKE_CURRENT_BINARY_DIR}/png/ SOURCES ${png_sources} LINK ZLIB
+     LICENCE LICENSE)
+
+# With only the modules that TrueType and OpenType fonts need.
+tickhall_fetch(freetype from)
+port(Freetype::Freetype FROM ${from} HEADERS include/
+     SOURCES src/autofit/autofit.c src/cff/cff.c src/gzip/ftgzip.c src/psaux/psaux.c src/pshinter/pshinter.c
+             src/psnames/psnames.c src/raster/raster.c src/sfnt/sfnt.c src/smooth/smooth.c src/truetype/truetype.c
+             src/base/ftbase.c src/base/ftbbox.c src/base/ftbitmap.c src/base/ftdebug.c src/base/ftglyph.c
+             src/base/ftinit.c src/base/ftmm.c src/base/ftstroke.c src/base/ftsynth.c src/base/ftsystem.c
+     INCLUDES ${CMAKE_CURRENT_SOURCE_DIR}
+     PRIVATE_DEFINE FT2_BUILD_LIBRARY FT_CONFIG_OPTION_SYSTEM_ZLIB [[FT_CONFIG_MODULES_H="freetype_modules.inc"]]
+     LINK ZLIB LICENCE docs/FTL.TXT)
+
+tickhall_fetch(harfbuzz from)
+set(harfbuzz_headers ${from}/src)
+port(harfbuzz::harfbuzz FROM ${from} SOURCES src/harfbuzz.cc PRIVATE_DEFINE HAVE_FREETYPE HB_TINY LINK Freetype
+     LICENCE COPYING)
+target_compile_options(harfbuzz PRIVATE -O1 -fno-exceptions -fno-rtti)
+
+# SDL's own SDL_config.h chooses the drivers of each system.
+tickhall_fetch(libsdl2 from)
+set(sdl_parts . atomic audio audio/disk audio/dummy cpuinfo dynapi events file haptic hidapi joystick joystick/virtual
+    libm locale misc power render render/* sensor sensor/dummy stdlib thread timer video video/dummy video/yuv2rgb)
+if(WIN32)
+  list(APPEND sdl_parts */windows audio/directsound audio/wasapi audio/winmm joystick/hidapi)
+  set(sdl_sources src/thread/generic/SDL_syscond.c)
+  # MinGW claims the Windows 10 SDK, but lacks Windows.Gaming.Input. Pads come by XInput, raw input and HID.
+  set(sdl_definitions _INC_WINSDKVER)
+  set(sdl_system_libraries gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)
+endif()
+list(TRANSFORM sdl_parts REPLACE "(.+)" "${from}/src/\\1/*.c")
+file(GLOB sdl_parts ${sdl_parts})
+list(FILTER sdl_parts EXCLUDE REGEX "/src/main/")
+port(SDL2::SDL2 FROM ${from} HEADERS include/ SOURCES ${sdl_parts} ${sdl_sources} INCLUDES src/video/khronos
+     DEFINE SDL_MAIN_HANDLED PRIVATE_DEFINE HAVE_LIBC=1 DECLSPEC= ${sdl_definitions}
+     LINK ${sdl_system_libraries} LICENCE LICENSE.txt)
+
+tickhall_fetch(libsdl2-ttf from)
+port(SDL2_ttf::SDL2_ttf FROM ${from} HEADERS SDL_ttf.h SOURCES SDL_ttf.c INCLUDES ${harfbuzz_headers}
+     PRIVATE_DEFINE TTF_USE_HARFBUZZ=1 DECLSPEC= LINK SDL2 harfbuzz LICENCE LICENSE.txt)
+
+if(WIN32)
+  tickhall_fetch(libepoxy from)
+  find_program(python python3 REQUIRED)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/epoxy)
+  if(NOT EXISTS ${generated}/wgl_generated_dispatch.c)
+    file(MAKE_DIRECTORY ${generated}/include/epoxy)
+    file(WRITE ${generated}/config.h "")
+    execute_process(COMMAND ${python} ${from}/src/gen_dispatch.py --includedir ${generated}/include/epoxy
+                            --srcdir ${generated} ${from}/registry/gl.xml ${from}/registry/wgl.xml
+                    COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+  port(PkgConfig::epoxy FROM ${from} HEADERS include/epoxy ${generated}/include/epoxy
+       SOURCES src/dispatch_common.c src/dispatch_wgl.c ${generated}/*.c INCLUDES src ${generated}
+       DEFINE EPOXY_PUBLIC=extern PRIVATE_DEFINE ENABLE_EGL=0 LINK opengl32 LICENCE COPYING)
+  # Thousands of stubs that each run once.
+  target_compile_options(epoxy PRIVATE -O0)
+endif()
+
+tickhall_fetch(fonts-play from)
+install(FILES ${from}/Play-Regular.ttf ${from}/Play-Bold.ttf DESTINATION ${data_folder}/fonts)
+install_licence(Play ${from}/OFL.txt)
+
+tickhall_fetch(fonts-dejavu-core from)
+set(dejavu ${from}/share/fonts/truetype/dejavu)
+install(FILES ${dejavu}/DejaVuSans.ttf ${dejavu}/DejaVuSans-Bold.ttf DESTINATION ${data_folder}/fonts)
+install_licence(DejaVu ${from}/share/doc/fonts-dejavu-core/copyright)
