@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "connection/connection.hpp"
 #include "connection/session.hpp"
-#include "transport/remote_endpoint.hpp"
 #include "frame/world_json.hpp"
+#include "transport/remote_endpoint.hpp"
 
 namespace tickhall {
 namespace {

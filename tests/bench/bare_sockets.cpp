@@ -83,11 +83,11 @@ double bare_socket_cpu(const DatagramLoad& load, std::chrono::seconds time) {
   std::size_t sent = 0;
   for (int tick = 1; tick <= ticks; ++tick) {
     std::this_thread::sleep_until(start + tick * bare_tick);
-    while (recvmmsg(server.descriptor(), in.headers.data(), count, 0, nullptr) == load.clients) {
+    while (recvmmsg(static_cast<int>(server.handle()), in.headers.data(), count, 0, nullptr) == load.clients) {
     }
     while (sent < due_by(tick, load.sent)) {
       const std::size_t batch = std::min(count - sent % count, due_by(tick, load.sent) - sent);
-      const int taken = sendmmsg(server.descriptor(), &out.headers[sent % count], batch, 0);
+      const int taken = sendmmsg(static_cast<int>(server.handle()), &out.headers[sent % count], batch, 0);
       check(taken > 0, "the bare socket sends");
       sent += static_cast<std::size_t>(taken);
     }

@@ -132,7 +132,7 @@ void measure_busy(bench::Report& report) {
   report.add(name + "late ticks", "tickhall", "%", late);
   report.add(name + "CPU for each room", "whole process", "% of a core", cpu);
   report.add(name + "CPU for each room", "its ticks alone", "% of a core", tick_cpu);
-  report.target(name + "peak memory", "MB", peak_megabytes(server.process), Bound::at_most, 500);
+  report.target(name + "peak memory", "MB", bench::peak_megabytes(server.process), Bound::at_most, 500);
 }
 
 void measure_idle(bench::Report& report) {

@@ -25,7 +25,7 @@ constexpr int most_clients = 4000;
 /// 60, less the tick by which each edge of a window can be off.
 constexpr double full_tick_rate = 59;
 
-Arguments at_mixed_round_trips(Arguments flags = {}) {
+test::Arguments at_mixed_round_trips(test::Arguments flags = {}) {
   flags.insert(flags.end(), {"--latency", "20", "--max-latency", "200"});
   return flags;
 }
@@ -40,13 +40,13 @@ struct Window {
 
 class LoadedServer {
  public:
-  explicit LoadedServer(const Arguments& options) : process_("tickhall-server", server_arguments(options)) {
+  explicit LoadedServer(const test::Arguments& options) : process_("tickhall-server", server_arguments(options)) {
     const std::string line = process_.wait_for_line("status page at").value();
     http_.port = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
   }
 
   /// Whether they all joined.
-  bool add_bots(int count, Arguments flags = {}) {
+  bool add_bots(int count, test::Arguments flags = {}) {
     flags.insert(flags.end(), {process_.wait_for_address(), "--count", std::to_string(count), "--reconnect", "0"});
     const std::optional<std::string> line = bots_.emplace_back("tickhall-bots", flags).wait_for_line("bots joined");
     clients_ += count;
@@ -91,8 +91,8 @@ class LoadedServer {
     detail::Seconds cpu;
   };
 
-  static Arguments server_arguments(const Arguments& options) {
-    Arguments all{"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--http", "127.0.0.1:0"};
+  static test::Arguments server_arguments(const test::Arguments& options) {
+    test::Arguments all{"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--http", "127.0.0.1:0"};
     all.insert(all.end(), {"--max-clients", std::to_string(most_clients), "--joins-per-second", "0"});
     for (const std::string& option : options) all.insert(all.end(), {"--set", option});
     return all;
@@ -112,9 +112,9 @@ class LoadedServer {
 
 struct Workload {
   std::string name;
-  Arguments options;
+  test::Arguments options;
   int bots = 0;
-  Arguments bot_flags;
+  test::Arguments bot_flags;
   bool beside_bare_sockets = false;
   std::optional<double> megabyte_limit;
 };

@@ -171,7 +171,8 @@ TEST(Admin, FetchesRecordingsAndNothingElse) {
   nlohmann::json listed;
   ASSERT_TRUE(server.until([&] {
     listed = nlohmann::json::parse(server.admin({"recordings", "--json"}).output).at("recordings");
-    return !listed.empty() && server.admin({"fetch", listed[0].value("name", ""), "--output", folder / "copy"}).status == 0 &&
+    return !listed.empty() &&
+           server.admin({"fetch", listed[0].value("name", ""), "--output", folder / "copy"}).status == 0 &&
            server.command({"replay", "verify", folder / "copy"}).status == 0;
   }));
   EXPECT_EQ(listed.size(), 1U);

@@ -3,6 +3,7 @@
 
 #include <tickhall/error.hpp>
 
-int pthread_create(pthread_t* /*thread*/, const pthread_attr_t* /*attributes*/, void* (* /*start*/)(void*), void* /*argument*/) noexcept {
+int pthread_create(pthread_t* /*thread*/, const pthread_attr_t* /*attributes*/, void* (* /*start*/)(void*),
+                   void* /*argument*/) noexcept {
   tickhall::detail::fail_invariant("a test program marked ONE_THREAD starts no thread");
 }

@@ -64,10 +64,10 @@ TEST(Crowd, SpreadsRoundTripsAndReportsASilentServer) {
 
 TEST(BotFlags, EachMistakeIsOneLineAndStatusTwo) {
   const std::vector<test::Arguments> mistakes{{},
-                                                       {"127.0.0.1:99999"},
-                                                       {"127.0.0.1:0", "--count", "0"},
-                                                       {"127.0.0.1:0", "--loss", "nan"},
-                                                       {"127.0.0.1:0", "--colour"}};
+                                              {"127.0.0.1:99999"},
+                                              {"127.0.0.1:0", "--count", "0"},
+                                              {"127.0.0.1:0", "--loss", "nan"},
+                                              {"127.0.0.1:0", "--colour"}};
   for (const test::Arguments& arguments : mistakes) {
     const test::Finished bots = test::run("tickhall-bots", arguments);
     EXPECT_EQ(bots.status, 2) << bots.errors;
