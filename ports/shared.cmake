@@ -35,6 +35,7 @@ endif()
 
 # Generated code insists on the very version of flatc, which runs on this machine. So these are this machine's headers.
 find_program(flatc flatc REQUIRED)
+file(REAL_PATH ${flatc} flatc)
 cmake_path(GET flatc PARENT_PATH programs)
 cmake_path(GET programs PARENT_PATH from)
 port(flatbuffers::flatbuffers FROM ${from} LICENCE share/doc/libflatbuffers-dev/copyright)

@@ -1,4 +1,4 @@
-tickhall_test(ecs ONE_THREAD
+tickhall_test(ecs
   SOURCES changes_test.cpp entities_test.cpp model_test.cpp queries_test.cpp reactive_test.cpp systems_test.cpp
   LINK tickhall_ecs tickhall_allocation_counter)
 
