@@ -1,7 +1,7 @@
 #include <tickhall/test_replay.hpp>
 
-#include "replay/recorder.hpp"
-#include "replay/recording_folder.hpp"
+#include "storage/recorder.hpp"
+#include "storage/recording_folder.hpp"
 #include "replay/replay_output.hpp"
 #include "test_server.hpp"
 

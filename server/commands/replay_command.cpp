@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
 #include "frame/world_json.hpp"
-#include "replay/match_files.hpp"
+#include "storage/match_files.hpp"
 #include "replay/replay_output.hpp"
 
 namespace tickhall::detail {

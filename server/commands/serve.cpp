@@ -17,7 +17,7 @@
 #include "http/routes.hpp"
 #include "http/status_json.hpp"
 #include "platform/platform.hpp"
-#include "replay/match_files.hpp"
+#include "storage/match_files.hpp"
 #include "transport/event_loop.hpp"
 #include "transport/udp/udp_listener.hpp"
 

@@ -6,8 +6,8 @@
 #include "base/files.hpp"
 #include "game/simulation.hpp"
 #include "protocol/secrets.hpp"
-#include "replay/recorder.hpp"
-#include "replay/saver.hpp"
+#include "storage/recorder.hpp"
+#include "storage/saver.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -6,5 +6,5 @@ tickhall_library(http
   SOURCES admin_api.cpp admin_request.cpp agones.cpp http.cpp metrics.cpp routes.cpp status_json.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/status_page.cpp
   PUBLIC tickhall_hall
-  PRIVATE tickhall_replay fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib)
+  PRIVATE tickhall_storage fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib)
 tickhall_outside_tick(tickhall_http)

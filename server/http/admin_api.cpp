@@ -11,8 +11,8 @@
 #include "http/admin_request.hpp"
 #include "http/status_json.hpp"
 #include "protocol/secrets.hpp"
-#include "replay/recorder.hpp"
-#include "replay/recording_folder.hpp"
+#include "storage/recorder.hpp"
+#include "storage/recording_folder.hpp"
 
 namespace tickhall::detail {
 namespace {

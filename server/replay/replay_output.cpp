@@ -6,7 +6,7 @@
 
 #include "base/pad_names.hpp"
 #include "base/text.hpp"
-#include "replay/match_files.hpp"
+#include "storage/match_files.hpp"
 
 namespace tickhall::detail {
 namespace {

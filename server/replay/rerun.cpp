@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "capture/capture.hpp"
-#include "replay/match_files.hpp"
+#include "storage/match_files.hpp"
 
 namespace tickhall::detail {
 

@@ -8,7 +8,7 @@
 #include "bench/support/report.hpp"
 #include "games/swarm/swarm.hpp"
 #include "recording/reader.hpp"
-#include "replay/recorder.hpp"
+#include "storage/recorder.hpp"
 #include "support/files.hpp"
 #include "test_server.hpp"
 

@@ -8,8 +8,8 @@
 #include "base/clock.hpp"
 #include "games/balls/balls.hpp"
 #include "recording/reader.hpp"
-#include "replay/recorder.hpp"
-#include "replay/recording_folder.hpp"
+#include "storage/recorder.hpp"
+#include "storage/recording_folder.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::test {

@@ -1,4 +1,4 @@
-#include "replay/match_files.hpp"
+#include "storage/match_files.hpp"
 
 #include <ctime>
 

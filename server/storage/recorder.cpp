@@ -1,11 +1,11 @@
-#include "replay/recorder.hpp"
+#include "storage/recorder.hpp"
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "recording/writer.hpp"
-#include "replay/match_files.hpp"
-#include "replay/recording_folder.hpp"
+#include "storage/match_files.hpp"
+#include "storage/recording_folder.hpp"
 #include "room/room.hpp"
 
 namespace tickhall::detail {

@@ -6,7 +6,7 @@
 #include "games/balls/balls.hpp"
 #include "games/swarm/swarm.hpp"
 #include "logged_worker.hpp"
-#include "replay/saver.hpp"
+#include "storage/saver.hpp"
 #include "support/files.hpp"
 #include "test_server.hpp"
 

@@ -1,4 +1,4 @@
-#include "replay/saver.hpp"
+#include "storage/saver.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "recording/chunk_file.hpp"
 #include "recording/save_file.hpp"
-#include "replay/match_files.hpp"
+#include "storage/match_files.hpp"
 #include "room/room.hpp"
 
 namespace tickhall::detail {

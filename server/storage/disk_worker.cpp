@@ -1,4 +1,4 @@
-#include "replay/disk_worker.hpp"
+#include "storage/disk_worker.hpp"
 
 namespace tickhall::detail {
 

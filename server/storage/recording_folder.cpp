@@ -1,4 +1,4 @@
-#include "replay/recording_folder.hpp"
+#include "storage/recording_folder.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -8,8 +8,8 @@
 
 #include "base/files.hpp"
 #include "recording/chunk_file.hpp"
-#include "replay/match_files.hpp"
-#include "replay/recorder.hpp"
+#include "storage/match_files.hpp"
+#include "storage/recorder.hpp"
 
 namespace tickhall::detail {
 namespace {

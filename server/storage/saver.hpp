@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "game/simulation.hpp"
-#include "replay/disk_worker.hpp"
+#include "storage/disk_worker.hpp"
 #include "room/observer.hpp"
 #include "room/settings.hpp"
 

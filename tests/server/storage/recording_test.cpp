@@ -16,8 +16,8 @@
 #include "logged_worker.hpp"
 #include "recording/payloads.hpp"
 #include "recording/reader.hpp"
-#include "replay/recorder.hpp"
-#include "replay/recording_folder.hpp"
+#include "storage/recorder.hpp"
+#include "storage/recording_folder.hpp"
 #include "support/files.hpp"
 #include "test_server.hpp"
 

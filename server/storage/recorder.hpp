@@ -8,7 +8,7 @@
 
 #include <tickhall/error.hpp>
 
-#include "replay/disk_worker.hpp"
+#include "storage/disk_worker.hpp"
 #include "room/observer.hpp"
 
 namespace tickhall::detail {

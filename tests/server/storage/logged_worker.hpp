@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "replay/disk_worker.hpp"
+#include "storage/disk_worker.hpp"
 
 namespace tickhall::test {
 
