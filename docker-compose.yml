@@ -3,6 +3,8 @@
 services:
   server:
     image: tickhall
+    # It is built here, and a registry's image of that name would be a stranger's.
+    pull_policy: never
     build:
       context: .
       dockerfile: deploy/Dockerfile
@@ -10,35 +12,58 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: [no-new-privileges]
+    # TICKHALL_PORT is the port that is published.
+    command: [--port, "7777"]
     ports:
       - "${TICKHALL_PORT:-7777}:7777/udp"
       - "127.0.0.1:${HTTP_PORT:-8080}:8080"
     volumes:
       - data:/data
+      - .:/project:ro
     environment:
-      TICKHALL_STATE: /data/state
-      TICKHALL_RECORD: /data/recordings
+      # Compose takes a $ in .env for a variable, so the server reads that file for itself.
+      TICKHALL_ENV_FILE: /project/.env
+      TICKHALL_STATE: "${TICKHALL_STATE:-/data/state}"
+      TICKHALL_RECORD: "${TICKHALL_RECORD:-/data/recordings}"
       TICKHALL_RECORD_CAP: "${TICKHALL_RECORD_CAP:-2000}"
-      TICKHALL_NAME:
+      TICKHALL_HTTP: "${TICKHALL_HTTP:-0.0.0.0:8080}"
+      TICKHALL_CONFIG:
       TICKHALL_GAME:
       TICKHALL_LEVEL:
       TICKHALL_SET:
       TICKHALL_SEED:
-      TICKHALL_PASSWORD:
-      TICKHALL_MAX_CLIENTS:
       TICKHALL_TICK_RATE:
       TICKHALL_SNAPSHOT_RATE:
-      TICKHALL_BUDGET:
+      TICKHALL_PASSWORD:
       TICKHALL_GRACE:
+      TICKHALL_KEEP_AWAKE:
+      TICKHALL_BIND:
+      TICKHALL_MAX_CLIENTS:
+      TICKHALL_BUDGET:
       TICKHALL_MAX_PER_ADDRESS:
+      TICKHALL_JOINS_PER_SECOND:
+      TICKHALL_MESSAGES_PER_SECOND:
+      TICKHALL_BYTES_PER_SECOND:
+      TICKHALL_NAME:
+      TICKHALL_DISCOVERY:
       TICKHALL_ON_DEMAND:
-      TICKHALL_MAX_ROOMS:
       TICKHALL_ROOM_TIMEOUT:
+      TICKHALL_MAX_ROOMS:
+      TICKHALL_ROOMS_PER_ADDRESS:
+      TICKHALL_WORKERS:
+      TICKHALL_RECORD_LENGTH:
+      TICKHALL_RECORDED:
+      TICKHALL_SAVE_INTERVAL:
+      TICKHALL_SAVED:
       TICKHALL_ADMIN_TOKEN:
+      TICKHALL_ADMIN_TOKEN_FILE:
+      TICKHALL_AGONES:
       TICKHALL_LOG_FORMAT:
       TICKHALL_LOG_LEVEL:
-      TICKHALL_CONFIG:
+      TICKHALL_DURATION:
+      TICKHALL_REPORT:
     logging:
+      driver: json-file
       options:
         max-size: 10m
 
@@ -54,7 +79,10 @@ services:
     security_opt: [no-new-privileges]
     entrypoint: [tickhall-bots]
     command: ["server:7777", "--count", "${BOTS:-3}"]
+    volumes:
+      - .:/project:ro
     environment:
+      TICKHALL_ENV_FILE: /project/.env
       TICKHALL_PASSWORD:
     healthcheck:
       disable: true

@@ -2,8 +2,8 @@
 
 # dpkg-shlibdeps adds the libraries that the programs link. These are what it takes to build and test a game.
 set(depends
-    cmake flatbuffers-compiler g++ libbullet-dev libcli11-dev libcpp-httplib-dev libenet-dev libflatbuffers-dev
-    libfmt-dev libglm-dev libgtest-dev libsodium-dev libspdlog-dev libtomlplusplus-dev libxxhash-dev libzstd-dev make
+    cmake flatbuffers-compiler g++ libbullet-dev libcli11-dev libenet-dev libflatbuffers-dev
+    libfmt-dev libglm-dev libgtest-dev libsndfile1-dev libsodium-dev libspdlog-dev libtomlplusplus-dev libxxhash-dev libzstd-dev make
     nlohmann-json3-dev pkg-config)
 if(TICKHALL_BUILD_CLIENT)
   # The client loads these as it runs, also without a display.

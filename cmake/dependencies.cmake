@@ -44,33 +44,22 @@ _tickhall_find_module(sodium libsodium 1.0.18)
 _tickhall_find_module(zstd libzstd 1.5)
 _tickhall_find_module(xxhash libxxhash 0.8)
 _tickhall_find_module(bullet bullet 3.06)
+_tickhall_find_module(sndfile sndfile 1.0.31)
 if(tickhall_uses_system_enet)
   _tickhall_find_module(enet libenet 1.3.17)
 endif()
 
-# Fedora has only the shared FlatBuffers. There and in vcpkg, cpp-httplib has a CMake package and no pkg-config file.
+# Fedora has only the shared FlatBuffers.
 _tickhall_stand_in(flatbuffers::flatbuffers flatbuffers::flatbuffers_shared)
-pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib>=0.11)
-if(NOT TARGET PkgConfig::httplib)
-  _tickhall_find_package(httplib 0.11)
-  _tickhall_stand_in(PkgConfig::httplib httplib::httplib)
-endif()
 
 if(NOT tickhall_is_being_built)
   return()
 endif()
 
-# Asio is only headers, with no package file.
-find_path(ASIO_INCLUDE_DIR asio.hpp)
-if(ASIO_INCLUDE_DIR)
-  file(STRINGS ${ASIO_INCLUDE_DIR}/asio/version.hpp asio_version REGEX "^#define ASIO_VERSION ")
-  string(REGEX MATCH "[0-9]+" asio_version "${asio_version}")
-endif()
-if(NOT asio_version GREATER_EQUAL 102200)
-  list(APPEND tickhall_missing "asio 1.22")
-elseif(NOT TARGET asio::asio)
-  add_library(asio::asio INTERFACE IMPORTED)
-  target_include_directories(asio::asio INTERFACE ${ASIO_INCLUDE_DIR})
+# Of Boost only Asio and Beast are used, and they are only headers.
+find_package(Boost 1.74 CONFIG QUIET)
+if(NOT Boost_FOUND)
+  list(APPEND tickhall_missing "Boost 1.74")
 endif()
 
 if(TICKHALL_BUILD_CLIENT)

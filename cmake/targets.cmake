@@ -12,9 +12,11 @@ function(tickhall_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  # Boost 1.74 has coroutines that do not compile with today's standard libraries.
+  target_compile_definitions(${target} PRIVATE BOOST_ASIO_DISABLE_CO_AWAIT)
   if(WIN32)
     # Asio waits for a socket to be readable only with select, so completion ports would add a thread and nothing else.
-    target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN ASIO_DISABLE_IOCP)
+    target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN BOOST_ASIO_DISABLE_IOCP)
   endif()
   if(MSVC)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)

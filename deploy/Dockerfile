@@ -3,8 +3,8 @@
 FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends \
       cmake flatbuffers-compiler g++ ninja-build pkg-config \
-      libasio-dev libbullet-dev libcli11-dev libcpp-httplib-dev libenet-dev libflatbuffers-dev libfmt-dev libglm-dev \
-      libsodium-dev libspdlog-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
+      libboost-dev libbullet-dev libcli11-dev libenet-dev libflatbuffers-dev libfmt-dev libglm-dev \
+      libsndfile1-dev libsodium-dev libspdlog-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
 WORKDIR /source
 COPY . .
 RUN cmake -S . -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
@@ -14,7 +14,7 @@ RUN cmake -S . -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_R
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install --yes --no-install-recommends \
-      libbullet3.24 libcpp-httplib0.11 libenet7 libfmt9 libsodium23 libspdlog1.10 libtomlplusplus3 libxxhash0 libzstd1 \
+      libbullet3.24 libenet7 libfmt9 libsndfile1 libsodium23 libspdlog1.10 libtomlplusplus3 libxxhash0 libzstd1 \
     && apt-get clean && rm -rf /var/lib/apt/lists/* /var/cache/debconf/*-old /var/lib/dpkg/*-old \
     && groupadd --gid 10001 tickhall \
     && useradd --uid 10001 --gid 10001 --no-log-init --home-dir /data --shell /usr/sbin/nologin tickhall \

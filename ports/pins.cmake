@@ -4,8 +4,6 @@ _tickhall_pin(bullet 3.24+dfsg source 90778314ad500a09b993f647c88af74eaa947bb1
               43c1edae2024ba18bb5d7bfd3bb2394b066a79151a29789504a2d8efcdc333d7)
 _tickhall_pin(cli11 2.4.1+ds source 3dd024d33bd56a22adb5f7d79e2457756e9852eb
               0b8fbf2398875f15f30a675c7f412123a2aaa38df2863e991de72004fd5f1292)
-_tickhall_pin(cpp-httplib 0.18.7 source ec7191a91fa918e057e29dc1237ff61f6505809f
-              c88f6495da71e778c82c22995b547a92ceb41cc4016f9028df67106a24b9210d)
 _tickhall_pin(enet 1.3.18+ds source 286f02d20bd67001b566ab656807227add08046d
               f1ba5f8aaf253cb19b9545031450bf74122f151435998259ca978808e9e4fec3)
 _tickhall_pin(fmtlib 10.1.1+ds1 source df27a8b59ddf3dc0643a234da46e4cddc15c5365
@@ -22,8 +20,8 @@ _tickhall_pin(googletest 1.16.0 source 578667c35c8db30198468d65bd078f9da89e6450
               2f54382b5d13d6cd0be2afc524f1e510d37f8ba78c2d439c5bea64ef37e30d01)
 _tickhall_pin(harfbuzz 10.2.0 source 343fd7c83aa490802f0fddb55ccf48983b33efe5
               620e3468faec2ea8685d32c46a58469b850ef63040b3565cde05959825b48227)
-_tickhall_pin(libasio-dev 1:1.30.2-1 binary 25dfaed009e19b8367b85d7ff4d6ece0a7ae8229
-              6661df94512655bfed7ee7a304b71f7d3494e023d7f4622d6f95622b76620768)
+_tickhall_pin(libboost1.83-dev 1.83.0-4.2 binary d37305bbead70f077cc984734e0a92edf49b7cc3
+              1f11fc6fb2ffe9378a0f0ebc8f2fd9223fb958b4a40bb9381c67a8857d947ca3)
 _tickhall_pin(libepoxy 1.5.10 source f86e817b293eb30ca1e26d159de3a5903ee92f54
               a7ced37f4102b745ac86d6a70a9da399cc139ff168ba6b8002b4d8d43c900c15)
 _tickhall_pin(libpng1.6 1.6.48 source 4a0d9412d92e7052f187ba3287875b0220466306
@@ -32,6 +30,8 @@ _tickhall_pin(libsdl2-ttf 2.24.0+dfsg source f998794a451def698815e2573f937eef0a9
               13cc12b24e28323e1ea257630ae6cc7617e3b34fee7ac70c7a81200b89967bf8)
 _tickhall_pin(libsdl2 2.32.4+dfsg source 6149e281f0be0a48f9f45f070d35c26a12e464ae
               d364cded8bf41f3f503014d3fb6473f1a7077ff468da1638dae4a6bec6ef2277)
+_tickhall_pin(libsndfile 1.2.2 source 28acc1c19b06c18f38f906d7efef404b2078a19a
+              ffe12ef8add3eaca876f04087734e6e8e029350082f3251f565fa9da55b52121)
 _tickhall_pin(libsodium 1.0.18 source cd8a76b79aeb077e8d3eea478ea6241972593dfd
               d59323c6b712a1519a5daf710b68f5e7fde57040845ffec53850911f10a5d4f4)
 _tickhall_pin(libtomlplusplus-dev 3.4.0+ds-0.2+b1 binary 8b409b8257ee47dadc448fc8d95479d153e19a93

@@ -1,13 +1,32 @@
 # What only the server and the tests use.
 
-tickhall_fetch(libasio-dev from)
-port(asio::asio FROM ${from} HEADERS include/ LICENCE share/doc/libasio-dev/copyright)
+tickhall_fetch(libboost1.83-dev from)
+port(Boost::headers FROM ${from} HEADERS include/boost)
+install_licence(boost ${from}/share/doc/libboost1.83-dev/copyright)
 
 tickhall_fetch(libtomlplusplus-dev from)
 port(tomlplusplus::tomlplusplus FROM ${from} HEADERS include/ LICENCE share/doc/libtomlplusplus-dev/copyright)
 
-tickhall_fetch(cpp-httplib from)
-port(PkgConfig::httplib FROM ${from} HEADERS httplib.h LICENCE LICENSE)
+# Without the formats that need further libraries: FLAC, Ogg and MP3.
+tickhall_fetch(libsndfile from)
+block(PROPAGATE sndfile_sources)
+  foreach(fact COMPILER_IS_GCC CPU_IS_LITTLE_ENDIAN HAVE_FSTAT64 HAVE_GETTIMEOFDAY HAVE_GMTIME HAVE_INTTYPES_H HAVE_IO_H
+               HAVE_LRINT HAVE_LRINTF HAVE_SSIZE_T HAVE_STDBOOL_H HAVE_STDINT_H HAVE_SYS_TIME_H HAVE_SYS_TYPES_H
+               HAVE_UNISTD_H HAVE_DECL_S_IRGRP OS_IS_WIN32 USE_WINDOWS_API)
+    set(${fact} 1)
+  endforeach()
+  foreach(type DOUBLE INT64_T LONG_LONG OFF_T SIZE_T SSIZE_T VOIDP)
+    set(SIZEOF_${type}_CODE "#define SIZEOF_${type} 8")
+  endforeach()
+  set(PACKAGE_NAME libsndfile)
+  set(CPACK_PACKAGE_VERSION_FULL 1.2.2)
+  configure_file(${from}/src/config.h.cmake sndfile/config.h)
+  file(GLOB sndfile_sources ${from}/src/*.c)
+  list(FILTER sndfile_sources EXCLUDE REGEX "/(test_[^/]*|new)\\.c$")
+endblock()
+port(PkgConfig::sndfile FROM ${from} HEADERS include/sndfile.h
+     SOURCES ${sndfile_sources} src/ALAC/*.c src/G72x/g721.c src/G72x/g723_*.c src/G72x/g72x.c src/GSM610/*.c
+     INCLUDES src ${CMAKE_CURRENT_BINARY_DIR}/sndfile LICENCE COPYING)
 
 tickhall_fetch(spdlog from)
 port(spdlog::spdlog FROM ${from} HEADERS include/spdlog DEFINE SPDLOG_FMT_EXTERNAL LINK fmt LICENCE LICENSE)

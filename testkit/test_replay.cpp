@@ -1,8 +1,8 @@
 #include <tickhall/test_replay.hpp>
 
-#include "storage/recorder.hpp"
-#include "storage/recording_folder.hpp"
 #include "replay/replay_output.hpp"
+#include "storage/match_files.hpp"
+#include "storage/recorder.hpp"
 #include "test_server.hpp"
 
 namespace tickhall {
@@ -28,31 +28,41 @@ std::string TestReplay::difference() {
 }
 
 struct TestRecorder::State {
-  detail::RecorderSettings settings;
-  /// Set on the worker's thread; read it after a drain.
-  std::shared_ptr<std::string> problem = std::make_shared<std::string>();
-  std::shared_ptr<detail::DiskWorker> worker;
+  explicit State(std::filesystem::path path) : folder(std::move(path)) {}
+  ~State() {
+    recorder.reset();
+    recordings.drain();
+  }
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  void note(const detail::LogEntry& entry) {
+    if (entry.level < detail::LogLevel::warning) return;
+    problem = entry.message;
+    for (const detail::LogField& field : entry.fields) problem += ": " + field.value;
+  }
+
+  std::filesystem::path folder;
+  std::string problem;  ///< Set on the recordings' thread; read it after a drain.
+  detail::Disk disk;
+  detail::Recordings recordings{disk, folder, 0, detail::Log([this](const detail::LogEntry& entry) { note(entry); })};
   std::shared_ptr<detail::Recorder> recorder;
 };
 
 TestRecorder::TestRecorder(TestMatch& match, std::filesystem::path folder, std::chrono::seconds file_length)
-    : state_(std::make_shared<State>()) {
-  state_->settings = {.folder = std::move(folder), .file_length = file_length, .wait_for_disk = true};
-  state_->worker =
-      std::make_shared<detail::DiskWorker>([problem = state_->problem](auto severity, const std::string& line) {
-        if (severity == detail::DiskWorker::Severity::problem) *problem = line;
-      });
-  server_of(match).on_start([state = state_](detail::Room& room) {
-    state->recorder = detail::value_or_throw(detail::Recorder::create(state->settings, state->worker));
+    : state_(std::make_shared<State>(std::move(folder))) {
+  if (const Status ready = detail::prepare_folder(state_->folder); !ready) throw UsageError(ready.error().message);
+  server_of(match).on_start([state = state_, file_length](detail::Room& room) {
+    state->recorder = detail::Recorder::create(state->recordings, {.file_length = file_length, .wait_for_disk = true});
     room.add_observer(state->recorder);
   });
 }
 
 std::vector<std::filesystem::path> TestRecorder::files() {
   if (state_->recorder) state_->recorder->flush();
-  state_->worker->drain();
-  if (!state_->problem->empty()) throw UsageError(*state_->problem);
-  return detail::list_recordings(state_->settings.folder);
+  state_->recordings.drain();
+  if (!state_->problem.empty()) throw UsageError(state_->problem);
+  return detail::list_recordings(state_->folder);
 }
 
 }  // namespace tickhall

@@ -56,7 +56,8 @@ void TestServer::receive() {
     } else if (event->kind == ConnectionEvent::Kind::message) {
       const auto first = read_hello(event->data);
       if (const auto* hello = std::get_if<Hello>(&first)) {
-        room_->admit(event->connection, *hello, false, event->time);
+        const ConnectionStats link = network_.server().stats(event->connection).value_or(ConnectionStats{});
+        room_->admit(event->connection, *hello, {.payload = link.payload}, event->time);
       } else {
         send_goodbye(transport, event->connection, std::get<Ending>(first));
       }

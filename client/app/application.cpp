@@ -82,6 +82,7 @@ Status Application::read_settings() {
   const bool own = flags_.settings.empty();
   if (own && (flags_.headless || folder.empty())) return {};
   const std::filesystem::path file = own ? folder / "client.json" : flags_.settings;
+  settings_folder_ = file.has_parent_path() ? file.parent_path() : ".";
   const Result<ClientSettings> loaded = load_client_settings(file);
   if (loaded) {
     settings_ = stored_settings_ = *loaded;
@@ -92,6 +93,20 @@ Status Application::read_settings() {
   return loaded || own ? Status{} : loaded.error();
 }
 
+void Application::warn(const std::string& line) {
+  notices_.post(line);
+  fmt::print(stderr, "{}\n", line);
+}
+
+std::string Application::own_pad_mappings() {
+  constexpr std::size_t max_mappings_bytes = std::size_t{16} << 20;
+  const std::filesystem::path file = settings_folder_ / "gamecontrollerdb.txt";
+  if (std::error_code ignored; settings_folder_.empty() || !std::filesystem::exists(file, ignored)) return {};
+  Result<std::string> text = read_text_file(file, max_mappings_bytes);
+  if (!text) warn(text.error().message);
+  return text ? *std::move(text) : std::string();
+}
+
 Status Application::open_devices() {
   if (!flags_.headless || !flags_.screenshot.empty()) {
     Result<std::unique_ptr<Display>> display = Display::open({flags_.width, flags_.height}, flags_.headless);
@@ -99,10 +114,12 @@ Status Application::open_devices() {
     display_ = std::move(*display);
   }
   if (!flags_.headless) {
-    if (Result<std::unique_ptr<Audio>> audio = Audio::open()) audio_ = std::move(*audio);
+    Result<std::unique_ptr<Audio>> audio = Audio::open();
+    if (audio) audio_ = std::move(*audio);
+    if (!audio) warn("Playing in silence: " + audio.error().message);
   }
   Result<std::unique_ptr<Devices>> devices =
-      Devices::open(flags_.headless ? Devices::Pads::virtual_only : Devices::Pads::all);
+      Devices::open(flags_.headless ? Devices::Pads::virtual_only : Devices::Pads::all, own_pad_mappings());
   if (!devices) return devices.error();
   devices_ = std::move(*devices);
   script_.emplace(*devices_, std::move(pad_steps_));
@@ -171,7 +188,7 @@ void Application::work_screens(const UiInput& input) {
   if (search_) facts.found = search_->poll();
   if (const std::optional<ScreenRequest> request = screens_->update(input, std::move(facts))) carry_out(*request);
 
-  // Writing waits for the disk, so it is left until a slider can no longer be moving.
+  // Writing is left until a slider can no longer be moving.
   if (screens_->screen() != settings) store_settings();
 }
 
@@ -245,10 +262,14 @@ void Application::follow_connection() {
 }
 
 void Application::store_settings() {
+  if (storing_.valid()) {
+    if (running_ && storing_.wait_for(Duration::zero()) != std::future_status::ready) return;
+    if (const Status saved = storing_.get(); !saved) warn(saved.error().message);
+  }
   if (settings_file_.empty() || settings_ == stored_settings_) return;
   stored_settings_ = settings_;
-  if (const Status saved = save_client_settings(settings_file_, settings_); !saved)
-    notices_.post(saved.error().message);
+  storing_ = std::async(std::launch::async, save_client_settings, settings_file_, settings_);
+  if (!running_) store_settings();
 }
 
 void Application::fail(CommandFailure failure) {

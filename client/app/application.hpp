@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <memory>
 #include <optional>
 #include <set>
@@ -41,6 +42,8 @@ class Application {
   void disconnect();
   void follow_connection();
   void store_settings();
+  void warn(const std::string& line);
+  std::string own_pad_mappings();
   void fail(CommandFailure failure);
   void finish();
   std::optional<ShownMatch> shown() const;
@@ -62,7 +65,9 @@ class Application {
   ClientFlags flags_;
   ClientSettings settings_;
   ClientSettings stored_settings_;
+  std::filesystem::path settings_folder_;
   std::filesystem::path settings_file_;  ///< Empty if settings are not kept.
+  std::future<Status> storing_;          ///< Writing waits for the disk, which a frame must not.
   std::vector<PadStep> pad_steps_;
   std::optional<Trace> trace_;
 

@@ -6,7 +6,7 @@
 #include <tickhall/client.hpp>
 
 #include "cli/command.hpp"
-#include "platform/platform.hpp"
+#include "cli/env_file.hpp"
 
 namespace tickhall::detail {
 
@@ -36,7 +36,10 @@ inline std::vector<Flag> connection_flags(ClientOptions& client) {
 
 /// Other users of a machine can read a program's flags, but not its variables.
 inline void take_password_variable(ClientOptions& client, const ParsedCommand& parsed) {
-  const Environment environment = process_environment();
+  Environment environment = process_environment();
+  // What is wrong with that file is for the server to say.
+  std::vector<std::string> unsaid;
+  static_cast<void>(apply_env_file(environment, unsaid));
   const auto password = environment.find("TICKHALL_PASSWORD");
   if (password != environment.end() && !parsed.given.contains("password")) client.password = password->second;
 }

@@ -68,6 +68,7 @@ void Predictor::replay(const Known& known, int steps, const PadLog& pads, int sl
   Vec3 position = known.position.vec();
   Vec3 velocity = known.state.velocity;
   path_.assign(1, position);
+  last_step_ = velocity * step_seconds;
   for (int step = 1; step <= steps; ++step) {
     velocity = steer(known.motion, input_from(pads.at(slot, known.tick + step)), velocity);
     position += velocity * step_seconds;
@@ -77,6 +78,8 @@ void Predictor::replay(const Known& known, int steps, const PadLog& pads, int sl
 }
 
 Vec3 Predictor::on_path(double ticks) const {
+  // On a quick link, what is known is newer than the previous frame. To stand still there would look like an error.
+  if (ticks < 0) return path_.front() + last_step_ * static_cast<float>(ticks);
   const double clamped = std::clamp(ticks, 0.0, static_cast<double>(path_.size() - 1));
   const auto before = static_cast<std::size_t>(clamped);
   const Vec3 after = path_[std::min(before + 1, path_.size() - 1)];
@@ -108,7 +111,7 @@ void Predictor::apply(const Seating& seating, const PadLog& pads, double time) {
         static_cast<int>(std::ceil(std::clamp(time - known->tick.value, 0.0, max_replayed_seconds * tick_rate_)));
     find_obstacles(avatar, *known, steps);
     replay(*known, steps, pads, static_cast<int>(slot));
-    follow(track, avatar, *known, time);
+    follow(track, avatar, *known, std::max<double>(time, known->tick.value));
 
     const Vec3 place = track.predicted + track.error;
     if (!std::isfinite(place.x + place.y + place.z)) continue;

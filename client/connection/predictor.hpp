@@ -82,6 +82,7 @@ class Predictor {
   std::array<Track, max_seats_per_connection> tracks_;
   std::vector<Obstacle> obstacles_;
   std::vector<Vec3> path_;  ///< The place at each tick from the known one on.
+  Vec3 last_step_{0};       ///< The move that led to the first.
 };
 
 }  // namespace tickhall::detail

@@ -66,6 +66,11 @@ void Session::send(ClientEndpoint& endpoint, PadLog& pads, Instant now, float lo
   const ByteView acknowledgement = replica_.acknowledgement();
   packet_.snapshot_ack.assign(acknowledgement.begin(), acknowledgement.end());
   encode_input_packet(packet_, packet_bytes_);
+  // On a narrow path, the newest of a long backlog wait until the oldest are acknowledged.
+  while (packet_bytes_.size() > narrow_payload && packet_bytes_.size() > endpoint.stats().payload) {
+    packet_.changes.pop_back();
+    encode_input_packet(packet_, packet_bytes_);
+  }
   endpoint.send(Channel::unreliable, packet_bytes_);
 
   clock_.on_packet_sent(packet_.number, now);

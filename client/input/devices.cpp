@@ -5,6 +5,8 @@
 
 #include <SDL.h>
 
+#include "base/text.hpp"
+
 namespace tickhall::detail {
 namespace {
 
@@ -80,7 +82,15 @@ bool Devices::Switch::advance() {
   return shown;
 }
 
-Result<std::unique_ptr<Devices>> Devices::open(Pads pads) {
+Result<std::unique_ptr<Devices>> Devices::open(Pads pads, std::string_view mappings) {
+  // First, so that SDL counts the pads that only these describe. Its own reader skips lines that name no platform.
+  const std::string here = std::string("platform:") + SDL_GetPlatform();
+  for (const std::string_view line : split(mappings, '\n')) {
+    const bool elsewhere =
+        line.find("platform:") != std::string_view::npos && line.find(here) == std::string_view::npos;
+    if (!elsewhere && !trim(line).empty() && !trim(line).starts_with('#'))
+      SDL_GameControllerAddMapping(std::string(trim(line)).c_str());
+  }
   // Several clients on one desk share its pads, so by default only the one in front listens.
   if (pads == Pads::virtual_only) SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
   if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0) {

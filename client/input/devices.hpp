@@ -21,8 +21,8 @@ class Devices {
   /// A headless client takes `virtual_only`, so that a pad on the desk cannot disturb a scripted run.
   enum class Pads { all, virtual_only };
 
-  /// Starts SDL's controller subsystem, which needs no display.
-  static Result<std::unique_ptr<Devices>> open(Pads pads);
+  /// Starts SDL's controller subsystem, which needs no display. `mappings` is the text of a gamecontrollerdb.txt.
+  static Result<std::unique_ptr<Devices>> open(Pads pads, std::string_view mappings = {});
   ~Devices();
   Devices(const Devices&) = delete;
   Devices& operator=(const Devices&) = delete;

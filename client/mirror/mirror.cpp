@@ -98,12 +98,30 @@ class Mirror::State {
     }
     advance_timelines(now_);
     for (; !events_.empty() && events_.front().tick.value <= now_; events_.pop_front()) {
+      if (is_early(*events_.front().value)) break;
       writer_.emit(*events_.front().value);
     }
     waiting_updates_ += events_.size();
     for (; !waiting_ticks_.empty() && waiting_ticks_.front().value <= now_; waiting_ticks_.pop_front()) {
       scene_.forget_endings(waiting_ticks_.front());
     }
+  }
+
+  /// An entity that was held up on its way is shown later than its event's tick, so the event waits.
+  bool is_early(const codec::Record& event) const {
+    bool early = false;
+    each_named(*store_.schema(), event, [&](std::uint32_t /*bit*/, Entity entity) {
+      const std::optional<EntityView> shown = scene_.view(entity.index());
+      if ((shown && shown->entity() == entity) || entity.index() / codec::block_rows >= regions_.size()) return;
+      const Timelines& region = regions_[entity.index() / codec::block_rows];
+      const auto listed = std::ranges::lower_bound(region.listed, entity.index(), {}, &codec::EntityTimeline::slot);
+      // What a removal that is still to be played will uncover counts too.
+      const std::optional<EntityView> newest = store_.scene().view(entity.index());
+      early = early ||
+              (newest && newest->entity() == entity && !waiting_ticks_.empty() && waiting_ticks_.back().value > now_) ||
+              region.shared.will_bring(entity) || (listed != region.listed.end() && listed->will_bring(entity));
+    });
+    return early;
   }
 
   void advance_timelines(double tick) {

@@ -66,6 +66,14 @@ void BlockTimeline::blend(const Playback& playback, std::uint32_t block, double 
   stale_ = moved;
 }
 
+bool BlockTimeline::will_bring(Entity entity) const {
+  const std::uint32_t row = entity.index() % block_rows;
+  return std::ranges::any_of(pending_, [&](const BlockUpdate& update) {
+    return update.rows.test(row) && update.values->has(row) &&
+           entity_at(entity.index(), update.values->generation(row)) == entity;
+  });
+}
+
 void BlockTimeline::forget_past() {
   previous_ = {};
   previous_ticks_.clear();
@@ -91,6 +99,12 @@ void EntityTimeline::advance(const Playback& playback, double now) {
   if (played_ <= most_played) return;
   samples_.erase(samples_.begin(), samples_.begin() + (played_ - most_played));
   played_ = most_played;
+}
+
+bool EntityTimeline::will_bring(Entity entity) const {
+  return std::any_of(samples_.begin() + played_, samples_.end(), [&](const ListUpdate& sample) {
+    return sample.value && entity_at(slot_, sample.value->generation) == entity;
+  });
 }
 
 void EntityTimeline::play(const Playback& playback) {

@@ -23,6 +23,8 @@ class BlockTimeline {
 
   /// Applies the updates up to `now`.
   void advance(const Playback& playback, double now);
+  /// Whether an update that has not been played yet holds that entity.
+  bool will_bring(Entity entity) const;
   void blend(const Playback& playback, std::uint32_t block, double now);
 
   /// For when the scene has dropped its blocks.
@@ -50,6 +52,8 @@ class EntityTimeline {
   /// `now` is the moment last shown.
   void add(ListUpdate update, double now, double max_extrapolation);
   void advance(const Playback& playback, double now);
+  /// Whether an update that has not been played yet holds that entity.
+  bool will_bring(Entity entity) const;
   void blend(const Playback& playback, double now, double elapsed);
 
  private:

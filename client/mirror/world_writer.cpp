@@ -115,7 +115,11 @@ void WorldWriter::update(Entity entity) {
 }
 
 void WorldWriter::remove_all() {
-  for (std::uint32_t slot = 1; slot < storage_.slots().size(); ++slot) set(slot, std::nullopt);
+  for (std::uint32_t slot = 1; slot < storage_.slots().size(); ++slot) {
+    const Entity entity = Entity::from(slot, storage_.slots()[slot].generation);
+    if (storage_.alive(entity)) emit_departure(entity, false);
+    set(slot, std::nullopt);
+  }
 }
 
 void WorldWriter::emit(const Record& event) {

@@ -22,13 +22,14 @@ spec:
           capacity: 16
       template:
         spec:
-          # A Service named tickhall would otherwise set TICKHALL_PORT to a URL.
-          enableServiceLinks: false
           containers:
             - name: server
               image: registry.example.com/tickhall:0.1.0
               env:
                 - { name: TICKHALL_AGONES, value: "true" }
+                # The image's own port, 8080, is the sidecar's.
+                - { name: TICKHALL_HTTP, value: "0.0.0.0:7780" }
+                # At most the capacity of the counter above.
                 - { name: TICKHALL_MAX_CLIENTS, value: "16" }
                 - { name: TICKHALL_DISCOVERY, value: "false" }
                 - { name: TICKHALL_LOG_FORMAT, value: json }

@@ -15,7 +15,8 @@ void set_up(Game& game) {
   const AssetId beat = assets.add_clip("beat", {.keys = {{0}, {0.2F, Vec3(1.3F)}, {0.8F}}, .eased = true});
 
   World& world = game.world();
-  world.spawn(Position{0, 1, 0}, Sprite{.image = heart, .width = 2}, Animation{beat});
+  const Entity prize = world.spawn(Position{0, 1, 0}, Sprite{.image = heart, .width = 2}, Animation{beat});
+  world.spawn(Attached{.parent = prize, .ends_with_parent = true}, Glow{});
   world.spawn(OnScreen{Anchor::top_left}, Scoreboard{}, Panel{.title = "Hearts"});
 }
 

@@ -8,6 +8,9 @@
 namespace tickhall::detail::codec {
 namespace {
 
+/// Every so many ticks, one block is read whole, which finds writes through a pointer that was kept.
+constexpr std::uint32_t ticks_between_audits = 16;
+
 bool equal_strips(const Strip* a, const Strip* b) {
   return a == b ||
          (a != nullptr && b != nullptr && a->rows == b->rows && std::memcmp(a->lane(0), b->lane(0), a->bytes()) == 0);
@@ -42,6 +45,7 @@ BlockCapturer::BlockCapturer(WorldLayout& layout)
       schema_(*layout.schema),
       visibility_(schema_.find_local("Visibility")),
       rotation_(schema_.find("Rotation")),
+      attached_(schema_.find("Attached")),
       sources_(layout.ids.size()) {}
 
 /// Finds the block's runs and which rows have each type, and returns its roster.
@@ -133,11 +137,21 @@ Ref<Strip> BlockCapturer::capture_strip(const BlockLayout& layout, TypeIndex typ
   return made;
 }
 
+Ref<Strip> BlockCapturer::audit_strip(const BlockLayout& layout, const Ref<Strip>& old) {
+  const bool marked = std::exchange(sources_[old->type].written, true);
+  Ref<Strip> strip = capture_strip(layout, old->type, old->rows, old);
+  if (!marked && strip != old) tally_.unmarked = old->type;
+  return strip;
+}
+
 Ref<Block> BlockCapturer::capture_block(std::uint32_t index, const Ref<Block>& old, Stamp seen) {
   BlockLayout& layout = world_.blocks[index];
   const bool stale = std::exchange(layout.stale, false);
   Ref<Strip> roster = stale ? lay_out_block(index, old.get()) : Ref<Strip>();
-  if (!mark_written(index, seen) && !stale) return old;
+  const bool audited =
+      tick_.value % ticks_between_audits == 0 && tick_.value / ticks_between_audits % world_.blocks.size() == index;
+  const bool same_veil = old && old->veiled == layout.veiled;
+  if (!mark_written(index, seen) && !stale && !audited && same_veil) return old;
 
   const std::span<const Ref<Strip>> old_strips = old ? old->strips() : std::span<const Ref<Strip>>();
   strips_.clear();
@@ -153,16 +167,16 @@ Ref<Block> BlockCapturer::capture_block(std::uint32_t index, const Ref<Block>& o
   } else {
     roster = old->roster;
     for (const Ref<Strip>& strip : old_strips)
-      strips_.push_back(capture_strip(layout, strip->type, strip->rows, strip));
+      strips_.push_back(audited ? audit_strip(layout, strip) : capture_strip(layout, strip->type, strip->rows, strip));
   }
-  if (old && roster == old->roster && std::ranges::equal(strips_, old_strips)) return old;
+  if (same_veil && roster == old->roster && std::ranges::equal(strips_, old_strips)) return old;
   Ref<Block> block = make_block(pool_, std::move(roster), strips_);
-  describe(block.edit(), old.get());
+  describe(block.edit(), old.get(), layout.veiled);
   return block;
 }
 
-/// An entity is hidden from a client by its Visibility, or by having no component for that client.
-void BlockCapturer::mark_audiences(Block& block) const {
+/// An entity is hidden from a client by its Visibility, by having no component for that client, or by its parent.
+void BlockCapturer::mark_audiences(Block& block, const Mask& veiled) const {
   std::array<Mask, 3> with;  // By Audience.
   for (const Ref<Strip>& strip : block.strips()) {
     if (strip->type < schema_.size()) with[static_cast<std::size_t>(schema_[strip->type].audience)] |= strip->rows;
@@ -180,19 +194,23 @@ void BlockCapturer::mark_audiences(Block& block) const {
     });
   }
   block.shown_to_team = block.restricted - owner_only;
+  block.hidden_itself = block.restricted;
+  block.veiled = veiled;
+  block.restricted |= veiled;
   block.for_team = block.shown_to_team | with_team;
   block.for_owner = block.restricted | with_owner | with_team;
 }
 
 /// Sets what the Replicator needs to know about a new block.
-void BlockCapturer::describe(Block& block, const Block* old) {
-  mark_audiences(block);
+void BlockCapturer::describe(Block& block, const Block* old, const Mask& veiled) {
+  mark_audiences(block, veiled);
   const auto same_rows = [](const Ref<Strip>& a, const Ref<Strip>& b) {
     return a == b || (a->type == b->type && a->rows == b->rows);
   };
   const bool reshaped =
       old == nullptr || block.roster != old->roster || !std::ranges::equal(block.strips(), old->strips(), same_rows);
-  if (reshaped) tally_.claims_changed = true;
+  if (reshaped || veiled != old->veiled || (attached_ && block.find(*attached_) != old->find(*attached_)))
+    tally_.claims_changed = true;
   block.touched_at = tick_;
   block.reshaped_at = reshaped ? tick_ : old->reshaped_at;
   block.changed_at = old == nullptr || differs_in_public(schema_, block, *old) ? tick_ : old->changed_at;

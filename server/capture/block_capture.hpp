@@ -10,8 +10,9 @@ namespace tickhall::detail::codec {
 
 /// What the capture of some blocks found.
 struct CaptureTally {
-  std::uint32_t changing_rows = 0;  ///< Entities in the blocks that changed.
-  bool claims_changed = false;      ///< An entity or a component came or went, or an owner or team changed.
+  std::uint32_t changing_rows = 0;    ///< Entities in the blocks that changed.
+  bool claims_changed = false;        ///< An entity or a component came or went, or an owner or team changed.
+  std::optional<TypeIndex> unmarked;  ///< A component that the audit found changed, though nothing had marked it.
 };
 
 /// Several may work on one layout at once, each on its own blocks.
@@ -32,17 +33,19 @@ class BlockCapturer {
   };
 
   Ref<Strip> lay_out_block(std::uint32_t index, const Block* old);
+  Ref<Strip> audit_strip(const BlockLayout& layout, const Ref<Strip>& old);
   bool mark_written(std::uint32_t index, Stamp seen);
   Ref<Block> capture_block(std::uint32_t index, const Ref<Block>& old, Stamp seen);
   Ref<Strip> capture_strip(const BlockLayout& layout, TypeIndex type, const Mask& rows, const Ref<Strip>& old);
   const std::byte* values_of(const BlockLayout& layout, TypeIndex type, std::uint32_t count);
-  void mark_audiences(Block& block) const;
-  void describe(Block& block, const Block* old);
+  void mark_audiences(Block& block, const Mask& veiled) const;
+  void describe(Block& block, const Block* old, const Mask& veiled);
 
   WorldLayout& world_;
   const FrameSchema& schema_;
   std::optional<TypeIndex> visibility_;
   std::optional<TypeIndex> rotation_;
+  std::optional<TypeIndex> attached_;
   Pool pool_;
   Tick tick_;
   CaptureTally tally_;

@@ -6,6 +6,7 @@
 #include <tickhall/error.hpp>
 
 #include "capture/block_capture.hpp"
+#include "capture/standings.hpp"
 #include "frame/frame_data.hpp"
 
 namespace tickhall::detail {
@@ -30,12 +31,14 @@ class Capturer {
 
   void capture_blocks(Tick tick);
   void capture_events();
+  Ref<Subjects> find_subjects();
 
   WorldLayout layout_;
   Crew& crew_;
   PerHand<BlockCapturer> capturers_;
   ChangeCursor cursor_;
   std::vector<EventSource> event_sources_;
+  std::shared_ptr<Standings> standings_;
   Pool pool_;
   Frame last_;
   Tick claims_changed_at_;
@@ -44,11 +47,18 @@ class Capturer {
   std::vector<CaptureTally> tallies_;  ///< By part.
   std::vector<Ref<Record>> events_;
   std::vector<Lane> event_lanes_;
+  std::vector<Entity> veiled_;
+  std::vector<Subjects::Entry> subjects_;
   RecordBuilder builder_;
 };
 
 Capturer::Capturer(Storage& storage, Crew& crew)
-    : layout_(storage), crew_(crew), capturers_(crew), cursor_(storage.make_cursor()) {
+    : layout_(storage),
+      crew_(crew),
+      capturers_(crew),
+      cursor_(storage.make_cursor()),
+      standings_(std::make_shared<Standings>(storage)) {
+  storage.observe_destruction(standings_);
   for (std::size_t index = 0; index < layout_.ids.size(); ++index) {
     const auto type = static_cast<TypeIndex>(index);
     if ((*schema())[type].role == Role::event)
@@ -59,6 +69,9 @@ Capturer::Capturer(Storage& storage, Crew& crew)
 void Capturer::capture_blocks(Tick tick) {
   const Stamp seen = *cursor_;
   const std::size_t written = layout_.refresh(seen);
+  veiled_.clear();
+  standings_->find_veiled(veiled_);
+  layout_.set_veiled(veiled_);
   const std::span<const Ref<Block>> old = last_ ? last_.data().blocks() : std::span<const Ref<Block>>();
   blocks_.resize(layout_.blocks.size());
   tallies_.resize((blocks_.size() + blocks_in_a_part - 1) / blocks_in_a_part);
@@ -84,14 +97,35 @@ void Capturer::capture_events() {
   }
 }
 
+Ref<Subjects> Capturer::find_subjects() {
+  subjects_.clear();
+  for (std::uint32_t event = 0; event < events_.size(); ++event) {
+    each_named(*schema(), *events_[event], [&](std::uint32_t bit, Entity entity) {
+      if (bit == 1) standings_->each_upwards(entity, [&](const Standing& one) { subjects_.push_back({event, one}); });
+    });
+  }
+  if (subjects_.empty()) return {};
+  Ref<Subjects> made = pool_.make<Subjects>(std::span(subjects_).size_bytes());
+  made.edit().count = subjects_.size();
+  std::uninitialized_copy(subjects_.begin(), subjects_.end(), reinterpret_cast<Subjects::Entry*>(&made.edit() + 1));
+  return made;
+}
+
 Frame Capturer::capture(Tick tick) {
   invariant(!last_ || tick > last_.tick(), "frames are captured at rising ticks");
   capture_blocks(tick);
   capture_events();
+  standings_->set_tick(tick);
+  Ref<Subjects> subjects = find_subjects();
   Ref<FrameData> data = make_frame(pool_, schema(), tick, blocks_, events_);
+  data.edit().subjects = std::move(subjects);
   for (const CaptureTally& tally : tallies_) {
     data.edit().changing_rows += tally.changing_rows;
     if (tally.claims_changed) claims_changed_at_ = tick;
+    if (!tally.unmarked) continue;
+    layout_.storage.warn((*schema())[*tally.unmarked].name +
+                         " was written through a pointer or reference kept from each() or edit(), so clients and "
+                         "Changed<> miss it: keep the Entity, and call edit() for each write");
   }
   data.edit().claims_changed_at = claims_changed_at_;
   return last_ = Frame(std::move(data));

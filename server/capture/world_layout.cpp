@@ -80,6 +80,16 @@ void WorldLayout::note_moved_rows(TableWatch& watch) {
   watch.version = watch.table->version;
 }
 
+void WorldLayout::set_veiled(std::span<const Entity> entities) {
+  for (const std::uint32_t block : veiled_blocks_) blocks[block].veiled = {};
+  veiled_blocks_.clear();
+  for (const Entity entity : entities) {
+    Mask& veiled = blocks[entity.index() / block_rows].veiled;
+    if (veiled.none()) veiled_blocks_.push_back(entity.index() / block_rows);
+    veiled.set(entity.index() % block_rows);
+  }
+}
+
 std::size_t WorldLayout::refresh(Stamp seen) {
   watch_new_tables();
   std::size_t written = 0;

@@ -34,6 +34,7 @@ struct Run {
 struct BlockLayout {
   std::vector<Run> runs;
   bool stale = true;
+  Mask veiled;
 };
 
 struct WorldLayout {
@@ -41,6 +42,9 @@ struct WorldLayout {
 
   /// Notes what has happened since `seen`, and returns how many entities are in tables that were written.
   std::size_t refresh(Stamp seen);
+
+  /// These, and no others, are attached to something hidden.
+  void set_veiled(std::span<const Entity> entities);
 
   Storage& storage;
   SharedSchema schema;
@@ -50,6 +54,8 @@ struct WorldLayout {
   std::vector<BlockLayout> blocks{1};
 
  private:
+  std::vector<std::uint32_t> veiled_blocks_;
+
   void watch_new_tables();
   void note_moved_rows(TableWatch& watch);
   void mark_stale(Entity entity);

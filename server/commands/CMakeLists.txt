@@ -7,8 +7,8 @@ endforeach()
 configure_file(starter_files.cpp.in starter_files.cpp @ONLY)
 
 tickhall_library(commands
-  SOURCES admin_command.cpp new_command.cpp replay_command.cpp run_server.cpp serve.cpp
-          ${CMAKE_CURRENT_BINARY_DIR}/starter_files.cpp
+  SOURCES admin_command.cpp backup_command.cpp exit_watchdog.cpp new_command.cpp replay_command.cpp run_server.cpp
+          serve.cpp ${CMAKE_CURRENT_BINARY_DIR}/starter_files.cpp
   PUBLIC tickhall_http
   PRIVATE tickhall_replay fmt::fmt nlohmann_json::nlohmann_json)
 tickhall_outside_tick(tickhall_commands)

@@ -17,8 +17,8 @@ namespace {
 using Answer = nlohmann::json;
 
 constexpr std::chrono::seconds admin_timeout{10};
-/// Setting a game up may take 30 s before the server gives up on it.
-constexpr std::chrono::seconds create_timeout{35};
+/// Setting a game up, or saving it, may take 30 s before the server gives up.
+constexpr std::chrono::seconds slow_timeout{35};
 constexpr std::chrono::seconds health_timeout{4};
 
 /// A server's words go to a terminal, so they may not hold its control codes.
@@ -66,6 +66,7 @@ constexpr auto admin_actions = std::to_array<AdminAction>({
     {"list", "", "Show the rooms and who is in them", "GET", "/admin/rooms", "", print_rooms},
     {"create", "ROOM", "Open a room, with --game and a room's other flags", "POST", "/admin/rooms", "name"},
     {"close", "ROOM", "Close a room", "DELETE", "/admin/rooms/"},
+    {"reset", "ROOM", "Begin a new match in a room; its saves are kept aside", "POST", "/admin/reset", "room"},
     {"kick", "[PLAYER]", "Remove a player, by name or --client", "POST", "/admin/kick", "player"},
     {"ban", "[WHO]", "Ban an address, or that of a player or --client", "POST", "/admin/bans", "player"},
     {"unban", "ADDRESS", "Lift a ban", "DELETE", "/admin/bans/"},
@@ -185,7 +186,7 @@ CommandOutcome administer(const std::vector<std::string>& words, const AdminFlag
   if (std::error_code code; flags.output.empty() && std::filesystem::is_regular_file(download, code))
     return bad_input(
         {fmt::format("{} is already here; choose a file with --output", quote(download.generic_string()))});
-  const Duration timeout = action.name == "create" ? create_timeout : admin_timeout;
+  const Duration timeout = action.method == "POST" ? slow_timeout : admin_timeout;
   const Result<HttpResponse> response =
       http_call(*settings->http, admin_request(action, operand, flags, *settings), timeout, download);
   if (!response) return job_failed(response.error());

@@ -22,6 +22,8 @@ struct Invocation {
 int run_replay(const Invocation& invocation);
 int run_health(const Invocation& invocation);
 int run_admin(const Invocation& invocation);
+int run_backup(const Invocation& invocation);
+int run_restore(const Invocation& invocation);
 int run_new(const Invocation& invocation);
 
 }  // namespace tickhall::detail

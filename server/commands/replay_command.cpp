@@ -8,8 +8,8 @@
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
 #include "frame/world_json.hpp"
-#include "storage/match_files.hpp"
 #include "replay/replay_output.hpp"
+#include "storage/match_files.hpp"
 
 namespace tickhall::detail {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/serve.hpp"
+#include "storage/crashes.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -23,6 +24,8 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"replay", "Inspect, verify and debug a recording", run_replay},
     {"health", "Ask a running server whether it is well", run_health},
     {"admin", "Manage a running server's rooms and players", run_admin},
+    {"backup", "Copy a server's state, even while it runs", run_backup},
+    {"restore", "Put a backup in place", run_restore},
     {"new", "Start a game of your own in a new folder", run_new},
 });
 
@@ -64,6 +67,8 @@ Error unknown_command(const std::string& word, const Invocation& invocation) {
 
 int run_serve(const Invocation& invocation) {
   SettingSources sources{.games = invocation.game_names, .environment = process_environment()};
+  // It outlasts the server, whose log may never finish writing, and the printing of an error.
+  ExitWatchdog watchdog;
   return run_command(server_syntax(invocation, sources), invocation.arguments,
                      [&](const ParsedCommand& parsed) -> CommandOutcome {
                        if (!parsed.words.empty()) return bad_input(unknown_command(parsed.words.front(), invocation));
@@ -73,7 +78,9 @@ int run_serve(const Invocation& invocation) {
                        // A reader of the log that goes away must not take the server with it, nor may a limit on file
                        // size.
                        survive_failed_writes();
-                       return serve(*settings, sources.environment, invocation.games);
+                       raise_socket_limit();
+                       report_room_crashes(settings->log_format);
+                       return serve(*settings, sources.environment, invocation.games, watchdog);
                      });
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
-#include <thread>
 
 #include <fmt/format.h>
 
@@ -25,8 +23,10 @@ namespace tickhall::detail {
 namespace {
 
 constexpr std::chrono::milliseconds tidy_period{250};
-/// Container runtimes kill a process some seconds after SIGTERM, so it must be gone within five whatever a game does.
-constexpr std::chrono::milliseconds shut_down_limit{4500};
+/// Docker kills a process 10 s after SIGTERM. These count from the request to stop.
+constexpr std::chrono::milliseconds rooms_limit{4000};
+constexpr std::chrono::milliseconds disk_limit{8000};
+constexpr std::chrono::milliseconds exit_limit{9000};
 /// Connections beyond --max-clients, for players who come back before their old one has timed out.
 constexpr int spare_connections = 16;
 
@@ -34,32 +34,14 @@ CommandOutcome failure_of(const Status& status, int exit_status) {
   return status ? CommandOutcome() : CommandFailure{status.error(), exit_status};
 }
 
-/// Ends the process if it is not destroyed in time.
-class ExitWatchdog {
- public:
-  explicit ExitWatchdog(Log log)
-      : thread_([log = std::move(log), finished = finished_.get_future()] {
-          if (finished.wait_for(shut_down_limit) == std::future_status::ready) return;
-          log.error("exiting without waiting for a room or a request that is stuck");
-          std::this_thread::sleep_for(std::chrono::milliseconds(100));
-          std::_Exit(exit_failed);
-        }) {}
-  ~ExitWatchdog() {
-    finished_.set_value();
-    thread_.join();
-  }
-
- private:
-  std::promise<void> finished_;
-  std::thread thread_;
-};
-
 class RunningServer {
  public:
-  RunningServer(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games)
+  RunningServer(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games,
+                ExitWatchdog& watchdog)
       : settings_(settings),
         environment_(environment),
         games_(games),
+        watchdog_(watchdog),
         log_(open_stderr_log(settings.log_format, settings.log_level)) {}
 
   ~RunningServer() {
@@ -67,6 +49,13 @@ class RunningServer {
   }
 
   CommandOutcome run() {
+    CommandOutcome outcome = start_and_serve();
+    watchdog_.settle(outcome ? outcome->exit_status : 0);
+    return outcome;
+  }
+
+ private:
+  CommandOutcome start_and_serve() {
     if (CommandOutcome failure = failure_of(prepare_folders(), exit_bad_usage)) return failure;
     if (CommandOutcome failure = listen()) return failure;
     if (CommandOutcome failure = failure_of(start_http(), exit_failed)) return failure;
@@ -74,7 +63,10 @@ class RunningServer {
     if (CommandOutcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
 
     // Until here a signal ends the process at once, even if a game never finishes setting up.
-    stop_requests_.emplace([this] { loop_.post([this] { shut_down(EndReason::restarting, "signal"); }); });
+    stop_requests_.emplace([this] {
+      watchdog_.arm(exit_limit);
+      loop_.post([this] { shut_down(EndReason::restarting, "signal"); });
+    });
     loop_.on_wake([this] {
       hall_->send_mail();
       stop_if_done();
@@ -90,10 +82,9 @@ class RunningServer {
     return failure_of(finish(), exit_failed);
   }
 
- private:
   Status prepare_folders() const {
-    for (const std::filesystem::path& folder : {settings_.state, settings_.record}) {
-      if (Status status = folder.empty() ? Status() : prepare_folder(folder); !status) return status;
+    for (const std::filesystem::path& folder : RoomFactory::folders(settings_)) {
+      if (Status status = prepare_folder(folder); !status) return status;
     }
     return settings_.report.empty() ? Status() : check_writable(settings_.report);
   }
@@ -116,7 +107,7 @@ class RunningServer {
     gateway_ = Gateway::open(loop_.context(), *std::move(udp), std::move(options));
     identity_.address = gateway_->local_address().to_string();
 
-    factory_.emplace(settings_, games_, log_);
+    factory_.emplace(settings_, games_, disk_, log_);
     hall_.emplace(settings_, *factory_, *gateway_, log_, [this] { loop_.wake(); });
     control_.emplace([this](EventLoop::Action action) { loop_.post(std::move(action)); }, *hall_, *gateway_, identity_);
     admin_.emplace(settings_, *control_, log_);
@@ -134,15 +125,16 @@ class RunningServer {
 
   /// The games are set up side by side, and all of them before the server calls itself ready.
   Status open_rooms() {
+    Hall::Rooms rooms;
     std::vector<std::future<Status>> openings;
     for (const HostedRoomSettings& wanted : settings_.rooms) {
       const Result<std::shared_ptr<HostedRoom>> room = hall_->open_room(wanted, RoomOrigin::config);
       if (!room) return room.error();
-      openings.push_back((*room)->refresh());
+      openings.push_back(rooms.emplace_back(*room)->refresh());
     }
     for (std::size_t index = 0; index < openings.size(); ++index) {
       Status status = openings[index].get();
-      if (status) continue;
+      if (status || rooms[index]->pulse().set_aside) continue;
       if (openings.size() == 1) return status;
       return Error{fmt::format("room {}: {}", settings_.rooms[index].name, status.error().message)};
     }
@@ -160,7 +152,7 @@ class RunningServer {
   }
 
   void announce_start() const {
-    for (const std::string& line : unknown_variables(environment_)) log_.warning(line);
+    for (const std::string& line : settings_.warnings) log_.warning(line);
     if (!settings_.admin_token.empty() && !http_) log_.warning("the admin API needs --http, so it is off");
     log_.info("server started", {{"version", version()},
                                  {"game", settings_.rooms.front().game},
@@ -196,24 +188,27 @@ class RunningServer {
   void shut_down(EndReason reason, std::string_view cause) {
     if (hall_->shutting_down()) return;
     log_.info("shutting down", {{"cause", cause}});
-    watchdog_.emplace(log_);
+    watchdog_.arm(exit_limit);
+    stopping_since_ = Clock::now();
     hall_->shut_down(reason);
     stop_if_done();
   }
 
   void stop_if_done() {
-    if (hall_->shutting_down() && hall_->all_ended()) loop_.stop();
+    if (hall_->shutting_down() && (hall_->all_ended() || Clock::now() > stopping_since_ + rooms_limit)) loop_.stop();
   }
 
   Status finish() {
     hall_->send_mail();
     gateway_->shut_down("the server is shutting down");
-    factory_->finish_writing();
+    const Status ended = hall_->check_ended();
+    Status written = factory_->finish_writing(stopping_since_ + disk_limit);
     const ServerReport report = control_->report_here();
     log_.info("server stopped", {{"ticks", report.all_ticks().times.count()}, {"peak_clients", report.peak_clients}});
     if (!settings_.report.empty()) {
       if (Status status = write_file(settings_.report, bytes_of(report_json(report))); !status) return status;
     }
+    if (!ended || !written) return ended ? written : ended;
     const auto failed = [](const RoomReport& room) { return room.pulse.state == RoomState::failed; };
     if (report.rooms.empty() || !std::ranges::all_of(report.rooms, failed)) return {};
     return Error{fmt::format("room {} failed: {}", report.rooms.front().name, report.rooms.front().failure)};
@@ -222,11 +217,13 @@ class RunningServer {
   const Settings& settings_;
   const Environment& environment_;
   std::span<const GameDefinition> games_;
+  ExitWatchdog& watchdog_;
   ServerReport identity_;
+  Instant stopping_since_;
 
   // Each of these uses only those above it.
   Log log_;
-  std::optional<ExitWatchdog> watchdog_;
+  Disk disk_;
   FolderLock state_lock_;
   EventLoop loop_;
   std::optional<StopRequests> stop_requests_;
@@ -241,8 +238,9 @@ class RunningServer {
 
 }  // namespace
 
-CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games) {
-  return RunningServer(settings, environment, games).run();
+CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games,
+                     ExitWatchdog& watchdog) {
+  return RunningServer(settings, environment, games, watchdog).run();
 }
 
 }  // namespace tickhall::detail

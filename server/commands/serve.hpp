@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "commands/exit_watchdog.hpp"
 #include "config/config.hpp"
 
 namespace tickhall {
@@ -12,6 +13,7 @@ struct GameDefinition;
 namespace tickhall::detail {
 
 /// Returns when the server has stopped, and its log is written.
-CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games);
+CommandOutcome serve(const Settings& settings, const Environment& environment, std::span<const GameDefinition> games,
+                     ExitWatchdog& watchdog);
 
 }  // namespace tickhall::detail

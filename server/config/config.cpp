@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "cli/env_file.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -13,14 +14,23 @@ namespace {
 constexpr std::size_t max_config_bytes = 1 << 20;
 constexpr std::string_view config_variable = "TICKHALL_CONFIG";
 
-/// An empty variable counts as unset, which lets a compose file pass on variables that nobody gave.
-std::vector<Assignment> variable_assignments(const Environment& environment) {
+/// Kubernetes describes each Service in variables, so one named tickhall gives TICKHALL_PORT=udp://10.0.0.5:7777.
+bool describes_service(std::string_view name, std::string_view value) {
+  const bool is_link = value.starts_with("udp://") || value.starts_with("tcp://") || value.starts_with("sctp://");
+  return (name.ends_with("_PORT") && is_link) || name.find("_PORT_") != std::string_view::npos ||
+         name.ends_with("_SERVICE_HOST") || name.ends_with("_SERVICE_PORT");
+}
+
+/// An empty variable counts as unset, which lets a compose file pass on variables that nobody gave. One that a flag
+/// beats is not even read.
+std::vector<Assignment> variable_assignments(const Environment& environment, const std::vector<Assignment>& flags) {
   std::vector<Assignment> assignments;
   for (const Setting& setting : all_settings()) {
     const auto found = environment.find(setting.variable());
-    if (found == environment.end() || found->second.empty()) continue;
+    if (found == environment.end() || found->second.empty() || describes_service(found->first, found->second)) continue;
     if (setting.name != "set") {
-      assignments.push_back({&setting, found->second, found->first});
+      if (std::ranges::count(flags, &setting, &Assignment::setting) == 0)
+        assignments.push_back({&setting, found->second, found->first});
       continue;
     }
     for (const std::string_view pair : split(found->second, ',')) {
@@ -74,13 +84,16 @@ Flag setting_flag(const Setting& setting, SettingSources& sources) {
           std::string(setting.group)};
 }
 
-Result<Settings> load_settings(const SettingSources& sources) {
+Result<Settings> load_settings(SettingSources sources) {
+  std::vector<std::string> warnings;
+  if (const Status applied = apply_env_file(sources.environment, warnings); !applied) return applied.error();
+  std::ranges::copy(unknown_variables(sources.environment), std::back_inserter(warnings));
   Result<ConfigFile> file = read_config(sources);
   if (!file) return file.error();
-  std::vector<Assignment> overrides = variable_assignments(sources.environment);
+  std::vector<Assignment> overrides = variable_assignments(sources.environment, sources.flags);
   overrides.insert(overrides.end(), sources.flags.begin(), sources.flags.end());
 
-  Settings settings{.games = sources.games};
+  Settings settings{.games = sources.games, .warnings = std::move(warnings)};
   if (!settings.games.empty()) settings.room.game = settings.games.front();
   Status status = apply_assignments(settings, file->assignments);
   if (status) status = apply_assignments(settings, overrides);
@@ -90,11 +103,12 @@ Result<Settings> load_settings(const SettingSources& sources) {
 }
 
 std::vector<std::string> unknown_variables(const Environment& environment) {
-  std::vector<std::string> known{std::string(config_variable)};
+  std::vector<std::string> known{std::string(config_variable), std::string(env_file_variable)};
   for (const Setting& setting : all_settings()) known.push_back(setting.variable());
   std::vector<std::string> lines;
   for (const auto& [name, value] : environment) {
-    if (!name.starts_with("TICKHALL_") || std::ranges::count(known, name) > 0) continue;
+    if (!name.starts_with("TICKHALL_") || std::ranges::count(known, name) > 0 || describes_service(name, value))
+      continue;
     lines.push_back(fmt::format("ignoring the unknown variable {}{}", quote(name), suggest(name, known)));
   }
   return lines;

@@ -31,10 +31,10 @@ struct SettingSources {
 Flag config_flag(SettingSources& sources);
 Flag setting_flag(const Setting& setting, SettingSources& sources);
 
-Result<Settings> load_settings(const SettingSources& sources);
+Result<Settings> load_settings(SettingSources sources);
 
-/// A line for each TICKHALL_ variable that means nothing. They are not errors, because Kubernetes and Compose put
-/// such variables there themselves.
+/// A line for each TICKHALL_ variable that means nothing. They are not errors, because other tools may use that prefix
+/// too.
 std::vector<std::string> unknown_variables(const Environment& environment);
 
 }  // namespace tickhall::detail

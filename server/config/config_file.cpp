@@ -13,9 +13,32 @@ namespace {
 /// toml++ bounds the nesting of values, but recurses once for each part of a dotted key.
 constexpr std::ptrdiff_t max_dots_on_a_line = 200;
 
+/// TOML's whole numbers end at 2^63, and a seed goes to 2^64. So long ones are put in quotes before it is parsed.
+std::string quote_long_numbers(std::string_view line) {
+  constexpr std::size_t fewest_digits = 19;
+  std::string out;
+  char open_quote = 0;
+  std::size_t at = 0;
+  for (; at < line.size() && (open_quote != 0 || line[at] != '#'); ++at) {
+    const char letter = line[at];
+    out += letter;
+    if (open_quote == '"' && letter == '\\' && at + 1 < line.size()) out += line[++at];
+    if (letter == '"' || letter == '\'')
+      open_quote = open_quote == 0 ? letter : open_quote == letter ? '\0' : open_quote;
+    if (open_quote != 0 || letter != '=') continue;
+    const std::string_view value = line.substr(at + 1, line.find_first_of(",}#", at) - at - 1);
+    if (trim(value).size() < fewest_digits || trim(value).find_first_not_of("0123456789") != std::string_view::npos)
+      continue;
+    out += fmt::format("'{}'", trim(value));
+    at += value.size();
+  }
+  return out.append(line.substr(at));
+}
+
 class ConfigReader {
  public:
-  explicit ConfigReader(std::filesystem::path path) : path_(std::move(path)) {}
+  ConfigReader(std::filesystem::path path, std::span<const std::string> lines)
+      : path_(std::move(path)), lines_(lines) {}
 
   Result<ConfigFile> read(const toml::table& root) const {
     ConfigFile file;
@@ -79,6 +102,10 @@ class ConfigReader {
     const std::size_t line = node.source().begin.line;
     std::optional<std::string> text = scalar_text(node);
     if (!text) return error_at(line, fmt::format("{} takes a text, a number, true or false", setting->key()));
+    // An option may be a number or a text, and only 2.0 cannot serve as both.
+    const bool is_fraction = node.is_floating_point() && text->find('.') != std::string::npos;
+    if (node.is_number() && (setting->is_text() || (setting->name == "set" && is_fraction))) text = as_written(node);
+    if (setting->name == "set" && is_fraction) std::erase(*text, '_');
     if (setting->is_path() && !text->empty()) text = (path_.parent_path() / *text).string();
     out.push_back({setting, prefix + *text, origin(line, setting->key())});
     return {};
@@ -92,21 +119,32 @@ class ConfigReader {
     return std::nullopt;
   }
 
+  /// A password of 1.10 is not 1.1.
+  std::string as_written(const toml::node& number) const {
+    const toml::source_position start = number.source().begin;
+    std::string_view rest = lines_[start.line - 1];
+    for (std::size_t column = 1; column < start.column; ++column) rest.remove_prefix(first_sequence(rest).size());
+    return std::string(rest.substr(0, rest.find_first_of(" \t,]}#")));
+  }
+
   static std::size_t line_of(const toml::key& key) { return key.source().begin.line; }
 
   std::filesystem::path path_;
+  std::span<const std::string> lines_;
 };
 
 }  // namespace
 
 Result<ConfigFile> parse_config(std::string_view text, const std::filesystem::path& path) {
-  const ConfigReader reader(path);
-  const std::vector<std::string_view> lines = split(text, '\n');
+  std::vector<std::string> lines;
+  std::string widened;
+  for (const std::string_view line : split(text, '\n')) widened += lines.emplace_back(quote_long_numbers(line)) + '\n';
+  const ConfigReader reader(path, lines);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     if (std::ranges::count(lines[index], '.') > max_dots_on_a_line) return reader.error_at(index + 1, "too many dots");
   }
   try {
-    return reader.read(toml::parse(text));
+    return reader.read(toml::parse(widened));
   } catch (const toml::parse_error& problem) {
     return reader.error_at(problem.source().begin.line, one_line(problem.description()));
   }

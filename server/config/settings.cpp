@@ -183,6 +183,9 @@ constexpr auto setting_table = std::to_array<Setting>({
      [](Settings& s, Text v) { return read_seconds(v, s.room_timeout); }},
     {"max-rooms", "N", per_server, rooms_group, "The most rooms (default 256)",
      [](Settings& s, Text v) { return read_number(v, s.max_rooms, 1, 4000); }},
+    {"rooms-per-address", "N", per_server, rooms_group,
+     "The most on-demand rooms that one address opens; 0 is no limit (default: 4 in 5 of those free)",
+     [](Settings& s, Text v) { return read_number(v, s.rooms_per_address.emplace(), 0, 4000); }},
     {"workers", "N", per_server, rooms_group, "Threads that run rooms (default: one a core, at least 2)",
      [](Settings& s, Text v) { return read_number(v, s.workers, 0, 256); }},
 

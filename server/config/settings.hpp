@@ -38,7 +38,8 @@ struct HostedRoomSettings {
 };
 
 struct Settings {
-  std::vector<std::string> games;  ///< The choices for `game`; not itself a setting.
+  std::vector<std::string> games;     ///< The choices for `game`; not itself a setting.
+  std::vector<std::string> warnings;  ///< About the sources, for the log.
 
   HostedRoomSettings room;                ///< What every room starts from. Its `max_clients` is also the server's.
   std::vector<HostedRoomSettings> rooms;  ///< The rooms that exist from the start, `main` first.
@@ -51,6 +52,7 @@ struct Settings {
   int workers = 0;  ///< 0 means one for each core.
   int max_rooms = 256;
   bool on_demand = false;
+  std::optional<int> rooms_per_address;  ///< 0 means no limit. If absent, a share of those that are free.
   Seconds room_timeout{300};
 
   std::filesystem::path record;
@@ -81,6 +83,7 @@ struct Setting {
   std::string key() const;
   std::string variable() const;
   bool is_path() const { return value_name == "FILE" || value_name == "DIR"; }
+  bool is_text() const { return value_name == "TEXT" || value_name == "NAME" || is_path(); }
 };
 
 std::span<const Setting> all_settings();

@@ -1,6 +1,7 @@
 #include "game/built_in_systems.hpp"
 
 #include <tickhall/components.hpp>
+#include <tickhall/presentation.hpp>
 
 namespace tickhall::detail {
 namespace {
@@ -11,6 +12,19 @@ void expire(Query<Lifetime> mortals, Commands& commands) {
       commands.destroy(entity);
     } else {
       --lifetime.ticks;
+    }
+  });
+}
+
+void end_attachments(Query<const Attached> children, Query<> living, Commands& commands) {
+  const std::size_t longest_chain = children.count();
+  children.each([&](Entity child, const Attached& own) {
+    const Attached* link = &own;
+    // No chain is longer than that, unless it is a loop.
+    for (std::size_t left = longest_chain; left != 0 && link != nullptr && link->ends_with_parent && link->parent;
+         --left) {
+      if (!living.contains(link->parent)) return commands.destroy(child);
+      link = children.get<Attached>(link->parent);
     }
   });
 }
@@ -30,6 +44,7 @@ void publish_motion(Query<const Velocity, Optional<MotionState>, With<Motion>, W
 
 void add_built_in_systems(World& world) {
   world.add_system(Phase::presentation, "tickhall.expire", expire);
+  world.add_system(Phase::presentation, "tickhall.end_attachments", end_attachments);
   world.add_system(Phase::presentation, "tickhall.publish_motion", publish_motion);
 }
 

@@ -108,6 +108,8 @@ void Simulation::apply_event(const OutsideEvent& event) {
 }
 
 void Simulation::apply(const TickInput& input) {
+  if (tick() >= final_match_tick)
+    throw UsageError("the match has used up its ticks; reset the room to start a new one");
   for (const OutsideEvent& event : input.events) apply_event(event);
   world().each<Input, Optional<const Seat>>([](Input& pad, const Seat* seat) {
     remember_held(pad);

@@ -23,6 +23,9 @@ struct MatchSettings {
   std::map<std::string, std::string> option_origins;
 };
 
+/// A match cannot go past it. What is left of the counter is for times ahead, such as the end of a grace period.
+inline constexpr Tick final_match_tick{0xFE00'0000};
+
 class Simulation {
  public:
   /// Runs the game's set-up. Whatever that throws comes back as the error.

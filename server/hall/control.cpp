@@ -11,6 +11,7 @@ constexpr std::chrono::milliseconds survey_patience{250};
 
 void add_rooms_and_usage(ServerReport& report, const Hall::Rooms& rooms) {
   for (const auto& room : rooms) report.rooms.push_back(room->report());
+  report.time = Clock::now();
   report.cpu = process_cpu_time();
   report.memory_bytes = resident_bytes();
   report.peak_memory_bytes = peak_resident_bytes();
@@ -59,12 +60,12 @@ ServerReport ServerControl::report_here() const {
 }
 
 Status ServerControl::healthy() const {
-  const Result<Hall::Rooms> all = rooms();
+  const auto all = on_loop([](Hall& hall, Gateway&) { return Result(hall.working_rooms()); });
   if (!all) return all.error();
   for (const auto& room : *all) {
     const RoomPulse pulse = room->pulse();
     const Duration silence = Clock::now() - pulse.progress;
-    if (pulse.busy && silence > room_stall) {
+    if (pulse.busy && silence > (pulse.state == RoomState::starting ? opening_stall : room_stall)) {
       return Error{
           fmt::format("room {} has stalled for {} s", room->settings().name, silence / std::chrono::seconds(1))};
     }

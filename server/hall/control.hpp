@@ -18,6 +18,8 @@ class ServerControl {
   /// A loop or a busy room that makes no progress for this long has stalled.
   static constexpr std::chrono::seconds loop_stall{2};
   static constexpr std::chrono::seconds room_stall{5};
+  /// A room that is opening holds no worker, and may be waiting for a slow disk.
+  static constexpr std::chrono::seconds opening_stall{60};
 
   /// `post` runs a function on the network thread. `identity` holds the parts of a report that never change.
   ServerControl(Post post, Hall& hall, Gateway& gateway, ServerReport identity)

@@ -13,6 +13,19 @@ namespace {
 /// Rooms take turns in this many parts of a tick. Those that share a part share their wake-ups, and no part has them
 /// all.
 constexpr int tick_phases = 4;
+constexpr std::size_t opening_threads = 8;
+/// On stopping, the longest that sleeping rooms wait for the others.
+constexpr std::chrono::seconds head_start{1};
+/// Sleeping rooms take turns to look whether their saves are still there.
+constexpr int audits_per_tidy = 16;
+constexpr std::chrono::seconds between_audit_rounds{2};
+/// Unless told otherwise, one address may hold this many rooms for each one that it leaves to others.
+constexpr std::ptrdiff_t rooms_held_per_room_left = 4;
+
+bool is_done(const std::shared_ptr<HostedRoom>& room) {
+  const RoomPulse pulse = room->pulse();
+  return pulse.ended() || pulse.state == RoomState::starting;
+}
 
 std::uint32_t number_of(ConnectionId connection) { return static_cast<std::uint32_t>(connection); }
 
@@ -25,7 +38,8 @@ Hall::Hall(const Settings& settings, const RoomFactory& factory, ServerEndpoint&
       log_(std::move(log)),
       mailbox_(std::move(wake)),
       workers_(settings.workers),
-      services_{factory, workers_, mailbox_, log_} {}
+      openers_(opening_threads, log_),
+      services_{factory, workers_, openers_, mailbox_, log_} {}
 
 Hall::~Hall() { workers_.join(); }
 
@@ -84,6 +98,7 @@ void Hall::close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save
   closing_.push_back(room);
   const bool has_save = room->settings().saved && !settings_.state.empty();
   log_.info("room closed", {{"room", found->first}, {"save", !has_save ? "none" : discard_save ? "removed" : "kept"}});
+  opened_by_.erase(found->first);
   rooms_.erase(found);
 }
 
@@ -105,12 +120,18 @@ Hall::Rooms Hall::rooms() const {
   return all;
 }
 
+Hall::Rooms Hall::working_rooms() const {
+  Rooms all = rooms();
+  all.insert(all.end(), closing_.begin(), closing_.end());
+  return all;
+}
+
 void Hall::receive() {
   bool answered = false;
   while (const std::optional<ConnectionEvent> event = endpoint_.poll()) {
     if (event->kind == ConnectionEvent::Kind::connected) {
-      const std::optional<ConnectionStats> stats = endpoint_.stats(event->connection);
-      clients_[event->connection] = {Clock::now(), stats ? stats->address : Address{}};
+      const ConnectionStats stats = endpoint_.stats(event->connection).value_or(ConnectionStats{});
+      clients_[event->connection] = {Clock::now(), stats.address, stats.payload};
     } else if (const auto client = clients_.find(event->connection); client != clients_.end()) {
       answered = answered || event->channel == Channel::reliable;
       route(*event, client->second);
@@ -139,15 +160,16 @@ void Hall::greet(const ConnectionEvent& event, HallClient& client) {
   std::variant<Hello, Ending> first = read_hello(event.data);
   if (const auto* ending = std::get_if<Ending>(&first)) return refuse(event.connection, *ending);
   auto& hello = std::get<Hello>(first);
-  const std::variant<std::shared_ptr<HostedRoom>, Ending> room = room_for(hello);
+  const std::variant<std::shared_ptr<HostedRoom>, Ending> room = room_for(hello, client.address.ip);
   if (const auto* ending = std::get_if<Ending>(&room)) return refuse(event.connection, *ending);
   client.room = std::get<0>(room);
   client.spectator = hello.spectate;
-  client.room->admit(event.connection, {std::move(hello), client.address.ip.is_loopback(), full()}, event.time);
+  client.room->admit(event.connection, {std::move(hello), {client.address.ip.is_loopback(), client.payload}, full()},
+                     event.time);
   ++routed_;
 }
 
-std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& hello) {
+std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& hello, const IpAddress& from) {
   if (shut_down_reason_) return Ending{*shut_down_reason_};
   const Result<std::string> name = parse_room_name(hello.room.empty() ? "main" : hello.room);
   if (!name) return Ending{EndReason::no_such_room, "a room's name has only letters, digits, - and _"};
@@ -170,10 +192,22 @@ std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& he
   if (!wanted.password.empty() && !same_secret(hello.password, wanted.password)) {
     return Ending{EndReason::wrong_password};
   }
+  const bool is_new = !rooms_.contains(*name);
+  if (is_new && !may_open_another(from.subscriber())) {
+    return Ending{EndReason::full, "your address has opened as many rooms as it may"};
+  }
   Result<std::shared_ptr<HostedRoom>> room = open_room(std::move(wanted), origin);
   if (!room) return Ending{EndReason::full, room.error().message};
+  if (is_new) opened_by_[*name] = from.subscriber();
   log_.info("room opened", {{"room", *name}, {"game", (*room)->settings().game}, {"origin", name_of(origin)}});
   return *room;
+}
+
+bool Hall::may_open_another(const IpAddress& subscriber) const {
+  const auto held = std::ranges::count_if(opened_by_, [&](const auto& entry) { return entry.second == subscriber; });
+  if (const std::optional<int> limit = settings_.rooms_per_address) return *limit == 0 || held < *limit;
+  const std::ptrdiff_t left = settings_.max_rooms - std::ssize(rooms_) - 1;
+  return held == 0 || held < rooms_held_per_room_left * left;
 }
 
 void Hall::refuse(ConnectionId connection, const Ending& ending) {
@@ -187,6 +221,7 @@ void Hall::send_mail() {
   collected_.notices.clear();
   collected_.messages.drain_into(*this);
   endpoint_.flush();
+  if (sleepers_close_at_) close_sleepers(Clock::now());
 }
 
 void Hall::send(ConnectionId connection, Channel channel, ByteView message) {
@@ -255,12 +290,32 @@ void Hall::tidy(Instant now) {
     retire(room);
     return true;
   });
+
+  services_.factory.tidy(now);
+  if (sleepers_close_at_) close_sleepers(now);
+  if (!shutting_down() && !settings_.state.empty()) audit_sleepers(now);
+}
+
+void Hall::audit_sleepers(Instant now) {
+  if (now < next_audit_round_) return;
+  auto next = rooms_.upper_bound(last_audited_);
+  for (int left = audits_per_tidy; left > 0 && next != rooms_.end(); --left, ++next) {
+    last_audited_ = next->first;
+    if (const RoomPulse pulse = next->second->pulse(); pulse.state != RoomState::asleep || pulse.busy) continue;
+    next->second->ask([](OpenRoom& open) {
+      open.audit();
+      return Status();
+    });
+  }
+  if (next != rooms_.end()) return;
+  last_audited_.clear();
+  next_audit_round_ = now + between_audit_rounds;
 }
 
 void Hall::retire(const std::shared_ptr<HostedRoom>& room) {
   const RoomReport report = room->report();
   former_rooms_.merge(report.ticks);
-  former_failures_ += report.pulse.state == RoomState::failed ? 1 : 0;
+  former_failures_ += report.failures;
 }
 
 void Hall::set_draining(bool draining) {
@@ -280,13 +335,37 @@ int Hall::players() const {
 void Hall::shut_down(EndReason reason) {
   if (shutting_down()) return;
   shut_down_reason_ = reason;
-  for (const auto& entry : rooms_) entry.second->close(reason, false);
+  services_.factory.hurry();
+  workers_.add_thread();
+  for (const auto& [name, room] : rooms_) {
+    if (!room->pulse().busy) continue;
+    room->close(reason, false);
+    closed_first_.push_back(room);
+  }
+  sleepers_close_at_ = Clock::now() + head_start;
+  close_sleepers(Clock::now());
+}
+
+void Hall::close_sleepers(Instant now) {
+  if (now < *sleepers_close_at_ && !std::ranges::all_of(closed_first_, is_done)) return;
+  sleepers_close_at_.reset();
+  closed_first_.clear();
+  for (const auto& entry : rooms_) entry.second->close(*shut_down_reason_, false);
 }
 
 bool Hall::all_ended() const {
-  const auto ended = [](const std::shared_ptr<HostedRoom>& room) { return room->pulse().ended(); };
-  return std::ranges::all_of(closing_, ended) &&
-         std::ranges::all_of(rooms_, [&](const auto& entry) { return ended(entry.second); });
+  return std::ranges::all_of(closing_, is_done) &&
+         std::ranges::all_of(rooms_, [](const auto& entry) { return is_done(entry.second); });
+}
+
+Status Hall::check_ended() const {
+  Status status;
+  for (const auto& room : working_rooms()) {
+    if (room->pulse().state != RoomState::awake) continue;
+    log_.error("a room is stuck, so its last save is not made", {{"room", room->settings().name}});
+    status = Error{fmt::format("room {} is stuck", room->settings().name)};
+  }
+  return status;
 }
 
 void Hall::describe(ServerReport& report) const {
@@ -297,7 +376,8 @@ void Hall::describe(ServerReport& report) const {
   report.former_rooms = former_rooms_;
   for (const auto& room : closing_) report.former_rooms.merge(room->report().ticks);
   report.room_failures = former_failures_;
-  for (const auto& entry : rooms_) report.room_failures += entry.second->pulse().state == RoomState::failed ? 1 : 0;
+  for (const auto& room : working_rooms()) report.room_failures += room->failures();
+  report.unwritten_saves = services_.factory.unwritten_saves();
   for (const auto& [connection, client] : clients_) {
     const std::optional<ConnectionStats> stats = endpoint_.stats(connection);
     if (stats && client.welcomed) report.clients.emplace(connection, *stats);

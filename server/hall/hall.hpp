@@ -23,7 +23,8 @@ class Hall final : private MessageSink {
        std::function<void()> wake);
   ~Hall() override;
 
-  /// The game is set up on a worker, when the room is first asked or joined. It may take the place of a failed room.
+  /// The game is set up on another thread, when the room is first asked or joined. It may take the place of a failed
+  /// room.
   Result<std::shared_ptr<HostedRoom>> open_room(HostedRoomSettings settings, RoomOrigin origin);
   /// Brings back the rooms that players had made, so that those which stay vacant expire as they would have. It is for
   /// the start, and waits for them. One that cannot come back is logged, and keeps its save.
@@ -34,6 +35,8 @@ class Hall final : private MessageSink {
   /// The error suggests the nearest name.
   Result<std::shared_ptr<HostedRoom>> find_room(std::string_view name) const;
   Rooms rooms() const;
+  /// With those that were closed and have yet to finish.
+  Rooms working_rooms() const;
 
   /// Passes the endpoint's events to the rooms.
   void receive();
@@ -49,11 +52,13 @@ class Hall final : private MessageSink {
   /// Connections that are not spectators.
   int players() const;
 
-  /// Closes every room, keeping the saves.
+  /// Closes every room, keeping the saves. Those that sleep have no play to lose, and wait for the others.
   void shut_down(EndReason reason);
   bool shutting_down() const { return shut_down_reason_.has_value(); }
-  /// Every room has ended, and posted its last words.
+  /// Every room has ended, and posted its last words. One that is still opening has none.
   bool all_ended() const;
+  /// For when waiting is over. Fails if a room with unsaved play has not ended.
+  Status check_ended() const;
 
   /// Fills in the clients, the refusals and the former rooms.
   void describe(ServerReport& report) const;
@@ -62,6 +67,7 @@ class Hall final : private MessageSink {
   struct HallClient {
     Instant arrived;
     Address address;
+    std::size_t payload = max_payload;
     std::shared_ptr<HostedRoom> room;  ///< None until the hello.
     bool spectator = false;
     bool welcomed = false;
@@ -75,10 +81,13 @@ class Hall final : private MessageSink {
   bool is_configured(std::string_view name) const;
   void route(const ConnectionEvent& event, HallClient& client);
   void greet(const ConnectionEvent& event, HallClient& client);
-  std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello);
+  std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello, const IpAddress& from);
+  bool may_open_another(const IpAddress& subscriber) const;
   void refuse(ConnectionId connection, const Ending& ending);
   void note(const Mail::Notice& mail);
   void close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save);
+  void close_sleepers(Instant now);
+  void audit_sleepers(Instant now);
   void forget(ConnectionId connection);
   void retire(const std::shared_ptr<HostedRoom>& room);
 
@@ -87,15 +96,21 @@ class Hall final : private MessageSink {
   Log log_;
   Mailbox mailbox_;
   Workers workers_;
+  DiskWorker openers_;
   RoomServices services_;
   Mail collected_;
 
   std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>> rooms_;
   Rooms closing_;
+  std::map<std::string, IpAddress> opened_by_;  ///< Of the rooms that players made.
+  std::string last_audited_;
+  Instant next_audit_round_;
   std::unordered_map<ConnectionId, HallClient> clients_;
   const Instant started_ = Clock::now();
   bool draining_ = false;
   std::optional<EndReason> shut_down_reason_;
+  Rooms closed_first_;
+  std::optional<Instant> sleepers_close_at_;
 
   int routed_ = 0;
   int welcomed_ = 0;

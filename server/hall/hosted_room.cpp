@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "base/text.hpp"
+#include "base/catching.hpp"
+#include "game/simulation.hpp"
 #include "platform/platform.hpp"
 
 namespace tickhall::detail {
@@ -14,17 +15,6 @@ namespace {
 constexpr std::size_t max_inbox_bytes = std::size_t{8} << 20;
 constexpr std::size_t max_requests = 256;
 constexpr std::chrono::seconds between_stall_warnings{10};
-
-/// A game may throw from its set-up as well as from a tick.
-Status catching(const auto& action) {
-  try {
-    return action();
-  } catch (const std::exception& thrown) {
-    return Error{one_line(thrown.what())};
-  } catch (...) {
-    return Error{"the game threw something that is not a std::exception"};
-  }
-}
 
 }  // namespace
 
@@ -41,6 +31,7 @@ HostedRoom::HostedRoom(const RoomServices& services, HostedRoomSettings settings
               .max_clients = settings_.max_clients,
               .has_password = !settings_.password.empty(),
               .pulse = {.vacant_since = Clock::now()}},
+      scene_{.room = settings_.name},
       schedule_(settings_.tick_rate, tick_origin) {}
 
 std::future<Status> HostedRoom::ask(Task task) {
@@ -89,6 +80,12 @@ void HostedRoom::close(EndReason reason, bool discard_save) {
   wake_locked();
 }
 
+void HostedRoom::reset() {
+  const std::scoped_lock lock(mutex_);
+  inbox_.resetting = true;
+  wake_locked();
+}
+
 RoomPulse HostedRoom::pulse() const {
   const std::scoped_lock lock(mutex_);
   return report_.pulse;
@@ -99,7 +96,12 @@ RoomReport HostedRoom::report() const {
   return report_;
 }
 
-/// While the room is busy, exactly one run is under way or has its alarm set. That is what keeps it on one thread.
+std::uint64_t HostedRoom::failures() const {
+  const std::scoped_lock lock(mutex_);
+  return report_.failures;
+}
+
+/// While the room is busy, exactly one run or opening is under way or waiting. That is what keeps it on one thread.
 void HostedRoom::wake_locked() {
   if (std::exchange(report_.pulse.busy, true)) return;
   report_.pulse.progress = Clock::now();
@@ -109,7 +111,15 @@ void HostedRoom::wake_locked() {
 void HostedRoom::run() {
   const Instant began = Clock::now();
   const Duration cpu_before = thread_cpu_time();
+  const CrashScene::Entered entered(scene_);
   std::unique_lock lock(mutex_);
+  const bool may_open = !inbox_.closing && state_ != RoomState::closed;
+  const bool resetting = std::exchange(inbox_.resetting, false) && may_open;
+  if (resetting || (may_open && state_ == RoomState::starting && !opening_)) {
+    lock.unlock();
+    if (resetting) end_for_reset();
+    return services_.openers.post(settings_.name, [self = shared_from_this()] { self->open_on_this_thread(); });
+  }
   std::swap(inbox_, taken_);
   const bool draining = draining_;
   lock.unlock();
@@ -130,8 +140,10 @@ void HostedRoom::run() {
 }
 
 Status HostedRoom::work(bool draining) {
+  if (const std::optional<Status> opened = std::exchange(opening_, std::nullopt); opened && !*opened) return *opened;
   if (!open_) {
-    if (Status status = open_room(); !status) return status;
+    end(RoomState::closed, fmt::format("room {} is closed", settings_.name));
+    return {};
   }
   Room& room = open_->room();
   room.set_draining(draining);
@@ -143,6 +155,7 @@ Status HostedRoom::work(bool draining) {
   }
   if (state_ == RoomState::awake && !services_.mailbox.backed_up()) {
     stepped_ = true;
+    scene_.tick = room.simulation().tick() + 1;
     if (Status status = room.step(schedule_.due()); !status) return status;
   }
 
@@ -155,11 +168,49 @@ Status HostedRoom::work(bool draining) {
   return {};
 }
 
+void HostedRoom::end_for_reset() {
+  const Status saved = catching([&] {
+    if (open_) open_->room().shut_down(EndReason::restarting);
+    return Status();
+  });
+  if (!saved)
+    services_.log.warning("a match ends unsaved", {{"room", settings_.name}, {"cause", saved.error().message}});
+  end(RoomState::starting, {});
+  services_.mailbox.post(mail_);
+  afresh_ = true;
+  const std::scoped_lock lock(mutex_);
+  report_.failure.clear();
+  report_.pulse = {.busy = true, .progress = Clock::now(), .vacant_since = Clock::now()};
+}
+
+void HostedRoom::open_on_this_thread() {
+  std::unique_lock lock(mutex_);
+  const bool closing = inbox_.closing.has_value();
+  lock.unlock();
+  const CrashScene::Entered entered(scene_);
+  if (!closing) opening_ = catching([this] { return open_room(); });
+  lock.lock();
+  alarm_.set(Clock::now(), shared_from_this());
+}
+
 Status HostedRoom::open_room() {
-  Result<std::unique_ptr<OpenRoom>> opened = services_.factory.open(settings_, origin_, mail_.messages);
+  const RoomFactory& factory = services_.factory;
+  if (std::exchange(afresh_, false)) {
+    if (Status status = factory.start_afresh(settings_.name, origin_); !status) return status;
+  }
+  if (const std::optional<Error> shut = factory.review_crashes(settings_.name, origin_)) {
+    services_.log.error("room set aside", {{"room", settings_.name}, {"cause", shut->message}});
+    const std::scoped_lock lock(mutex_);
+    report_.pulse.set_aside = true;
+    return *shut;
+  }
+  Result<std::unique_ptr<OpenRoom>> opened = factory.open(settings_, origin_, mail_.messages, scene_);
   if (!opened) return opened.error();
   open_ = *std::move(opened);
   open_->room().on_notice([this](const RoomNotice& notice) { mail_.notices.push_back({settings_.name, notice}); });
+  storage_of(open_->room().simulation().world()).on_warning([this](const std::string& mistake) {
+    services_.log.warning("the game has a mistake", {{"room", settings_.name}, {"cause", mistake}});
+  });
   publish_details();
   return {};
 }
@@ -188,7 +239,7 @@ void HostedRoom::let_in(const ConnectionEvent& event, const Admission& admission
         {settings_.name, {RoomNotice::Kind::refused, event.connection, admission.hello.name, full}});
     send_goodbye(mail_.messages, event.connection, full);
   } else {
-    room.admit(event.connection, admission.hello, admission.loopback, event.time);
+    room.admit(event.connection, admission.hello, admission.path, event.time);
   }
 }
 
@@ -203,7 +254,7 @@ void HostedRoom::turn_away() {
 
 void HostedRoom::end(RoomState state, const std::string& cause) {
   // Whoever asked for a room that never opened is told why instead.
-  if (state == RoomState::failed && (open_ || taken_.requests.empty())) {
+  if (state == RoomState::failed && (open_ || taken_.requests.empty()) && !pulse().set_aside) {
     services_.log.error("room failed", {{"room", settings_.name}, {"cause", cause}});
   }
   state_ = state;
@@ -211,9 +262,12 @@ void HostedRoom::end(RoomState state, const std::string& cause) {
   open_.reset();
   const std::scoped_lock lock(mutex_);
   if (state == RoomState::failed) report_.failure = cause;
+  report_.failures += state == RoomState::failed ? 1 : 0;
   report_.details.clients.clear();
   report_.details.players.clear();
   report_.storage.recording = RecordingState::off;
+  report_.storage.save_failing = false;
+  report_.storage.last_good_save.reset();
 }
 
 void HostedRoom::publish_details() {

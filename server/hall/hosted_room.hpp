@@ -14,6 +14,7 @@
 #include "hall/room_factory.hpp"
 #include "hall/tick_schedule.hpp"
 #include "hall/workers.hpp"
+#include "storage/disk_worker.hpp"
 
 namespace tickhall::detail {
 
@@ -21,6 +22,7 @@ namespace tickhall::detail {
 struct RoomServices {
   const RoomFactory& factory;
   Workers& workers;
+  DiskWorker& openers;  ///< Opening a room reads the disk.
   Mailbox& mailbox;
   Log log;
 };
@@ -32,7 +34,7 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
 
   struct Admission {
     Hello hello;
-    bool loopback = false;
+    ClientPath path;
     /// Then only a returning player gets in, whose old connection may not have timed out yet.
     bool server_full = false;
   };
@@ -54,9 +56,13 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
   void set_draining(bool draining);
   /// Says goodbye to the clients, saves, and closes the recording.
   void close(EndReason reason, bool discard_save);
+  /// Ends the match, even one that has failed, and opens a new one. Its clients come back by themselves. What is asked
+  /// after this is answered by the new match.
+  void reset();
 
   RoomPulse pulse() const;
   RoomReport report() const;
+  std::uint64_t failures() const;
 
  private:
   struct Request {
@@ -72,13 +78,16 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
     std::vector<Admission> admissions;
     std::vector<Request> requests;
     std::optional<Closing> closing;
+    bool resetting = false;
 
-    bool empty() const { return events.empty() && requests.empty() && !closing; }
+    bool empty() const { return events.empty() && requests.empty() && !closing && !resetting; }
   };
 
   void run() override;
   void wake_locked();
   Status work(bool draining);
+  void end_for_reset();
+  void open_on_this_thread();
   Status open_room();
   void feed_room();
   void let_in(const ConnectionEvent& event, const Admission& admission);
@@ -97,10 +106,13 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
   bool draining_ = false;
   RoomReport report_;
 
-  // The rest belongs to whichever worker is running the room.
+  // The rest belongs to whichever thread is running or opening the room.
   Arrivals taken_;
   Mail mail_;
   std::unique_ptr<OpenRoom> open_;
+  std::optional<Status> opening_;  ///< How that went, until a run has taken note.
+  bool afresh_ = false;
+  CrashScene scene_;
   TickSchedule schedule_;
   RoomState state_ = RoomState::starting;
   std::string failure_;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,8 +33,12 @@ struct TickCounters {
 struct StorageStatus {
   RecordingState recording = RecordingState::off;
   std::uint64_t recorded_bytes = 0;
+  std::uint64_t recording_failures = 0;
   std::uint64_t saves = 0;
   std::uint64_t failed_saves = 0;
+  bool save_failing = false;
+  /// When the world was as its last good save has it. None if the room is not saved.
+  std::optional<Instant> last_good_save;
 };
 
 /// The part of a room's report that is cheap to copy.
@@ -43,6 +48,8 @@ struct RoomPulse {
   bool occupied = false;
   /// It owes work: it is awake, or has been asked to wake.
   bool busy = false;
+  /// It has failed to open, because it crashes the server.
+  bool set_aside = false;
   /// When it last finished a piece of work or was woken.
   Instant progress;
   /// When it fell vacant, or failed.
@@ -60,6 +67,7 @@ struct RoomReport {
   bool has_password = false;
   RoomPulse pulse;
   std::string failure;
+  std::uint64_t failures = 0;  ///< More than one if it has been reset.
   TickCounters ticks;
   RoomStatus details;
   StorageStatus storage;
@@ -69,6 +77,7 @@ struct ServerReport {
   std::string name;
   std::string address;
   std::string key;
+  Instant time;
   Seconds uptime{};
   Seconds cpu{};
   std::size_t memory_bytes = 0;
@@ -79,6 +88,7 @@ struct ServerReport {
   std::map<ConnectionId, ConnectionStats> clients;
   std::map<std::string, std::uint64_t> refusals;  ///< By reason, of those that got past the handshake.
   std::uint64_t room_failures = 0;
+  std::size_t unwritten_saves = 0;
   ServerCounters network;
   LinkSummary links;
   std::vector<RoomReport> rooms;

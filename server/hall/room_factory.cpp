@@ -1,6 +1,7 @@
 #include "hall/room_factory.hpp"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "base/files.hpp"
@@ -12,6 +13,8 @@
 namespace tickhall::detail {
 namespace {
 
+/// A save that has waited for this many intervals counts as failing.
+constexpr int intervals_of_patience = 3;
 constexpr std::size_t max_level_bytes = std::size_t{4} << 20;
 
 Result<MatchSettings> match_settings(const HostedRoomSettings& room) {
@@ -44,12 +47,6 @@ RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew) {
           .crew = &crew};
 }
 
-DiskWorker::Log disk_log(const Log& log) {
-  return [log](DiskWorker::Severity severity, const std::string& line) {
-    severity == DiskWorker::Severity::problem ? log.warning(line) : log.info(line);
-  };
-}
-
 }  // namespace
 
 OpenRoom::OpenRoom(std::unique_ptr<Room> room, std::shared_ptr<Recorder> recorder, std::shared_ptr<Saver> saver)
@@ -61,12 +58,16 @@ OpenRoom::OpenRoom(std::unique_ptr<Room> room, std::shared_ptr<Recorder> recorde
 StorageStatus OpenRoom::storage() const {
   StorageStatus status;
   if (recorder_) {
-    status.recording = recorder_->status().failed ? RecordingState::stopped : RecordingState::on;
+    status.recording = recorder_->status().stopped ? RecordingState::stopped : RecordingState::on;
     status.recorded_bytes = recorder_->status().bytes;
+    status.recording_failures = recorder_->status().failures;
   }
   if (saver_) {
-    status.saves = saver_->status().saves;
-    status.failed_saves = saver_->status().failures;
+    const SaveStatus saving = saver_->status();
+    status.saves = saving.saves;
+    status.failed_saves = saving.failures;
+    status.save_failing = saving.failing;
+    status.last_good_save = saving.last_good;
   }
   return status;
 }
@@ -77,89 +78,144 @@ void OpenRoom::save(std::function<void(const Status&)> done) {
 }
 
 void OpenRoom::rest() {
-  if (recorder_) recorder_->flush();
-  if (saver_) saver_->save_now(*room_);
+  if (recorder_) recorder_->rest();
+  if (saver_) saver_->save(*room_);
+}
+
+void OpenRoom::audit() {
+  if (saver_) saver_->audit(*room_);
 }
 
 struct RoomFactory::State {
+  State(const Settings& all, std::span<const GameDefinition> known, Disk& files, const Log& lines)
+      : settings(all), games(known), disk(files), log(lines) {
+    if (!settings.record.empty())
+      recordings.emplace(disk, settings.record, static_cast<std::uint64_t>(settings.record_cap) * 1'000'000, log);
+    if (!settings.state.empty()) saves.emplace(disk, intervals_of_patience * save_interval(), log);
+  }
+
+  std::chrono::seconds save_interval() const { return std::chrono::seconds(settings.save_seconds); }
+
   /// Saves of on-demand rooms expire, so they are kept apart from those of rooms that may return to the config.
-  std::filesystem::path save_folder(RoomOrigin origin) const {
-    return settings.state / (origin == RoomOrigin::on_demand ? "saves/on-demand" : "saves");
+  SavePlace place_of(const std::string& room, RoomOrigin origin) const {
+    return {settings.state / (origin == RoomOrigin::on_demand ? "saves/on-demand" : "saves"), room};
   }
 
-  SaveSettings save_settings(const std::string& room, RoomOrigin origin) const {
-    return {save_folder(origin), room, std::chrono::seconds(settings.save_seconds)};
+  CrashRecord crashes_of(const std::string& room, RoomOrigin origin) const {
+    return {disk, settings.state, place_of(room, origin)};
   }
 
-  Result<ResumedMatch> start_match(const HostedRoomSettings& room, RoomOrigin origin, bool saved) const {
+  Result<ResumedMatch> start_match(const HostedRoomSettings& room, RoomOrigin origin, CrashScene& scene) {
     const auto game = std::ranges::find(games, room.game, &GameDefinition::name);
     invariant(game != games.end(), "settings name only known games");
     const Result<MatchSettings> match = match_settings(room);
     if (!match) return match.error();
-    if (saved) {
-      // An earlier room of this name may have left its last save, or its removal, in the queue.
-      saves->drain();
-      return resume_match(*game, *match, save_settings(room.name, origin), log);
+    scene.seed = match->seed;
+    if (saves && room.saved) {
+      const SavePlace place = place_of(room.name, origin);
+      if (const Status settled = saves->settle(place); !settled) return settled.error();
+      return resume_match(*game, *match, place, disk, log);
     }
     Result<std::unique_ptr<Simulation>> simulation = Simulation::create(*game, *match);
     if (!simulation) return simulation.error();
     return ResumedMatch{*std::move(simulation)};
   }
 
-  Result<std::shared_ptr<Recorder>> make_recorder(const HostedRoomSettings& room) const {
-    if (!recordings || !room.recorded) return std::shared_ptr<Recorder>();
-    return Recorder::create({.folder = settings.record,
-                             .file_length = std::chrono::seconds(settings.record_seconds),
-                             .folder_bytes = static_cast<std::uint64_t>(settings.record_cap) * 1'000'000},
-                            recordings);
-  }
-
   const Settings& settings;
   std::span<const GameDefinition> games;
-  DiskWorker::Log log;
-  std::unique_ptr<Crew> crew = std::make_unique<Crew>(hands_for(settings));
-  std::shared_ptr<DiskWorker> recordings = settings.record.empty() ? nullptr : std::make_shared<DiskWorker>(log);
-  std::shared_ptr<DiskWorker> saves = settings.state.empty() ? nullptr : std::make_shared<DiskWorker>(log);
+  Disk& disk;
+  Log log;
+  Crew crew{hands_for(settings)};
+  std::optional<Recordings> recordings;
+  std::optional<Saves> saves;
 };
 
-RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinition> games, const Log& log)
-    : state_(std::make_unique<State>(State{settings, games, disk_log(log)})) {}
+RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinition> games, Disk& disk, const Log& log)
+    : state_(std::make_unique<State>(settings, games, disk, log)) {}
 
 RoomFactory::~RoomFactory() = default;
 
-Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, RoomOrigin origin,
-                                                    MessageSink& sink) const {
-  const bool saved = state_->saves && room.saved;
-  Result<ResumedMatch> match = state_->start_match(room, origin, saved);
-  if (!match) return match.error();
-  Result<std::unique_ptr<Room>> created =
-      Room::create(std::move(match->simulation), room_settings(room, *state_->crew), sink, match->claims);
-  if (!created) return created.error();
-  Result<std::shared_ptr<Recorder>> recorder = state_->make_recorder(room);
-  if (!recorder) return recorder.error();
-  return std::make_unique<OpenRoom>(
-      *std::move(created), *std::move(recorder),
-      saved ? Saver::create(state_->save_settings(room.name, origin), state_->saves) : nullptr);
+std::vector<std::filesystem::path> RoomFactory::folders(const Settings& settings) {
+  std::vector<std::filesystem::path> all;
+  if (!settings.state.empty()) all = {settings.state, settings.state / "saves", settings.state / crashes_folder};
+  if (!settings.record.empty()) all.push_back(settings.record);
+  return all;
 }
 
-void RoomFactory::discard_save(const std::string& room, RoomOrigin origin) const {
-  if (state_->saves) state_->saves->post([settings = state_->save_settings(room, origin)] { remove_saves(settings); });
+std::optional<Error> RoomFactory::review_crashes(const std::string& room, RoomOrigin origin) const {
+  return state_->saves ? state_->crashes_of(room, origin).review(state_->log) : std::nullopt;
+}
+
+Status RoomFactory::start_afresh(const std::string& room, RoomOrigin origin) const {
+  if (!state_->saves) return {};
+  const SavePlace place = state_->place_of(room, origin);
+  state_->saves->give_up(place);
+  // The older first, so that a failure leaves the newest match in place.
+  for (const std::filesystem::path& file : {place.previous(), place.newest()}) {
+    if (const auto kept = set_aside(state_->disk, file, "reset"); !kept) return kept.error();
+  }
+  return state_->crashes_of(room, origin).forgive();
+}
+
+Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, RoomOrigin origin,
+                                                    MessageSink& sink, CrashScene& scene) const {
+  scene = {.room = room.name};
+  if (state_->saves) {
+    scene.notes = state_->crashes_of(room.name, origin).notes();
+    scene.build = this_build();
+  }
+  Result<ResumedMatch> match = state_->start_match(room, origin, scene);
+  if (!match) return match.error();
+  scene.seed = match->simulation->settings().seed;
+  scene.tick = match->simulation->tick();
+
+  std::shared_ptr<Saver> saver;
+  if (state_->saves && room.saved) {
+    saver =
+        std::make_shared<Saver>(*state_->saves, state_->place_of(room.name, origin), state_->save_interval(), *match);
+  }
+  Result<std::unique_ptr<Room>> created =
+      Room::create(std::move(match->simulation), room_settings(room, state_->crew), sink, match->claims);
+  if (!created) return created.error();
+  std::shared_ptr<Recorder> recorder;
+  if (state_->recordings && room.recorded) {
+    recorder = Recorder::create(*state_->recordings, {std::chrono::seconds(state_->settings.record_seconds)});
+  }
+  return std::make_unique<OpenRoom>(*std::move(created), std::move(recorder), std::move(saver));
 }
 
 std::vector<std::string> RoomFactory::saved_on_demand_rooms() const {
-  std::vector<std::string> names;
-  if (!state_->saves) return names;
-  for (const std::filesystem::path& file : list_files(state_->save_folder(RoomOrigin::on_demand), ".save")) {
-    // The second stem takes ".previous" off.
-    const Result<std::string> name = parse_room_name(file.stem().stem().string());
-    if (name && std::ranges::count(names, *name) == 0) names.push_back(*name);
-  }
-  return names;
+  if (!state_->saves) return {};
+  std::set<std::string> names;
+  const Status listed = state_->disk.list(
+      state_->place_of({}, RoomOrigin::on_demand).folder, ".save", [&](const auto& file, const FileFacts&) {
+        // The second stem takes ".previous" off.
+        if (const Result<std::string> name = parse_room_name(file.stem().stem().string())) names.insert(*name);
+      });
+  if (!listed) state_->log.warning("cannot list the on-demand rooms", {{"cause", listed.error().message}});
+  return {names.begin(), names.end()};
 }
 
-void RoomFactory::finish_writing() const {
-  if (state_->saves) state_->saves->drain();
-  if (state_->recordings) state_->recordings->drain();
+Status RoomFactory::finish_writing(Instant deadline) const {
+  Status saved = state_->saves ? state_->saves->finish(deadline) : Status();
+  if (state_->recordings && !state_->recordings->drain(deadline)) {
+    state_->log.warning("the disk is too slow, so recordings lack their last moments");
+  }
+  return saved;
 }
+
+void RoomFactory::discard_save(const std::string& room, RoomOrigin origin) const {
+  if (state_->saves) state_->saves->discard(state_->place_of(room, origin));
+}
+
+void RoomFactory::tidy(Instant now) const {
+  if (state_->saves) state_->saves->tidy(now);
+}
+
+void RoomFactory::hurry() const {
+  if (state_->saves) state_->saves->hurry();
+}
+
+std::size_t RoomFactory::unwritten_saves() const { return state_->saves ? state_->saves->unwritten() : 0; }
 
 }  // namespace tickhall::detail

@@ -4,11 +4,12 @@
 #include <thread>
 #include <vector>
 
-#include <asio/basic_waitable_timer.hpp>
-#include <asio/executor_work_guard.hpp>
-#include <asio/io_context.hpp>
+#include <boost/asio/basic_waitable_timer.hpp>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
 
 #include "platform/platform.hpp"
+#include "transport/asio.hpp"
 
 namespace tickhall::detail {
 
@@ -20,12 +21,14 @@ struct Workers::State {
 
 Workers::Workers(int threads) : state_(std::make_unique<State>()) {
   if (threads == 0) threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 2, 64);
-  for (int index = 0; index < threads; ++index) {
-    state_->threads.emplace_back([&context = state_->context] {
-      name_this_thread("rooms");
-      context.run();
-    });
-  }
+  for (int index = 0; index < threads; ++index) add_thread();
+}
+
+void Workers::add_thread() {
+  state_->threads.emplace_back([&context = state_->context] {
+    name_this_thread("rooms");
+    context.run();
+  });
 }
 
 Workers::~Workers() { join(); }
@@ -48,7 +51,7 @@ Alarm::~Alarm() = default;
 
 void Alarm::set(Instant when, std::shared_ptr<Job> job) {
   state_->timer.expires_at(when);
-  state_->timer.async_wait([job = std::move(job)](const std::error_code&) { job->run(); });
+  state_->timer.async_wait([job = std::move(job)](const boost::system::error_code&) { job->run(); });
 }
 
 }  // namespace tickhall::detail

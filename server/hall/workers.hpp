@@ -23,6 +23,8 @@ class Workers {
   /// Alarms must go first, except those that belong to a job which is still waiting.
   ~Workers();
 
+  /// For when every thread may be stuck in a game.
+  void add_thread();
   /// Waits for the jobs that are running. No other job runs after that.
   void join();
 

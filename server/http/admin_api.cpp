@@ -11,8 +11,7 @@
 #include "http/admin_request.hpp"
 #include "http/status_json.hpp"
 #include "protocol/secrets.hpp"
-#include "storage/recorder.hpp"
-#include "storage/recording_folder.hpp"
+#include "storage/recordings.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -88,6 +87,17 @@ struct AdminCall {
     return success(fmt::format("closed room {}", name));
   }
 
+  HttpResponse reset_room() const {
+    if (fields.get("room").empty()) return refusal(400, {"give the room to reset"});
+    const auto room =
+        control.on_loop([name = fields.get("room")](Hall& hall, Gateway&) { return hall.find_room(name); });
+    if (!room) return refusal(404, room.error());
+    (*room)->reset();
+    if (const Status status = control.await((*room)->refresh(), slow_work_patience); !status)
+      return refusal(409, status.error());
+    return success(fmt::format("room {} has begun a new match", (*room)->settings().name));
+  }
+
   HttpResponse kick() const {
     const Result<Target> target = find_target();
     if (!target) return refusal(404, target.error());
@@ -147,7 +157,7 @@ struct AdminCall {
       }));
     }
     Status status = await_all(begun);
-    if (status) status = await_all(written);
+    if (status) status = await_all(written, slow_work_patience);
     return status ? success("saved " + count_of_rooms(written.size())) : refusal(409, status.error());
   }
 
@@ -165,10 +175,14 @@ struct AdminCall {
     return json_list("recordings", items);
   }
 
-  /// The name is looked up in the listing and never joined to a path.
+  /// Only what the listing shows: a regular file in that very folder.
   HttpResponse fetch_recording() const {
-    for (const fs::path& file : list_recordings(settings.record)) {
-      if (file.filename() == subject) return {.content_type = "application/octet-stream", .file = file};
+    constexpr std::string_view separators = "/\\:";
+    if (!settings.record.empty() && is_printable(subject) && subject.find_first_of(separators) == std::string::npos) {
+      const fs::path file = settings.record / subject;
+      std::error_code ignored;
+      if (file.extension() == ".tickhall" && fs::is_regular_file(fs::symlink_status(file, ignored)))
+        return {.content_type = "application/octet-stream", .file = file};
     }
     return refusal(404, {fmt::format("there is no recording {}", quote(subject))});
   }
@@ -256,9 +270,9 @@ struct AdminCall {
     });
   }
 
-  Status await_all(std::vector<std::future<Status>>& answers) const {
+  Status await_all(std::vector<std::future<Status>>& answers, Duration patience = ServerControl::room_stall) const {
     for (std::future<Status>& answer : answers) {
-      if (Status status = control.await(std::move(answer)); !status) return status;
+      if (Status status = control.await(std::move(answer), patience); !status) return status;
     }
     return {};
   }
@@ -288,6 +302,7 @@ constexpr auto admin_routes = std::to_array<AdminRoute>({
     {"GET", "/admin/rooms", &AdminCall::list_rooms},
     {"POST", "/admin/rooms", &AdminCall::create_room, "*"},
     {"DELETE", "/admin/rooms/", &AdminCall::close_room},
+    {"POST", "/admin/reset", &AdminCall::reset_room, "room"},
     {"POST", "/admin/kick", &AdminCall::kick, "player client room reason"},
     {"GET", "/admin/bans", &AdminCall::list_bans},
     {"POST", "/admin/bans", &AdminCall::ban, "address player client room reason"},

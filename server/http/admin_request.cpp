@@ -14,6 +14,17 @@ std::string field_text(const nlohmann::json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
+/// A password of 1.10 is not 1.1, so a number that stands for a text is taken from the body as it is written.
+std::string text_as_written(std::string_view body, const std::string& key, const nlohmann::json& value) {
+  const Result<const Setting*> setting = find_setting(key);
+  const std::size_t named = body.find(json_string(key));
+  if (!value.is_number_float() || (setting && !(*setting)->is_text()) || named == std::string_view::npos)
+    return field_text(value);
+  const std::string_view rest = trim(body.substr(body.find(':', named) + 1));
+  const std::string_view number = rest.substr(0, rest.find_first_not_of("+-.0123456789eE"));
+  return nlohmann::json::parse(number, nullptr, false) == value ? std::string(number) : field_text(value);
+}
+
 }  // namespace
 
 Result<AdminFields> AdminFields::parse(std::string_view body) {
@@ -24,7 +35,7 @@ Result<AdminFields> AdminFields::parse(std::string_view body) {
   for (const auto& [key, value] : object.items()) {
     if (value.is_null()) continue;
     if (!value.is_structured()) {
-      fields.add(key, field_text(value));
+      fields.add(key, text_as_written(body, key, value));
       continue;
     }
     const Error nested{fmt::format("{} takes a text, a number, true or false", quote(key))};

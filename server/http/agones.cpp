@@ -72,7 +72,7 @@ void Agones::exchange() {
 
 void Agones::report_players(int players) {
   if (players == reported_players_) return;
-  // A fleet need not declare the counter, so a refusal is not tried again until the number changes.
+  // A refusal, as of a count above the capacity, is not tried again until the number changes.
   call("PATCH", "/v1beta1/counters/players", fmt::format(R"({{"count":"{}"}})", players));
   if (reachable_) reported_players_ = players;
 }
@@ -94,8 +94,19 @@ std::optional<std::string> Agones::call(const std::string& method, const std::st
   const Result<HttpResponse> response = http_call(sidecar_, {method, path, body}, agones_timeout);
   if (!response && reachable_) log_.warning("waiting for the Agones sidecar", {{"cause", response.error().message}});
   reachable_ = static_cast<bool>(response);
-  if (!response || response->status != 200) return std::nullopt;
-  return response->body;
+  if (!response) return std::nullopt;
+  if (response->status == 200) {
+    refused_.erase(path);
+    return response->body;
+  }
+  // A fleet need not declare the counter.
+  if (response->status != 404 && refused_.insert(path).second) {
+    log_.warning("Agones refused a call", {{"path", path},
+                                           {"sent", body},
+                                           {"status", response->status},
+                                           {"answer", utf8_prefix(trim(response->body), 300)}});
+  }
+  return std::nullopt;
 }
 
 }  // namespace tickhall::detail

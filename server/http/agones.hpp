@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <set>
 #include <thread>
 
 #include "config/config.hpp"
@@ -32,6 +33,7 @@ class Agones {
   Log log_;
 
   bool reachable_ = true;
+  std::set<std::string> refused_;  ///< The paths whose last refusal has been logged.
   bool ready_ = false;
   bool finished_ = false;
   bool had_players_ = false;

@@ -1,4 +1,4 @@
-// A small HTTP server and client over cpp-httplib, which no other file includes.
+// A small HTTP server and client over Boost.Beast.
 #pragma once
 
 #include <filesystem>
@@ -27,12 +27,23 @@ struct HttpResponse {
   std::filesystem::path file;  ///< If set, it is streamed in place of the body.
 };
 
-/// Answers on threads of its own until it is destroyed.
+struct HttpLimits {
+  std::size_t header_bytes = std::size_t{16} << 10;
+  std::size_t body_bytes = std::size_t{64} << 10;
+  /// For a whole request to arrive, and for each 64 KiB of an answer to be taken.
+  Duration deadline = std::chrono::seconds(10);
+  /// One more takes the place of the oldest idle or slow one of the address that has the most.
+  std::size_t connections = 512;
+};
+
+/// Answers on threads of its own until it is destroyed. One waits for all sockets, so a slow client holds none; the
+/// handler runs on the others.
 class HttpServer {
  public:
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
-  static Result<std::unique_ptr<HttpServer>> start(const HostAndPort& address, Handler handler);
+  static Result<std::unique_ptr<HttpServer>> start(const HostAndPort& address, Handler handler,
+                                                   const HttpLimits& limits = {});
   ~HttpServer();
 
   /// The port that was taken, where 0 was asked for.

@@ -59,6 +59,7 @@ void write_server_metrics(MetricsWriter& out, const ServerReport& report) {
   out.single("clients", "Connections that a room has welcomed.", report.clients.size());
   out.single("max_clients", "The most connections that the server takes.", report.max_clients);
   out.single("room_failures_total", "Rooms that ended because their game threw.", report.room_failures);
+  out.single("unwritten_saves", "Rooms, closed ones too, whose save the disk has not taken.", report.unwritten_saves);
   out.family("rooms", "Rooms by state.");
   for (const RoomState state : {RoomState::starting, RoomState::awake, RoomState::asleep, RoomState::failed}) {
     int count = 0;
@@ -124,11 +125,22 @@ void write_room_metrics(MetricsWriter& out, const ServerReport& report) {
   each("room_clients", "Connections to a room.", [](R room) { return room.details.clients.size(); });
   each("room_players", "Seats in a room, absent ones included.", [](R room) { return room.details.players.size(); });
   each("recording", "1 while a room is recorded.", [](R room) { return room.storage.recording == RecordingState::on; });
-  each("recording_stopped", "1 if a disk error has stopped a room's recording.",
+  each("recording_stopped", "1 while the disk keeps a room from being recorded.",
        [](R room) { return room.storage.recording == RecordingState::stopped; });
+  each("recording_failures_total", "Times that a recording broke off or could not start.",
+       [](R room) { return room.storage.recording_failures; });
   each("recorded_bytes_total", "Bytes written to recordings.", [](R room) { return room.storage.recorded_bytes; });
   each("saves_total", "Saves written.", [](R room) { return room.storage.saves; });
-  each("failed_saves_total", "Saves that could not be written.", [](R room) { return room.storage.failed_saves; });
+  each("failed_saves_total", "Saves that could not be written, or vanished.",
+       [](R room) { return room.storage.failed_saves; });
+  each("save_failing", "1 while a room's saves fail, vanish or wait too long.",
+       [](R room) { return room.storage.save_failing; });
+  each("room_set_aside", "1 if a room is kept shut because it crashes the server.",
+       [](R room) { return room.pulse.set_aside; });
+  out.family("save_age_seconds", "Age of a room's last good save. It grows harmlessly while the room sleeps.");
+  for (const RoomReport& room : report.rooms) {
+    if (const auto saved = room.storage.last_good_save) out.sample(label("room", room.name), report.time - *saved);
+  }
 }
 
 }  // namespace

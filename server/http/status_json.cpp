@@ -44,6 +44,7 @@ StatusJson server_summary(const ServerReport& report) {
   out["datagrams_sent"] = report.network.traffic.datagrams_sent;
   out["datagrams_received"] = report.network.traffic.datagrams_received;
   out["room_failures"] = report.room_failures;
+  out["unwritten_saves"] = report.unwritten_saves;
   for (const auto& [reason, count] : report.all_refusals()) out["refusals"][reason] = count;
   return out;
 }
@@ -77,7 +78,12 @@ StatusJson room_status(const ServerReport& report, const RoomReport& room, Statu
   out["max_clients"] = room.max_clients;
   out["password"] = room.has_password;
   out["recording"] = name_of(room.storage.recording);
+  out["recording_failures"] = room.storage.recording_failures;
   out["saves"] = room.storage.saves;
+  out["failed_saves"] = room.storage.failed_saves;
+  out["save_failing"] = room.storage.save_failing;
+  if (const auto saved = room.storage.last_good_save) out["save_age_seconds"] = Seconds(report.time - *saved).count();
+  out["set_aside"] = room.pulse.set_aside;
   out["clients"] = out["players"] = out["systems"] = StatusJson::array();
   for (const ClientStatus& client : room.details.clients) {
     StatusJson& entry = out["clients"].emplace_back();

@@ -1,4 +1,4 @@
 tickhall_library(levels
   SOURCES json_document.cpp level.cpp level_reader.cpp
   PUBLIC tickhall_game
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE tickhall_ai fmt::fmt nlohmann_json::nlohmann_json)

@@ -6,6 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <tickhall/ai.hpp>
+#include <tickhall/detail/physics.hpp>
+#include <tickhall/detail/screens.hpp>
 #include <tickhall/level.hpp>
 
 #include "base/text.hpp"
@@ -38,6 +41,10 @@ Status check_keys(const JsonDocument& document) {
   const std::vector<std::string> keys{"version", "name", "description", "cell_size", "data", "signs", "prefabs"};
   const JsonNode& root = document.root();
   if (root.type != NodeType::object) return document.fault(root, "a level is an object, with its map under \"data\"");
+  if (member_named(root, "tiledversion") != nullptr || member_named(root, "tilesets") != nullptr)
+    return document.fault(root,
+                          "this is a Tiled map, and a level is a JSON object whose \"data\" has the rows of its map "
+                          "as text, one sign for each cell");
   if (const JsonNode* version = member_named(root, "version"); version != nullptr && version->number != level_version)
     return document.fault(*version,
                           fmt::format("this build reads only levels whose version is the number {}", level_version));
@@ -63,7 +70,15 @@ int spelled_length(std::string_view source, std::size_t bytes) {
 
 class LevelReader {
  public:
-  LevelReader(const World& world, const Assets& assets) : assets_(assets), types_(native_types(storage_of(world))) {
+  LevelReader(const World& world, const Assets& assets)
+      : assets_(assets), storage_(storage_of(world)), types_(native_types(storage_)) {
+    // The engine's optional parts are registered when a level names them, unless the game has taken the name.
+    World optional_parts;
+    if (!storage_.sealed()) optional_parts.use<AiSchema, PhysicsSchema, ScreensSchema>();
+    for (const NativeType& type : native_types(storage_of(optional_parts))) {
+      const auto is_namesake = [&](const NativeType& known) { return known.info->name == type.info->name; };
+      if (std::ranges::none_of(types_, is_namesake)) types_.push_back(type);
+    }
     std::erase_if(types_, [](const NativeType& type) { return type.info->kind != Kind::component; });
     // Only the room gives out seats.
     std::erase_if(types_, [](const NativeType& type) { return type.info == &type_info<Seat>(); });
@@ -202,6 +217,7 @@ class LevelReader {
       if (part != prefab.parts_.end()) prefab.parts_.erase(part);
       return {};
     }
+    storage_.declare(*type->info);
     if (part == prefab.parts_.end()) {
       if (prefab.parts_.size() == Prefab::max_components)
         return document.fault(node, fmt::format("a prefab has at most {} components", Prefab::max_components));
@@ -278,6 +294,7 @@ class LevelReader {
   static bool is_blank(std::string_view sign) { return sign == " " || sign == "\xC2\xA0"; }
 
   const Assets& assets_;
+  Storage& storage_;
   std::vector<NativeType> types_;
   std::vector<Draft> drafts_;  ///< One for each of the level's prefabs.
   std::map<std::string, std::size_t, std::less<>> signs_;

@@ -56,6 +56,10 @@ void complete(const Blueprints& bodies, Entity entity, Commands& commands) {
   if (bodies.get<Spin>(entity) == nullptr) commands.add(entity, Spin{});
 }
 
+void check_bodies(Query<With<Body>, Not<Position>> placeless, Warnings warnings) {
+  if (!placeless.empty()) warnings.add("a Body does nothing without a Position: give its entity one");
+}
+
 void make_bodies(Query<With<Body>, With<Position>, Not<BodyHandle>> unmade, Added<With<Body>, With<Position>> added,
                  Changed<Body> changed, Added<Pivot> pinned, Changed<Pivot> repinned, Removed<With<Pivot>> unpinned,
                  Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity, Physics& physics,
@@ -166,6 +170,7 @@ void add_physics(Game& game, Vec3 gravity) {
   game.add_system(Phase::physics, "tickhall.make_bodies", detail::make_bodies);
   game.add_system(Phase::physics, "tickhall.step_bodies", detail::step_bodies);
   game.add_system(Phase::physics, "tickhall.report_contacts", detail::report_contacts);
+  game.add_system(Phase::presentation, "tickhall.check_bodies", detail::check_bodies);
 }
 
 }  // namespace tickhall

@@ -183,6 +183,20 @@ void BlockChannel::acknowledge(Sequence sequence, Tick tick) {
   });
 }
 
+bool BlockChannel::has_brought(const FrameData& frame, Entity entity) const {
+  const std::uint32_t index = entity.index() / block_rows;
+  const std::uint32_t row = entity.index() % block_rows;
+  if (index >= states_.size()) return false;
+  const auto shows = [&](const Block& block) {
+    return block.has(row) && !block.restricted.test(row) && entity_at(entity.index(), block.generation(row)) == entity;
+  };
+  const State& state = states_[index];
+  if (current_rows(state, *frame.blocks()[index]).test(row)) return shows(*frame.blocks()[index]);
+  const auto newest = std::find_if(state.versions.rbegin(), state.versions.rend(),
+                                   [&](const Version& version) { return version.rows.test(row); });
+  return newest != state.versions.rend() && shows(*newest->block);
+}
+
 void BlockChannel::prefetch_versions() const {
   for (const State& state : std::span(states_).first(std::min<std::size_t>(states_.size(), 8)))
     prefetch_all(state.versions.data(), state.versions.size());

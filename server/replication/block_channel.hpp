@@ -30,6 +30,9 @@ class BlockChannel {
   /// Whether the client has had every block at least once.
   bool joined() const { return !states_.empty() && joined_blocks_ >= blocks_to_join_; }
 
+  /// Whether the newest that the client is known to have of that slot is this entity.
+  bool has_brought(const FrameData& frame, Entity entity) const;
+
   /// The bits that keeping up would have taken at the last `write`, not counting blocks still to join.
   std::size_t demand() const { return demand_; }
 

@@ -13,12 +13,31 @@ constexpr std::size_t early_repeat_bits = std::size_t{48} * 8;
 
 }  // namespace
 
-void EventChannel::push(Tick tick, const Ref<Record>& event) {
+void EventChannel::push(const FrameSchema& schema, Tick tick, const Ref<Record>& event, const ProgressOf& progress) {
   if (waiting_.size() == max_waiting) {
     ++dropped_;
     return;
   }
-  waiting_.push_back({tick, event, Instant::min()});
+  std::uint32_t awaited = 0;
+  each_named(schema, *event,
+             [&](std::uint32_t bit, Entity entity) { awaited |= progress(entity) != Progress::arrived ? bit : 0; });
+  waiting_.push_back({tick, event, Instant::min(), awaited});
+}
+
+void EventChannel::review(const FrameSchema& schema, const ProgressOf& progress, std::vector<std::uint32_t>& awaited) {
+  awaited.clear();
+  for (std::size_t i = 0; i < std::min<std::size_t>(waiting_.size(), event_window); ++i) {
+    Waiting& waiting = waiting_[i];
+    if (waiting.awaited == 0) continue;
+    each_named(schema, *waiting.event, [&](std::uint32_t bit, Entity entity) {
+      if ((waiting.awaited & bit) == 0) return;
+      const Progress now = progress(entity);
+      if (now == Progress::on_its_way) return awaited.push_back(entity.index());
+      waiting.awaited &= ~bit;
+      waiting.cuts = waiting.cuts || now == Progress::not_coming;
+    });
+    if (waiting.awaited == 0) waiting.repeat_at = Instant::min();
+  }
 }
 
 void EventChannel::write(Tick tick, BitWriter& scratch, Outgoing& out) {
@@ -30,15 +49,17 @@ void EventChannel::write(Tick tick, BitWriter& scratch, Outgoing& out) {
     Waiting& waiting = waiting_[i];
     const bool early = out.now() < waiting.repeat_at;
     if (!waiting.event || (early && repeated >= early_repeat_bits)) continue;
+    if (waiting.heard && (early || waiting.awaited != 0)) continue;
     scratch.clear();
     scratch.put((first_serial_ + i) & low_bits(event_serial_bits), event_serial_bits);
     scratch.put_natural(static_cast<std::uint32_t>(tick - waiting.tick));
+    scratch.put_natural(waiting.awaited << 1 | (waiting.cuts ? 1 : 0));
     write_event(scratch, *waiting.event);
     const std::size_t bits = item_bits + scratch.bits();
     if (early && (repeated += bits) > early_repeat_bits) continue;
     if (!out.fit(bits)) return;
     out.add(Item::event).append(scratch);
-    in_flight_.push_back({out.sequence(), first_serial_ + i});
+    in_flight_.push_back({out.sequence(), first_serial_ + i, waiting.awaited == 0});
     if (!early) waiting.repeat_at = out.now() + out.patience();
     used += bits;
   }
@@ -46,7 +67,10 @@ void EventChannel::write(Tick tick, BitWriter& scratch, Outgoing& out) {
 
 void EventChannel::acknowledge(Sequence sequence) {
   in_flight_.each_in(sequence, [&](const Sent& sent) {
-    if (sent.serial >= first_serial_) waiting_[sent.serial - first_serial_].event = {};
+    if (sent.serial < first_serial_) return;
+    Waiting& waiting = waiting_[sent.serial - first_serial_];
+    waiting.heard = true;
+    if (sent.last) waiting.event = {};
   });
   for (; !waiting_.empty() && !waiting_.front().event; ++first_serial_) waiting_.pop_front();
 }

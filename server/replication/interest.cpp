@@ -37,10 +37,6 @@ class SlotValue {
   std::size_t stride_ = 0;
 };
 
-Entity entity_from_lanes(Lane index, Lane generation) {
-  return Entity::from(static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation));
-}
-
 template <class Range, class Value>
 bool includes(const Range& range, const Value& value) {
   return std::ranges::find(range, value) != range.end();
@@ -60,14 +56,10 @@ Interest::Interest(const FrameSchema& schema)
       spectator_view_(schema.find_local("SpectatorView")),
       owner_(schema.find_local("Owner")),
       team_(schema.find_local("Team")),
-      priority_(schema.find_local("Priority")) {
+      priority_(schema.find_local("Priority")),
+      attached_(schema.find("Attached")) {
   if (position_ && schema[*position_].leaves[0].field.precision == 0) position_.reset();
   if (position_) steps_per_metre_ = static_cast<float>(1 / schema[*position_].leaves[0].field.precision);
-  for (const Descriptor* type : schema.descriptors()) {
-    const auto subject =
-        std::ranges::find(type->leaves, FieldType::entity, [](const Leaf& leaf) { return leaf.field.type; });
-    subject_lanes_.push_back(subject != type->leaves.end() ? std::optional(subject->first_lane) : std::nullopt);
-  }
 }
 
 void Interest::start(const FrameData& frame) { frame_ = &frame; }
@@ -77,7 +69,7 @@ void Interest::locate(Viewpoint& viewpoint) const {
   viewpoint.spheres.clear();
   for (const Entity avatar : viewpoint.avatars) {
     if (!frame_->holds(avatar)) continue;
-    if (const Lane team = team_of(*frame_, avatar.index()); team != 0) viewpoint.teams.push_back(team);
+    if (const Lane team = team_of(avatar.index()); team != 0) viewpoint.teams.push_back(team);
     const SlotValue at(*frame_, position_, avatar.index());
     const float radius = SlotValue(*frame_, viewer_, avatar.index()).exact(0);
     viewpoint.spheres.push_back({{at.steps(0), at.steps(1), at.steps(2)}, radius * steps_per_metre_});
@@ -87,40 +79,72 @@ void Interest::locate(Viewpoint& viewpoint) const {
     const auto steps = [&](std::size_t lane) { return view.exact(lane) * steps_per_metre_; };
     viewpoint.spheres.push_back({{steps(0), steps(1), steps(2)}, steps(3)});
   }
+  viewpoint.outer_spheres = viewpoint.spheres;
+  for (Sphere& sphere : viewpoint.outer_spheres) sphere.radius *= leaving_radius;
   viewpoint.limited = std::ranges::all_of(viewpoint.spheres, [](const Sphere& sphere) { return sphere.radius > 0; });
 }
 
-Entity Interest::owner_of(const FrameData& frame, std::uint32_t slot) const {
-  const SlotValue owner(frame, owner_, slot);
+Entity Interest::owner_of(std::uint32_t slot) const {
+  const SlotValue owner(*frame_, owner_, slot);
   return entity_from_lanes(owner[0], owner[1]);
 }
 
-Lane Interest::team_of(const FrameData& frame, std::uint32_t slot) const {
-  if (const SlotValue team(frame, team_, slot); team) return team[0];
-  const Entity owner = owner_of(frame, slot);
-  return frame.holds(owner) ? SlotValue(frame, team_, owner.index())[0] : 0;
+Entity Interest::parent_of(std::uint32_t slot) const {
+  const SlotValue attached(*frame_, attached_, slot);
+  return entity_from_lanes(attached[0], attached[1]);
+}
+
+Lane Interest::team_of(std::uint32_t slot) const {
+  if (const SlotValue team(*frame_, team_, slot); team) return team[0];
+  const Entity owner = owner_of(slot);
+  return frame_->holds(owner) ? SlotValue(*frame_, team_, owner.index())[0] : 0;
+}
+
+bool Interest::owns(const Viewpoint& viewpoint, std::uint32_t slot) const {
+  if (viewpoint.avatars.empty() || slot == 0) return false;
+  const Entity entity = entity_at(slot, frame_->blocks()[slot / block_rows]->generation(slot % block_rows));
+  const Entity owner = owner_of(slot);
+  return includes(viewpoint.avatars, entity) || (owner && includes(viewpoint.avatars, owner));
+}
+
+/// Leaves distance and parents aside.
+Access Interest::own_access(const Viewpoint& viewpoint, std::uint32_t slot) const {
+  if (owns(viewpoint, slot)) return Access::owner;
+  const Block& block = *frame_->blocks()[slot / block_rows];
+  const std::uint32_t row = slot % block_rows;
+  const bool owner_only = block.hidden_itself.test(row) && !block.shown_to_team.test(row);
+  if (slot != 0 && !owner_only && !viewpoint.teams.empty() && includes(viewpoint.teams, team_of(slot)))
+    return Access::team;
+  return block.hidden_itself.test(row) ? Access::none : Access::everyone;
 }
 
 /// Leaves distance aside.
-Access Interest::access(const FrameData& frame, const Viewpoint& viewpoint, std::uint32_t slot) const {
-  const Block& block = *frame.blocks()[slot / block_rows];
-  const std::uint32_t row = slot % block_rows;
-  if (!viewpoint.avatars.empty() && slot != 0) {
-    const Entity owner = owner_of(frame, slot);
-    if (includes(viewpoint.avatars, entity_at(slot, block.generation(row))) ||
-        (owner && includes(viewpoint.avatars, owner))) {
-      return Access::owner;
-    }
-    const bool owner_only = block.restricted.test(row) && !block.shown_to_team.test(row);
-    if (!owner_only && !viewpoint.teams.empty() && includes(viewpoint.teams, team_of(frame, slot))) return Access::team;
+Access Interest::access(const Viewpoint& viewpoint, std::uint32_t slot) const {
+  const Access own = own_access(viewpoint, slot);
+  Access level = own;
+  for (int link = 0; link < max_veiling_links && level != Access::none && level != Access::owner; ++link) {
+    if (!frame_->blocks()[slot / block_rows]->veiled.test(slot % block_rows)) break;
+    const Entity parent = parent_of(slot);
+    slot = parent.index();
+    level = frame_->holds(parent) ? own_access(viewpoint, slot) : Access::none;
   }
-  return block.restricted.test(row) ? Access::none : Access::everyone;
+  return level == Access::none ? level : own;
 }
 
-bool Interest::within(const FrameData& frame, const Sphere& sphere, std::uint32_t slot) const {
-  const SlotValue at(frame, position_, slot);
-  return !at || frame.blocks()[slot / block_rows]->anywhere.test(slot % block_rows) ||
+bool Interest::within(const Sphere& sphere, std::uint32_t slot) const {
+  const SlotValue at(*frame_, position_, slot);
+  return !at || frame_->blocks()[slot / block_rows]->anywhere.test(slot % block_rows) ||
          sphere.holds(at.steps(0), at.steps(1), at.steps(2));
+}
+
+/// Whoever may see a veiled entity has a claim to one of those that it is attached to.
+void Interest::claim_through_parents(std::uint32_t slot) {
+  Entity parent = parent_of(slot);
+  for (int link = 0; link < max_veiling_links && frame_->holds(parent); ++link, parent = parent_of(parent.index())) {
+    parent_claims_.push_back({parent.id, slot});
+    if (const Entity owner = owner_of(parent.index())) parent_claims_.push_back({owner.id, slot});
+    if (const Lane team = team_of(parent.index())) team_claims_.push_back({static_cast<std::uint64_t>(team), slot});
+  }
 }
 
 void Interest::index_claims() {
@@ -128,20 +152,28 @@ void Interest::index_claims() {
   claims_as_of_ = frame_->claims_changed_at;
   owner_claims_.clear();
   team_claims_.clear();
+  parent_claims_.clear();
   has_secrets_.clear();
+  attached_rows_.clear();
   std::uint32_t first = 0;
   for (const Ref<Block>& block : frame_->blocks()) {
     rows_of(owner_ ? block->find(*owner_) : nullptr).each([&](std::uint32_t row) {
-      owner_claims_.push_back({owner_of(*frame_, first + row).id, first + row});
+      owner_claims_.push_back({owner_of(first + row).id, first + row});
     });
     has_secrets_.push_back(block->for_owner.any() ? 1 : 0);
     block->for_team.each([&](std::uint32_t row) {
-      team_claims_.push_back({static_cast<std::uint64_t>(team_of(*frame_, first + row)), first + row});
+      team_claims_.push_back({static_cast<std::uint64_t>(team_of(first + row)), first + row});
     });
+    block->veiled.each([&](std::uint32_t row) { claim_through_parents(first + row); });
+    if (const Strip* attached = attached_ ? block->find(*attached_) : nullptr) {
+      attached_rows_.resize(frame_->block_count);
+      attached_rows_[first / block_rows] = attached->rows - block->anywhere;
+    }
     first += block_rows;
   }
   std::ranges::sort(owner_claims_);
   std::ranges::sort(team_claims_);
+  std::ranges::sort(parent_claims_);
 }
 
 /// Appends the client's avatars and what they own to `slots`.
@@ -160,6 +192,11 @@ std::span<const Wanted> Interest::list_private(const Viewpoint& viewpoint, Listi
   std::vector<Wanted>& wanted = listing.wanted;
   slots.clear();
   add_owned(viewpoint, slots);
+  for (const Entity avatar : viewpoint.avatars) {
+    for (const Claim& claim : std::ranges::equal_range(parent_claims_, avatar.id, {}, &Claim::holder)) {
+      slots.push_back(claim.slot);
+    }
+  }
   for (const Lane team : viewpoint.teams) {
     const auto holder = static_cast<std::uint64_t>(team);
     for (const Claim& claim : std::ranges::equal_range(team_claims_, holder, {}, &Claim::holder)) {
@@ -169,24 +206,52 @@ std::span<const Wanted> Interest::list_private(const Viewpoint& viewpoint, Listi
   sort_uniquely(slots);
   wanted.clear();
   for (const std::uint32_t slot : slots) {
-    if (!frame_->blocks()[slot / block_rows]->for_owner.test(slot % block_rows)) continue;
-    if (const Access level = access(*frame_, viewpoint, slot); level > Access::everyone)
-      wanted.push_back({slot, level});
+    const Block& block = *frame_->blocks()[slot / block_rows];
+    if (!block.for_owner.test(slot % block_rows)) continue;
+    const Access shared = block.restricted.test(slot % block_rows) ? Access::none : Access::everyone;
+    if (const Access level = access(viewpoint, slot); level > shared) wanted.push_back({slot, level});
   }
   return wanted;
 }
 
-std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint, Listing& listing) const {
+void Interest::list_near(const Viewpoint& viewpoint, const IsListed& listed, Listing& listing) const {
+  std::vector<Wanted>& wanted = listing.wanted;
+  neighbourhood_.sift(viewpoint.outer_spheres, wanted);
+  std::erase_if(wanted, [&](const Wanted& entity) {
+    const auto holds = [&at = entity.seen.place.lanes](const Sphere& sphere) {
+      return sphere.holds(static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2]));
+    };
+    return entity.seen.place.present && std::ranges::none_of(viewpoint.spheres, holds) && !listed(entity.slot);
+  });
+  listing.slots.clear();
+  add_owned(viewpoint, listing.slots);
+  std::erase_if(listing.slots,
+                [&](std::uint32_t slot) { return std::ranges::binary_search(wanted, slot, {}, &Wanted::slot); });
+  sort_uniquely(listing.slots);
+  for (const std::uint32_t slot : listing.slots) wanted.push_back({slot});
+  if (!listing.slots.empty()) std::ranges::sort(wanted, {}, &Wanted::slot);
+}
+
+/// Takes the access from what is attached to something out of sight.
+void Interest::drop_strays(const Viewpoint& viewpoint, std::vector<Wanted>& wanted) const {
+  for (Wanted& entity : wanted) {
+    std::uint32_t slot = entity.slot;
+    for (int link = 0; link < max_veiling_links && attached_rows_[slot / block_rows].test(slot % block_rows); ++link) {
+      const Entity parent = parent_of(slot);
+      if (!frame_->holds(parent) || owns(viewpoint, slot)) break;
+      slot = parent.index();
+      if (std::ranges::binary_search(wanted, slot, {}, &Wanted::slot)) continue;
+      entity.access = Access::none;
+      break;
+    }
+  }
+}
+
+std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint, const IsListed& listed,
+                                               Listing& listing) const {
   std::vector<Wanted>& wanted = listing.wanted;
   if (viewpoint.limited) {
-    neighbourhood_.sift(viewpoint.spheres, wanted);
-    listing.slots.clear();
-    add_owned(viewpoint, listing.slots);
-    std::erase_if(listing.slots,
-                  [&](std::uint32_t slot) { return std::ranges::binary_search(wanted, slot, {}, &Wanted::slot); });
-    sort_uniquely(listing.slots);
-    for (const std::uint32_t slot : listing.slots) wanted.push_back({slot});
-    if (!listing.slots.empty()) std::ranges::sort(wanted, {}, &Wanted::slot);
+    list_near(viewpoint, listed, listing);
   } else {
     wanted.clear();
     for (std::uint32_t block = 0; block < frame_->block_count; ++block) {
@@ -196,30 +261,47 @@ std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint, Listi
   for (Wanted& entity : wanted) {
     const std::uint32_t block = entity.slot / block_rows;
     if (has_secrets_[block] != 0 && frame_->blocks()[block]->for_owner.test(entity.slot % block_rows))
-      entity.access = access(*frame_, viewpoint, entity.slot);
+      entity.access = access(viewpoint, entity.slot);
   }
+  if (viewpoint.limited && !attached_rows_.empty()) drop_strays(viewpoint, wanted);
   std::erase_if(wanted, [](const Wanted& entity) { return entity.access == Access::none; });
   return wanted;
 }
 
-bool Interest::may_hear(const Viewpoint& viewpoint, const Record& event, const FrameData* previous) const {
-  const TypeIndex type = event.parts().front().type;
-  const Audience audience = schema_[type].audience;
-  const std::optional<std::uint32_t> lane = subject_lanes_[type];
-  const Entity subject = lane ? entity_from_lanes(event.lanes()[*lane], event.lanes()[*lane + 1]) : Entity{};
-  const FrameData* frame = frame_->holds(subject) ? frame_ : previous;
-  if (frame == nullptr || !frame->holds(subject)) return audience == Audience::everyone;
-  const Access level = access(*frame, viewpoint, subject.index());
-  const auto reaches = [&](const Sphere& sphere) { return within(*frame, sphere, subject.index()); };
-  return admits(level, audience) &&
-         (level == Access::owner || !viewpoint.limited || std::ranges::any_of(viewpoint.spheres, reaches));
+bool Interest::may_hear(const Viewpoint& viewpoint, const IsListed& listed, const Record& event,
+                        std::span<const Subjects::Entry> subject) const {
+  const auto level_of = [&](const Standing& one) {
+    if (includes(viewpoint.avatars, one.entity) || (one.owner && includes(viewpoint.avatars, one.owner)))
+      return Access::owner;
+    if (one.shown_to != Audience::owner && includes(viewpoint.teams, Lane{one.team})) return Access::team;
+    return one.shown_to == Audience::everyone ? Access::everyone : Access::none;
+  };
+  const auto in_sight = [&](const Standing& one) {
+    const auto holds = [&](const Sphere& sphere) {
+      const auto steps = [&](std::size_t axis) { return std::round(one.place[axis] * steps_per_metre_); };
+      return sphere.holds(steps(0), steps(1), steps(2));
+    };
+    return std::ranges::any_of(viewpoint.spheres, holds) ||
+           (std::ranges::any_of(viewpoint.outer_spheres, holds) && listed(one.entity.index()));
+  };
+
+  const Access level = subject.empty() ? Access::everyone : level_of(subject.front().standing);
+  if (!admits(level, schema_[event.parts().front().type].audience)) return false;
+  bool distance_counts = viewpoint.limited && position_;
+  for (const auto& [index, one] : subject) {
+    const Access link = level_of(one);
+    if (link == Access::owner || link == Access::none) return link == Access::owner;
+    distance_counts = distance_counts && !one.at_any_distance;
+    if (distance_counts && one.placed && !in_sight(one)) return false;
+  }
+  return true;
 }
 
 float Interest::weight(const Viewpoint& viewpoint, std::uint32_t slot) const {
   const SlotValue priority(*frame_, priority_, slot);
   const float weight = priority ? std::clamp(priority.exact(0), 1.0F / 16, 256.0F) : 1;
   const auto close = [&](const Sphere& sphere) {
-    return within(*frame_, {sphere.centre, near_metres * steps_per_metre_}, slot);
+    return within({sphere.centre, near_metres * steps_per_metre_}, slot);
   };
   return !viewpoint.avatars.empty() && std::ranges::any_of(viewpoint.spheres, close) ? 2 * weight : weight;
 }

@@ -1,6 +1,7 @@
 // Who may see what, by the components of schemas/replication.fbs.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,12 +10,19 @@
 
 namespace tickhall::detail::codec {
 
+/// An entity comes into sight at a Viewer's radius, and goes out of it this much further away, so it does not flicker.
+inline constexpr float leaving_radius = 1.05F;
+
+/// Whether a client's list has this slot now.
+using IsListed = std::function<bool(std::uint32_t slot)>;
+
 /// Where a client stands in the current frame.
 struct Viewpoint {
   std::vector<Entity> avatars;
   std::vector<Lane> teams;
-  std::vector<Sphere> spheres;  ///< One for each avatar, or the spectators' one.
-  bool limited = false;         ///< Whether it is sent only what is in the spheres.
+  std::vector<Sphere> spheres;        ///< One for each avatar, or the spectators' one.
+  std::vector<Sphere> outer_spheres;  ///< The same with the leaving radius.
+  bool limited = false;               ///< Whether it is sent only what is in the spheres.
 };
 
 /// Room for the making of a list.
@@ -34,7 +42,7 @@ class Interest {
   /// Fills in all but the avatars.
   void locate(Viewpoint& viewpoint) const;
 
-  /// Must come before `list_visible` for a limited viewpoint, with its spheres among these.
+  /// Must come before `list_visible` for a limited viewpoint, with its outer spheres among these.
   void gather_near(std::span<const Sphere> spheres, Crew& crew) {
     neighbourhood_.gather(*frame_, position_, spheres, crew);
   }
@@ -44,11 +52,12 @@ class Interest {
 
   /// Everything that the client may see; and only the entities of which it sees more than the shared blocks hold.
   /// Both are in order of slot, and lie in `listing`.
-  std::span<const Wanted> list_visible(const Viewpoint& viewpoint, Listing& listing) const;
+  std::span<const Wanted> list_visible(const Viewpoint& viewpoint, const IsListed& listed, Listing& listing) const;
   std::span<const Wanted> list_private(const Viewpoint& viewpoint, Listing& listing) const;
 
-  /// An event goes by the entity that it names first. `previous`, which may be null, is asked about one that has gone.
-  bool may_hear(const Viewpoint& viewpoint, const Record& event, const FrameData* previous) const;
+  /// An event goes by the entity that it names first. `subject` is the event's part of the frame's Subjects.
+  bool may_hear(const Viewpoint& viewpoint, const IsListed& listed, const Record& event,
+                std::span<const Subjects::Entry> subject) const;
 
   /// How fast an entity's priority grows while it waits.
   float weight(const Viewpoint& viewpoint, std::uint32_t slot) const;
@@ -62,11 +71,17 @@ class Interest {
     friend auto operator<=>(const Claim&, const Claim&) = default;
   };
 
-  Entity owner_of(const FrameData& frame, std::uint32_t slot) const;
-  Lane team_of(const FrameData& frame, std::uint32_t slot) const;
-  Access access(const FrameData& frame, const Viewpoint& viewpoint, std::uint32_t slot) const;
-  bool within(const FrameData& frame, const Sphere& sphere, std::uint32_t slot) const;
+  Entity owner_of(std::uint32_t slot) const;
+  Entity parent_of(std::uint32_t slot) const;
+  Lane team_of(std::uint32_t slot) const;
+  bool owns(const Viewpoint& viewpoint, std::uint32_t slot) const;
+  Access own_access(const Viewpoint& viewpoint, std::uint32_t slot) const;
+  Access access(const Viewpoint& viewpoint, std::uint32_t slot) const;
+  bool within(const Sphere& sphere, std::uint32_t slot) const;
+  void claim_through_parents(std::uint32_t slot);
   void add_owned(const Viewpoint& viewpoint, std::vector<std::uint32_t>& slots) const;
+  void list_near(const Viewpoint& viewpoint, const IsListed& listed, Listing& listing) const;
+  void drop_strays(const Viewpoint& viewpoint, std::vector<Wanted>& wanted) const;
 
   const FrameSchema& schema_;
   std::optional<TypeIndex> position_;
@@ -75,13 +90,15 @@ class Interest {
   std::optional<TypeIndex> owner_;
   std::optional<TypeIndex> team_;
   std::optional<TypeIndex> priority_;
+  std::optional<TypeIndex> attached_;
   float steps_per_metre_ = 1;
-  std::vector<std::optional<std::uint32_t>> subject_lanes_;  ///< By type: an event's first Entity.
 
   const FrameData* frame_ = nullptr;
   std::optional<Tick> claims_as_of_;
   std::vector<Claim> owner_claims_;
   std::vector<Claim> team_claims_;
+  std::vector<Claim> parent_claims_;       ///< Of avatars, to what is attached to their secrets.
+  std::vector<Mask> attached_rows_;        ///< By block. Empty if nothing is attached.
   std::vector<std::uint8_t> has_secrets_;  ///< By block.
   Neighbourhood neighbourhood_;
 };

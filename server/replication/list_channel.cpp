@@ -203,6 +203,12 @@ bool ListChannel::rank_due(const ListTurn& turn, std::size_t affordable) {
     if (entry->weight == 0) entry->weight = turn.interest.weight(turn.viewpoint, entry->slot);
     entry->priority += entry->weight;
   }
+  for (const std::uint32_t slot : turn.awaited) {
+    const auto entry = std::ranges::lower_bound(entries_, slot, {}, &ListEntry::slot);
+    // Until it has had time to be acknowledged, once is enough.
+    if (entry != entries_.end() && entry->slot == slot && !entry->acknowledged && turn.out.now() >= entry->repeat_at)
+      entry->priority = std::numeric_limits<float>::max();
+  }
   bool urgent = false;
   for (const Entity avatar : turn.viewpoint.avatars) {
     const auto entry = std::ranges::lower_bound(entries_, avatar.index(), {}, &ListEntry::slot);
@@ -284,6 +290,11 @@ void ListChannel::note_sent(const ListTurn& turn, ListEntry& entry) {
   entry.sent = entry.may_be_held = true;
   entry.priority = 0;
   if (entry.value) entry.weight = 0;
+}
+
+const ListEntry* ListChannel::find(std::uint32_t slot) const {
+  const auto entry = std::ranges::lower_bound(entries_, slot, {}, &ListEntry::slot);
+  return entry != entries_.end() && entry->slot == slot ? &*entry : nullptr;
 }
 
 void ListChannel::write_unchanged(Outgoing& out) const {

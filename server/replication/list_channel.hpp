@@ -32,6 +32,7 @@ struct ListTurn {
   const Viewpoint& viewpoint;
   ListWorkspace& work;
   Outgoing& out;
+  const std::vector<std::uint32_t>& awaited;  ///< The slots of entities that events are waiting for.
 };
 
 class ListChannel {
@@ -56,6 +57,8 @@ class ListChannel {
   }
 
   std::size_t size() const { return entries_.size(); }
+  /// It may be one that is being removed.
+  const ListEntry* find(std::uint32_t slot) const;
 
   /// Whether the client has had every entity that was in the list at `tick`.
   bool joined(Tick tick) const { return updated_at_ >= tick && (!oldest_unjoined_ || *oldest_unjoined_ > tick); }

@@ -4,7 +4,8 @@
 
 namespace tickhall::detail::codec {
 
-bool Outgoing::begin(Link& link, Instant now, const Preamble& preamble) {
+bool Outgoing::begin(Link& link, std::size_t payload, Instant now, const Preamble& preamble) {
+  settings_.max_payload = payload;
   link_ = &link;
   now_ = now;
   preamble_ = preamble;

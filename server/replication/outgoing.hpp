@@ -30,7 +30,7 @@ class Outgoing {
   explicit Outgoing(const ReplicatorSettings& settings) : settings_(settings) {}
 
   /// Returns whether the budget allows any new message now. Call `finish` either way.
-  bool begin(Link& link, Instant now, const Preamble& preamble);
+  bool begin(Link& link, std::size_t payload, Instant now, const Preamble& preamble);
 
   /// The datagrams, valid until the next `begin`. With `even_if_empty`, at least one if the budget allows.
   std::span<const ByteView> finish(bool even_if_empty);
@@ -75,7 +75,7 @@ class Outgoing {
   void drain_backlog();
   std::size_t emit(const Datagram& datagram);
 
-  ReplicatorSettings settings_;
+  ReplicatorSettings settings_;  ///< With the present client's payload.
   Link* link_ = nullptr;
   Instant now_;
   Preamble preamble_;

@@ -21,7 +21,29 @@ constexpr int lingering_turns = 2;
 constexpr std::chrono::nanoseconds time_to_list_an_entity{200};
 
 struct ReplicatedClient {
-  ReplicatedClient(std::uint32_t budget_kbit, std::size_t largest_datagram) : link(budget_kbit, largest_datagram) {}
+  ReplicatedClient(std::uint32_t budget_kbit, std::size_t payload, std::size_t overhead)
+      : max_payload(payload), link(budget_kbit, payload + overhead) {}
+
+  IsListed is_listed() const {
+    return [this](std::uint32_t slot) {
+      const ListEntry* entry = list.find(slot);
+      return entry != nullptr && entry->removal == Removal::none;
+    };
+  }
+
+  ProgressOf progress_in(const FrameData& frame) const {
+    return [this, &frame](Entity entity) {
+      const ListEntry* entry = list.find(entity.index());
+      if (entry != nullptr && entry->removal == Removal::none && entity_at(entry->slot, entry->generation) == entity)
+        return entry->joined ? Progress::arrived : Progress::on_its_way;
+      // Until the client has heard of its end, an entity of the list covers the one in the blocks.
+      const bool covered = entry != nullptr && (entry->removal == Removal::none || !entry->acknowledged);
+      if (!covered && blocks.has_brought(frame, entity)) return Progress::arrived;
+      const bool shared = delivery.sends_blocks() && frame.holds(entity) &&
+                          !frame.block_holding(entity.index())->restricted.test(entity.index() % block_rows);
+      return shared ? Progress::on_its_way : Progress::not_coming;
+    };
+  }
 
   /// With hundreds of clients, each one's state has left the cache by its next turn.
   void prefetch() const {
@@ -30,6 +52,7 @@ struct ReplicatedClient {
     list.prefetch();
   }
 
+  std::size_t max_payload;
   Link link;
   Viewpoint viewpoint;
   BlockChannel blocks;
@@ -49,6 +72,7 @@ struct Desk {
   Desk(const FrameSchema& schema, const ReplicatorSettings& settings) : work(schema), out(settings) {}
 
   Listing listing;
+  std::vector<std::uint32_t> awaited;
   ListWorkspace work;
   Outgoing out;
 };
@@ -56,15 +80,15 @@ struct Desk {
 class Distributor {
  public:
   Distributor(SharedSchema schema, ReplicatorSettings settings, Crew& crew)
-      : schema_(std::move(schema)), settings_(settings), crew_(crew), interest_(*schema_), desks_(crew) {
-    invariant(settings.max_payload >= 400 && settings.max_payload + settings.overhead <= 1800, "a usable payload size");
-  }
+      : schema_(std::move(schema)), settings_(settings), crew_(crew), interest_(*schema_), desks_(crew) {}
 
-  ClientIndex add(std::uint32_t budget_kbit) {
+  ClientIndex add(std::uint32_t budget_kbit, std::size_t wanted_payload) {
+    const std::size_t payload = std::min(wanted_payload, settings_.max_payload);
+    invariant(payload >= 400 && payload + settings_.overhead <= 1800, "a usable payload size");
     auto place = std::find(clients_.begin(), clients_.end(), nullptr);
     if (place == clients_.end()) place = clients_.emplace(place);
-    *place = std::make_unique<ReplicatedClient>(budget_kbit == 0 ? 0 : std::max(budget_kbit, min_budget_kbit),
-                                                settings_.max_payload + settings_.overhead);
+    *place = std::make_unique<ReplicatedClient>(budget_kbit == 0 ? 0 : std::max(budget_kbit, min_budget_kbit), payload,
+                                                settings_.overhead);
     located_ = false;
     return static_cast<ClientIndex>(place - clients_.begin());
   }
@@ -83,18 +107,14 @@ class Distributor {
 
   void publish(Frame frame) {
     invariant(!frame_ || frame.tick() > frame_.tick(), "frames are published at rising ticks");
-    const Frame previous = std::exchange(frame_, std::move(frame));
+    frame_ = std::move(frame);
     interest_.start(frame_.data());
     cache_.start(frame_.data());
     located_ = false;
     if (frame_.event_count() == 0) return;
     locate();
     for (const std::unique_ptr<ReplicatedClient>& client : clients_) {
-      if (!client) continue;
-      for (const Ref<Record>& event : frame_.data().events()) {
-        if (!interest_.may_hear(client->viewpoint, *event, previous ? &previous.data() : nullptr)) continue;
-        client->events.push(frame_.tick(), event);
-      }
+      if (client) queue_events(*client);
     }
   }
 
@@ -105,6 +125,7 @@ class Distributor {
  private:
   Desk& desk(std::size_t hand) { return desks_.at(hand, *schema_, settings_); }
   void locate();
+  void queue_events(ReplicatedClient& client);
   void gather_near();
   void choose_mode(ReplicatedClient& client, Instant now);
   void prepare(ReplicatedClient& client, Instant now);
@@ -134,12 +155,28 @@ void Distributor::locate() {
   }
 }
 
+void Distributor::queue_events(ReplicatedClient& client) {
+  const FrameData& frame = frame_.data();
+  const IsListed listed = client.is_listed();
+  const ProgressOf progress = client.progress_in(frame);
+  std::span<const Subjects::Entry> rest =
+      frame.subjects ? frame.subjects->entries() : std::span<const Subjects::Entry>();
+  for (std::uint32_t index = 0; index < frame.event_count; ++index) {
+    std::size_t links = 0;
+    while (links < rest.size() && rest[links].event == index) ++links;
+    const Ref<Record>& event = frame.events()[index];
+    if (interest_.may_hear(client.viewpoint, listed, *event, rest.first(links)))
+      client.events.push(*schema_, frame.tick, event, progress);
+    rest = rest.subspan(links);
+  }
+}
+
 void Distributor::gather_near() {
   if (std::exchange(gathered_, true)) return;
   spheres_.clear();
   for (const std::unique_ptr<ReplicatedClient>& client : clients_) {
     if (!client || !client->viewpoint.limited) continue;
-    spheres_.insert(spheres_.end(), client->viewpoint.spheres.begin(), client->viewpoint.spheres.end());
+    spheres_.insert(spheres_.end(), client->viewpoint.outer_spheres.begin(), client->viewpoint.outer_spheres.end());
   }
   interest_.gather_near(spheres_, crew_);
 }
@@ -149,7 +186,7 @@ void Distributor::choose_mode(ReplicatedClient& client, Instant now) {
   if (!client.delivery.started()) client.affordability.guess(frame_.data(), budget);
   const bool changing_over = client.delivery.mode() == Delivery::Mode::list_and_blocks;
   const std::size_t bytes = (client.blocks.demand() + (changing_over ? 0 : client.list.bits())) / 8;
-  const std::size_t headers = (bytes / settings_.max_payload + 1) * (settings_.overhead + envelope_bytes);
+  const std::size_t headers = (bytes / client.max_payload + 1) * (settings_.overhead + envelope_bytes);
   const double needed = bytes == 0 ? 0 : static_cast<double>(bytes + headers);
   client.affordability.measure(now, budget, needed, client.list.cut_short());
 
@@ -167,12 +204,14 @@ void Distributor::prepare(ReplicatedClient& client, Instant now) {
 
 void Distributor::write_changes(ReplicatedClient& client, Desk& desk) {
   const Viewpoint& viewpoint = client.viewpoint;
-  const ListTurn turn{frame_.data(), interest_, viewpoint, desk.work, desk.out};
-  client.events.write(frame_.tick(), desk.work.encoded, desk.out);
+  const ListTurn turn{frame_.data(), interest_, viewpoint, desk.work, desk.out, desk.awaited};
   client.list.update(turn,
-                     client.delivery.lists_public_entities() ? interest_.list_visible(viewpoint, desk.listing)
-                                                             : interest_.list_private(viewpoint, desk.listing),
+                     client.delivery.lists_public_entities()
+                         ? interest_.list_visible(viewpoint, client.is_listed(), desk.listing)
+                         : interest_.list_private(viewpoint, desk.listing),
                      client.delivery.sends_blocks());
+  client.events.review(*schema_, client.progress_in(frame_.data()), desk.awaited);
+  client.events.write(frame_.tick(), desk.work.encoded, desk.out);
   client.list.write(turn);
   if (client.delivery.sends_blocks()) client.blocks.write(frame_.data(), clients_.size(), cache_, desk.out);
 }
@@ -182,8 +221,8 @@ std::span<const ByteView> Distributor::write(ReplicatedClient& client, Instant n
   forget_retired(client);
   Outgoing& out = desk.out;
   bool speaks = now >= client.heartbeat_due;
-  const bool may_send =
-      out.begin(client.link, now, {frame_.tick(), note, client.delivery.complete(), client.delivery.no_blocks()});
+  const bool may_send = out.begin(client.link, client.max_payload, now,
+                                  {frame_.tick(), note, client.delivery.complete(), client.delivery.no_blocks()});
   if (may_send && !client.link.silent(now)) {
     write_changes(client, desk);
     speaks |= out.has_sent() || client.lingering > 0;
@@ -268,7 +307,9 @@ Replicator::Replicator(SharedSchema schema, ReplicatorSettings settings, Crew& c
     : state_(std::make_unique<State>(std::move(schema), settings, crew)) {}
 Replicator::~Replicator() = default;
 
-ClientIndex Replicator::add_client(std::uint32_t budget_kbit) { return state_->add(budget_kbit); }
+ClientIndex Replicator::add_client(std::uint32_t budget_kbit, std::size_t payload) {
+  return state_->add(budget_kbit, payload);
+}
 void Replicator::remove_client(ClientIndex client) { state_->at(client).reset(); }
 void Replicator::publish(Frame frame) { state_->publish(std::move(frame)); }
 void Replicator::charge(ClientIndex client, std::size_t bytes) { state_->at(client)->link.budget.spend(bytes); }

@@ -57,8 +57,9 @@ class Replicator {
   Replicator& operator=(const Replicator&) = delete;
 
   /// `budget_kbit` is the most that it is sent in any second, headers included. 0 means no limit and no backing off;
-  /// other values are raised to `min_budget_kbit`. Pair each new client with a new Replica.
-  ClientIndex add_client(std::uint32_t budget_kbit = 0);
+  /// other values are raised to `min_budget_kbit`. `payload` lowers that of the settings for this client. Pair each
+  /// new client with a new Replica.
+  ClientIndex add_client(std::uint32_t budget_kbit = 0, std::size_t payload = SIZE_MAX);
   void remove_client(ClientIndex client);
 
   /// The avatars of its seats, which decide what it owns, its teams and its view. None makes it a spectator. Set

@@ -61,7 +61,7 @@ class LiveRoom final : public Room {
   void add_observer(std::shared_ptr<RoomObserver> observer) override { observers_.push_back(std::move(observer)); }
   void on_notice(std::function<void(const RoomNotice&)> listener) override { listener_ = std::move(listener); }
 
-  void admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) override;
+  void admit(ConnectionId connection, const Hello& hello, const ClientPath& path, Instant now) override;
   void handle(const ConnectionEvent& event) override;
   Status step(Instant due) override;
 
@@ -128,7 +128,7 @@ Status LiveRoom::prepare_content() {
   return {};
 }
 
-void LiveRoom::admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) {
+void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientPath& path, Instant now) {
   now_ = std::max(now_, now);
   if (closed_) return refuse(connection, hello, *closed_);
   if (!settings_.password.empty() && !same_secret(hello.password, settings_.password)) {
@@ -143,7 +143,7 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, bool loopback,
 
   clients_.try_emplace(connection, RoomParts{*simulation_, sink_, replicator_, seats_, tick_rate()}, connection, hello,
                        claim.value_or(SeatClaim{token_hash}),
-                       settings_.budget_kilobits.value_or(loopback ? 0 : default_budget_kilobits),
+                       settings_.budget_kilobits.value_or(path.loopback ? 0 : default_budget_kilobits), path.payload,
                        hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
   const Welcome welcome{.epoch = epoch_,
                         .game = std::string(simulation_->definition().name),

@@ -34,6 +34,12 @@ struct RoomNotice {
   Ending ending;  ///< For `refused` and `ended`, after which the room no longer knows the connection.
 };
 
+/// What a room needs to know of the way to a client.
+struct ClientPath {
+  bool loopback = false;
+  std::size_t payload = max_payload;
+};
+
 class Room {
  public:
   /// `sink` must outlive the room. If `simulation` was loaded from a save, its seats become absent, and `claims` from
@@ -46,7 +52,7 @@ class Room {
   virtual void on_notice(std::function<void(const RoomNotice&)> listener) = 0;
 
   /// Welcomes or refuses a connection whose first message passed read_hello().
-  virtual void admit(ConnectionId connection, const Hello& hello, bool loopback, Instant now) = 0;
+  virtual void admit(ConnectionId connection, const Hello& hello, const ClientPath& path, Instant now) = 0;
   /// A later message, or a disconnection. Events of connections that the room does not know are ignored.
   virtual void handle(const ConnectionEvent& event) = 0;
   /// Runs one tick and sends its snapshots. `due` is when it should have begun, on the clock of the events.

@@ -16,12 +16,13 @@ constexpr int spare_packets_per_second = 240;
 }  // namespace
 
 RoomClient::RoomClient(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
-                       int budget_kilobits, ByteView content)
+                       int budget_kilobits, std::size_t payload, ByteView content)
     : room_(room),
       connection_(connection),
       name_(hello.name),
       spectator_(hello.spectate),
       budget_kilobits_(budget_kilobits),
+      payload_(payload),
       upload_(content, budget_kilobits, room.tick_rate),
       claim_(claim),
       seat_requests_(seat_requests_per_second),
@@ -77,7 +78,7 @@ Status RoomClient::read_packet(ByteView bytes, Instant arrival) {
 }
 
 void RoomClient::start_playing() {
-  replica_ = room_.replicator.add_client(static_cast<std::uint32_t>(budget_kilobits_));
+  replica_ = room_.replicator.add_client(static_cast<std::uint32_t>(budget_kilobits_), payload_);
   for (SeatId& seat : claim_.seats) {
     // The game may have destroyed an avatar meanwhile. Its player then starts afresh.
     if (!room_.simulation.avatar(seat)) room_.seats.leave(std::exchange(seat, SeatId::none));

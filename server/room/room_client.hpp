@@ -26,7 +26,7 @@ class RoomClient {
  public:
   /// `claim` has the connection's token, and any absent seats that it came back to.
   RoomClient(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
-             int budget_kilobits, ByteView content);
+             int budget_kilobits, std::size_t payload, ByteView content);
   ~RoomClient();
   RoomClient(const RoomClient&) = delete;
   RoomClient& operator=(const RoomClient&) = delete;
@@ -58,6 +58,7 @@ class RoomClient {
   std::string name_;
   bool spectator_;
   int budget_kilobits_;
+  std::size_t payload_;
   Upload upload_;
   std::optional<ClientIndex> replica_;
 

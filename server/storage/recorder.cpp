@@ -1,114 +1,153 @@
 #include "storage/recorder.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "base/text.hpp"
+#include "base/catching.hpp"
 #include "recording/writer.hpp"
-#include "storage/match_files.hpp"
-#include "storage/recording_folder.hpp"
 #include "room/room.hpp"
+#include "storage/match_files.hpp"
 
 namespace tickhall::detail {
 namespace {
 
 /// Waiting frames are weighed as their entities plus this, which bounds both their memory and their number.
 constexpr std::uint64_t weight_of_a_tick = 2'000;
+constexpr std::uint64_t bytes_per_weight = 4;
 constexpr std::uint64_t heaviest_run = 1'000'000;
 constexpr std::uint64_t heaviest_backlog = 12'000'000;
+constexpr std::uint64_t heaviest_backlog_of_all_rooms = 60'000'000;
+/// Each try costs a checkpoint, so after failures they come further apart.
+constexpr int most_seconds_between_tries = 4;
 
-/// The half of a recorder that lives on the worker's thread.
-class RecordingFiles {
- public:
-  RecordingFiles(RecorderSettings settings, DiskWorker& worker) : settings_(std::move(settings)), worker_(worker) {}
-
-  void start(RecordingHeader header, Tick tick, ByteView checkpoint) {
-    if (status.failed) return;
-    header.build = this_build();
-    name_.emplace(settings_.folder, header, tick);
-    prune();
-    Result<RecordingWriter> created = RecordingWriter::create(name_->path(), header, tick, checkpoint);
-    if (!created) return stop(created.error());
-    writer_.emplace(*std::move(created));
-    ++status.files;
-    file_bytes = 0;
-    worker_.log(DiskWorker::Severity::note, "recording to " + quote(name_->path().generic_string()));
+/// What a recorder shares with its jobs, which may outlive it.
+struct RecorderShare {
+  /// One line when recording stops, and none for the tries that fail after it.
+  void stop(const Log& log, const std::string& cause) {
+    ++status.failures;
+    if (!status.stopped.exchange(true))
+      log.warning("recording has stopped and the match goes on", {{"room", room}, {"cause", cause}});
   }
 
+  std::string room;
+  RecorderStatus status;
+  std::atomic<std::uint64_t> backlog = 0;
+};
+
+/// One file. Its methods run on the recordings' thread.
+class RecordingFile {
+ public:
+  RecordingFile(Recordings& recordings, std::shared_ptr<RecorderShare> share, RecordingHeader header, Tick tick,
+                Bytes checkpoint)
+      : recordings_(recordings),
+        share_(std::move(share)),
+        header_(std::move(header)),
+        tick_(tick),
+        checkpoint_(std::move(checkpoint)) {}
+
   void append(TickRun run, std::span<const Frame> frames) {
-    if (writer_) account(writer_->append(std::move(run), frames));
+    attempt([&] {
+      Status status = writer_ ? Status() : begin();
+      if (status) status = writer_->append(std::move(run), frames);
+      return status ? write() : status;
+    });
   }
 
   void close(std::string failure, TickRun failed_tick) {
-    if (writer_) account(writer_->close(std::move(failure), std::move(failed_tick)));
-    if (writer_) prune();
-    writer_.reset();
-    name_.reset();
+    attempt([&] {
+      const Status status = writer_->close(std::move(failure), std::move(failed_tick));
+      return status ? write() : status;
+    });
+    end();
   }
 
-  RecorderStatus status;
-  std::atomic<std::uint64_t> file_bytes = 0;
-  std::atomic<std::uint64_t> backlog = 0;
+  std::atomic<bool> broken = false;
+  std::atomic<std::uint64_t> head_bytes = 0;  ///< Those before the first tick.
+  std::atomic<std::uint64_t> bytes = 0;
 
  private:
-  void account(const Status& written) {
-    if (!written) return stop(written.error());
-    status.bytes += writer_->size() - file_bytes.exchange(writer_->size());
-    if (status.bytes - pruned_at_ > headroom() / 2) prune();
+  void attempt(const auto& action) {
+    if (broken) return;
+    const Status status = catching(action);
+    if (status) return;
+    end();
+    share_->stop(recordings_.log(), status.error().message);
+    broken = true;
   }
 
-  /// Pruning leaves this much of the cap free, so that it need not run for each chunk.
-  std::uint64_t headroom() const { return settings_.folder_bytes / 16; }
+  Status begin() {
+    header_.build = this_build();
+    Result<RecordingWriter> created = RecordingWriter::create(header_, tick_, std::exchange(checkpoint_, {}));
+    if (!created) return created.error();
+    header_ = {.room = header_.room, .started = header_.started};
+    head_bytes = writer_.emplace(*std::move(created)).size();
+    return {};
+  }
 
-  void prune() {
-    pruned_at_ = status.bytes;
-    if (settings_.folder_bytes == 0) return;
-    for (const std::filesystem::path& path : prune_recordings(settings_.folder, settings_.folder_bytes - headroom())) {
-      worker_.log(DiskWorker::Severity::note,
-                  fmt::format("removed {} to stay under the limit for recordings", quote(path.generic_string())));
+  Status write() {
+    const Bytes chunks = writer_->take();
+    if (path_.empty()) {
+      const Result<std::filesystem::path> created = recordings_.create(header_, tick_, chunks);
+      if (!created) return created.error();
+      path_ = *created;
+      share_->status.stopped = false;
+      recordings_.log().info("recording to " + quote(path_.generic_string()));
+    } else if (Status status = recordings_.append(path_, chunks); !status) {
+      return status;
     }
+    bytes += chunks.size();
+    share_->status.bytes += chunks.size();
+    return {};
   }
 
-  void stop(const Error& cause) {
-    worker_.log(DiskWorker::Severity::problem, "recording has stopped and the match goes on: " + cause.message);
-    status.failed = true;
+  void end() {
+    if (!path_.empty()) recordings_.end(std::exchange(path_, {}));
     writer_.reset();
-    name_.reset();
   }
 
-  RecorderSettings settings_;
-  DiskWorker& worker_;
-  std::optional<OpenRecording> name_;
+  Recordings& recordings_;
+  std::shared_ptr<RecorderShare> share_;
+  RecordingHeader header_;
+  Tick tick_;
+  Bytes checkpoint_;
   std::optional<RecordingWriter> writer_;
-  std::uint64_t pruned_at_ = 0;
+  std::filesystem::path path_;
 };
 
 class RoomRecorder final : public Recorder {
  public:
-  RoomRecorder(RecorderSettings settings, std::shared_ptr<DiskWorker> worker)
-      : settings_(std::move(settings)),
-        worker_(std::move(worker)),
-        files_(std::make_shared<RecordingFiles>(settings_, *worker_)) {
-    // Whole files are pruned, so each must be a small part of the cap.
-    if (settings_.folder_bytes != 0) settings_.file_bytes = std::min(settings_.file_bytes, settings_.folder_bytes / 4);
-  }
+  RoomRecorder(Recordings& recordings, const RecorderSettings& settings)
+      : recordings_(recordings), settings_(settings) {}
   ~RoomRecorder() override { finish(); }
+  RoomRecorder(const RoomRecorder&) = delete;
+  RoomRecorder& operator=(const RoomRecorder&) = delete;
 
-  const RecorderStatus& status() const override { return files_->status; }
+  const RecorderStatus& status() const override { return share_->status; }
 
   void before_step(Room& room, TickInput& input) override {
-    const Simulation& simulation = room.simulation();
-    if (files_->backlog > heaviest_backlog) catch_up();
-    const bool too_long =
-        simulation.tick() - started_ >= settings_.file_length.count() * simulation.settings().tick_rate;
-    const bool too_large = files_->status.files == files_started_ && files_->file_bytes >= settings_.file_bytes;
-    if (too_long || too_large || files_->status.failed) finish();
-    if (recording_ || files_->status.failed || (behind_ && files_->backlog != 0)) return;
+    const Tick tick = room.simulation().tick();
+    const std::int64_t second = room.simulation().settings().tick_rate;
+    if (share_->room.empty()) share_->room = room.settings().name;
+    if (settings_.wait_for_disk && is_behind()) recordings_.drain();
+
+    if (file_ && file_->broken) {
+      failed_tries_ = file_->bytes == 0 ? std::min(failed_tries_ + 1, most_seconds_between_tries) : 1;
+      next_try_ = tick + failed_tries_ * second;
+      finish();
+    } else if (!paused_ && is_behind()) {
+      finish();
+      paused_ = true;
+      share_->stop(recordings_.log(), "the disk is too slow");
+    } else if (file_ && (tick - started_ >= settings_.file_length.count() * second || is_full())) {
+      finish();
+    }
+    if (paused_ && share_->backlog == 0 && recordings_.backlog() <= heaviest_backlog_of_all_rooms / 2) paused_ = false;
+    if (file_ || paused_ || tick < next_try_) return;
     start(room);
     input.events.push_back({OutsideEvent::Kind::rebuild});
   }
 
   void after_step(Room& room, const TickInput& input) override {
-    if (!recording_) return;
+    if (!file_) return;
     add(room, input);
     // Half a second, so that a crash loses less than one.
     if (std::ssize(frames_) * 2 >= room.simulation().settings().tick_rate || weight_ >= heaviest_run) flush();
@@ -122,15 +161,18 @@ class RoomRecorder final : public Recorder {
 
   void on_shut_down(Room& /*room*/) override { finish(); }
 
+  void rest() override { recordings_.is_capped() ? finish() : flush(); }
+
   void flush() override {
     if (frames_.empty()) return;
     const std::size_t ticks = frames_.size();
     const std::size_t inputs = run_.inputs.size();
-    files_->backlog += weight_;
-    worker_->post([files = files_, run = std::exchange(run_, {}), frames = std::exchange(frames_, {}),
-                   weight = std::exchange(weight_, 0)]() mutable {
-      files->append(std::move(run), frames);
-      files->backlog -= weight;
+    const std::uint64_t weight = std::exchange(weight_, 0);
+    share_->backlog += weight;
+    recordings_.post(weight, [file = file_, share = share_, weight, run = std::exchange(run_, {}),
+                              frames = std::exchange(frames_, {})]() mutable {
+      file->append(std::move(run), frames);
+      share->backlog -= weight;
     });
     frames_.reserve(ticks);
     run_.entries.reserve(ticks);
@@ -138,17 +180,25 @@ class RoomRecorder final : public Recorder {
   }
 
  private:
+  bool is_behind() const {
+    return share_->backlog > heaviest_backlog || recordings_.backlog() > heaviest_backlog_of_all_rooms;
+  }
+
+  /// However small its share of the cap, a file holds as much play as it spends on its start.
+  bool is_full() const {
+    const std::uint64_t bytes = file_->bytes;
+    return bytes >= settings_.file_bytes || bytes > std::max(recordings_.share(), 2 * file_->head_bytes);
+  }
+
   void start(Room& room) {
     Simulation& simulation = room.simulation();
     RecordingHeader header = describe_match(simulation, room.settings().name);
     header.descriptors.assign(room.descriptor_bytes().begin(), room.descriptor_bytes().end());
     header.assets.assign(room.asset_bytes().begin(), room.asset_bytes().end());
     started_ = simulation.tick();
-    worker_->post([files = files_, header = std::move(header), tick = started_,
-                   checkpoint = simulation.save()]() mutable { files->start(std::move(header), tick, checkpoint); });
-    ++files_started_;
-    recording_ = true;
-    behind_ = false;
+    Bytes checkpoint = simulation.save();
+    weight_ = std::min((header.assets.size() + checkpoint.size()) / bytes_per_weight, heaviest_run / 2);
+    file_ = std::make_shared<RecordingFile>(recordings_, share_, std::move(header), started_, std::move(checkpoint));
     add(room, {});
   }
 
@@ -159,29 +209,20 @@ class RoomRecorder final : public Recorder {
     weight_ += frames_.emplace_back(room.frame()).entity_count() + weight_of_a_tick;
   }
 
-  void catch_up() {
-    if (settings_.wait_for_disk) return worker_->drain();
-    if (recording_)
-      worker_->log(DiskWorker::Severity::problem,
-                   "the disk is too slow for the recording, which pauses until it has caught up");
-    finish();
-    behind_ = true;
-  }
-
   void finish(std::string failure = {}, TickRun failed_tick = {}) {
-    if (!std::exchange(recording_, false)) return;
+    if (!file_) return;
     flush();
-    worker_->post([files = files_, failure = std::move(failure), failed_tick = std::move(failed_tick)] {
-      files->close(failure, failed_tick);
-    });
+    recordings_.post(weight_of_a_tick, [file = std::exchange(file_, nullptr), failure = std::move(failure),
+                                        failed_tick = std::move(failed_tick)] { file->close(failure, failed_tick); });
   }
 
+  Recordings& recordings_;
   RecorderSettings settings_;
-  std::shared_ptr<DiskWorker> worker_;
-  std::shared_ptr<RecordingFiles> files_;
-  bool recording_ = false;
-  bool behind_ = false;
-  std::uint64_t files_started_ = 0;
+  std::shared_ptr<RecorderShare> share_ = std::make_shared<RecorderShare>();
+  std::shared_ptr<RecordingFile> file_;  ///< None between files.
+  bool paused_ = false;
+  int failed_tries_ = 0;
+  Tick next_try_;
   Tick started_;
   Tick last_;
   TickRun run_;
@@ -191,9 +232,8 @@ class RoomRecorder final : public Recorder {
 
 }  // namespace
 
-Result<std::shared_ptr<Recorder>> Recorder::create(RecorderSettings settings, std::shared_ptr<DiskWorker> worker) {
-  if (const Status ready = prepare_folder(settings.folder); !ready) return ready.error();
-  return std::shared_ptr<Recorder>(std::make_shared<RoomRecorder>(std::move(settings), std::move(worker)));
+std::shared_ptr<Recorder> Recorder::create(Recordings& recordings, const RecorderSettings& settings) {
+  return std::make_shared<RoomRecorder>(recordings, settings);
 }
 
 }  // namespace tickhall::detail

@@ -1,55 +1,40 @@
-// Saves a room every few seconds and when it shuts down, and brings it back at the next start.
+// Decides when a room is saved: every few seconds of play, when it falls asleep, and when it shuts down.
 #pragma once
 
-#include <atomic>
-#include <chrono>
-#include <filesystem>
-#include <memory>
-#include <vector>
-
-#include "game/simulation.hpp"
-#include "storage/disk_worker.hpp"
 #include "room/observer.hpp"
-#include "room/settings.hpp"
+#include "storage/resume.hpp"
+#include "storage/saves.hpp"
 
 namespace tickhall::detail {
 
-struct SaveSettings {
-  std::filesystem::path folder;
-  std::string room = "main";
-  std::chrono::seconds interval{5};
-};
-
-struct ResumedMatch {
-  std::unique_ptr<Simulation> simulation;
-  std::vector<SeatClaim> claims;  ///< For Room::create.
-  bool from_save = false;
-};
-
-/// Use in place of Simulation::create. It loads the room's newest intact save, if there is one. A damaged save is
-/// renamed and kept, and so is one of another game, level or options; the log says so. Fails if the folder cannot be
-/// written, or a save cannot be opened or is of a later format.
-Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSettings& match, const SaveSettings& settings,
-                                  const DiskWorker::Log& log);
-
-/// Deletes a room's saves, but none that was set aside: for a room that is closed for good. Post it to the worker.
-void remove_saves(const SaveSettings& settings);
-
-/// Readable from any thread.
-struct SaverStatus {
-  std::atomic<std::uint64_t> saves = 0;
-  std::atomic<std::uint64_t> failures = 0;
-};
-
-class Saver : public RoomObserver {
+/// Call it between steps, on the room's thread. It never waits for the disk.
+class Saver final : public RoomObserver {
  public:
-  static std::shared_ptr<Saver> create(SaveSettings settings, std::shared_ptr<DiskWorker> worker);
+  /// Make it before `match` gives its simulation to the room. `saves` must outlive its use.
+  Saver(Saves& saves, const SavePlace& place, std::chrono::seconds interval, const ResumedMatch& match);
 
-  virtual const SaverStatus& status() const = 0;
+  void after_step(Room& room, const TickInput& input) override;
+  void on_shut_down(Room& room) override { save(room); }
 
-  /// Between steps, on the room's thread: for the admin API, and for a room that is going to sleep.
-  /// `done`, if given, is called on the worker's thread.
-  virtual void save_now(Room& room, std::function<void(const Status&)> done = {}) = 0;
+  /// Writes nothing if the disk has the room as it is.
+  void save(Room& room);
+  /// Writes in any case. `done` is called on another thread.
+  void save_now(Room& room, Saves::Done done) { submit(room, Saves::News::play, std::move(done)); }
+  /// For a sleeping room, now and then: writes its save again if that has vanished.
+  void audit(Room& room);
+
+  SaveStatus status() const { return saves_.status(*slot_); }
+
+ private:
+  void submit(Room& room, Saves::News news, Saves::Done done = {});
+
+  Saves& saves_;
+  std::shared_ptr<Saves::Slot> slot_;
+  std::string room_;
+  std::chrono::seconds interval_;
+  bool has_save_;
+  Tick saved_tick_;
+  std::vector<SeatClaim> saved_claims_;
 };
 
 }  // namespace tickhall::detail

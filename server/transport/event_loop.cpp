@@ -1,44 +1,16 @@
 #include "transport/event_loop.hpp"
 
-#include <array>
 #include <atomic>
 #include <list>
 
-#include <asio/executor_work_guard.hpp>
-#include <asio/io_context.hpp>
-#include <asio/post.hpp>
-#include <asio/steady_timer.hpp>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 
-#include <tickhall/error.hpp>
+#include "transport/recycled.hpp"
 
 namespace tickhall::detail {
-namespace {
-
-/// Room for the one wake that can be under way. Otherwise each would be allocated on a room's thread and freed on the
-/// loop's, past Asio's recycling.
-struct alignas(std::max_align_t) WakeSpace {
-  std::array<std::byte, 256> bytes;
-};
-
-template <class T>
-struct WakeAllocator {
-  using value_type = T;
-
-  explicit WakeAllocator(WakeSpace& only) : space(&only) {}
-  template <class Other>
-  explicit(false) WakeAllocator(const WakeAllocator<Other>& other) : space(other.space) {}
-
-  T* allocate(std::size_t count) {
-    invariant(count * sizeof(T) <= sizeof(WakeSpace), "a wake fits its space");
-    return reinterpret_cast<T*>(space);
-  }
-  void deallocate(T* /*memory*/, std::size_t /*count*/) {}
-  friend bool operator==(WakeAllocator, WakeAllocator) = default;
-
-  WakeSpace* space;
-};
-
-}  // namespace
 
 struct EventLoop::State {
   using Executor = asio::io_context::executor_type;
@@ -51,11 +23,11 @@ struct EventLoop::State {
 
   void wait_for(Timer& timer, Duration delay) {
     timer.timer.expires_after(delay);
-    timer.timer.async_wait([this, &timer, delay](const std::error_code& cancelled) {
+    timer.timer.async_wait(Recycled{[this, &timer, delay](const boost::system::error_code& cancelled) {
       if (cancelled) return;
       timer.action();
       if (timer.repeats) wait_for(timer, delay);
-    });
+    }});
   }
 
   void add_timer(Duration delay, Action action, bool repeats) {
@@ -63,21 +35,6 @@ struct EventLoop::State {
     wait_for(timers.back(), delay);
   }
 
-  struct Wake {
-    using allocator_type = WakeAllocator<std::byte>;
-
-    allocator_type get_allocator() const { return allocator_type(state->wake_space); }
-
-    /// Asio is done with the space before it calls this.
-    void operator()() const {
-      state->waking.exchange(false);
-      state->wake_action();
-    }
-
-    State* state;
-  };
-
-  WakeSpace wake_space;
   std::atomic<bool> waking = false;
   asio::io_context context{1};
   asio::executor_work_guard<Executor> keep_running{context.get_executor()};
@@ -98,7 +55,11 @@ void EventLoop::every(Duration period, Action action) { state_->add_timer(period
 void EventLoop::on_wake(Action action) { state_->wake_action = std::move(action); }
 
 void EventLoop::wake() {
-  if (!state_->waking.exchange(true)) asio::post(state_->context, State::Wake{state_.get()});
+  if (state_->waking.exchange(true)) return;
+  asio::post(state_->context, Recycled{[&state = *state_] {
+               state.waking.exchange(false);
+               state.wake_action();
+             }});
 }
 
 void EventLoop::post(Action action) { asio::post(state_->context, std::move(action)); }

@@ -5,10 +5,7 @@
 #include <memory>
 
 #include "base/clock.hpp"
-
-namespace asio {
-class io_context;
-}
+#include "transport/asio.hpp"
 
 namespace tickhall::detail {
 

@@ -1,9 +1,10 @@
 #include "transport/gateway.hpp"
 
-#include <asio/io_context.hpp>
-#include <asio/steady_timer.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include "net/server_core.hpp"
+#include "transport/recycled.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -64,9 +65,9 @@ class AsioGateway final : public Gateway, DatagramPort {
 
   /// A handler that was already queued when the server stopped must not touch it.
   auto while_running(void (AsioGateway::*step)()) {
-    return [this, step, running = std::weak_ptr(running_)](const asio::error_code&) {
+    return Recycled{[this, step, running = std::weak_ptr(running_)](const boost::system::error_code&) {
       if (!running.expired()) (this->*step)();
-    };
+    }};
   }
 
   void stop_waiting() {

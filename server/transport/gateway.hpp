@@ -8,11 +8,8 @@
 #include "net/discovery.hpp"
 #include "net/identity.hpp"
 #include "net/server_limits.hpp"
+#include "transport/asio.hpp"
 #include "transport/listening_transport.hpp"
-
-namespace asio {
-class io_context;
-}
 
 namespace tickhall::detail {
 

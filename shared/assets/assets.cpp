@@ -4,34 +4,17 @@
 
 #include <tickhall/assets.hpp>
 
-#include "assets/pack.hpp"
+#include "assets/adding.hpp"
 #include "assets/png.hpp"
-#include "assets/wav.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace tickhall {
 namespace {
 
-/// Larger than the blob's limit, because a WAV file shrinks when its channels are mixed.
-constexpr std::size_t max_file_bytes = std::size_t{128} << 20;
-
-[[noreturn]] void refuse_asset(std::string_view name, const std::string& cause) {
-  throw UsageError("asset " + detail::quote(name) + ": " + cause);
-}
-
-template <class T>
-T or_refuse(std::string_view name, Result<T> result) {
-  if (!result) refuse_asset(name, result.error().message);
-  return *std::move(result);
-}
-
-AssetId keep(detail::AssetPack& pack, std::string_view name, decltype(detail::Asset::content) content) {
-  if (const Status added = pack.add({std::string(name), std::move(content)}); !added) {
-    throw UsageError(added.error().message);
-  }
-  return AssetId(name);
-}
+using detail::keep_asset;
+using detail::or_refuse_asset;
+using detail::refuse_asset;
 
 /// Frames go in one row while that fits, and else in the fewest rows that they fill evenly.
 ImageOptions grid_for(int frames, int frame_width) {
@@ -60,13 +43,13 @@ Assets& Assets::operator=(Assets&&) noexcept = default;
 Assets::~Assets() = default;
 
 AssetId Assets::add_image(std::string_view name, const std::string& png_file, const ImageOptions& options) {
-  return add_image(name, or_refuse(name, detail::read_file(png_file, max_file_bytes)), options);
+  return add_image(name, or_refuse_asset(name, detail::read_file(png_file, detail::max_asset_file_bytes)), options);
 }
 
 AssetId Assets::add_image(std::string_view name, ByteView png, const ImageOptions& options) {
-  detail::PngOutline outline = or_refuse(name, detail::outline_png(png, detail::max_image_side));
-  return keep(*pack_, name,
-              detail::ImageAsset{outline.width, outline.height, options, true, std::move(outline.essentials)});
+  detail::PngOutline outline = or_refuse_asset(name, detail::outline_png(png, detail::max_image_side));
+  return keep_asset(*pack_, name,
+                    detail::ImageAsset{outline.width, outline.height, options, true, std::move(outline.essentials)});
 }
 
 AssetId Assets::add_pixel_art(std::string_view name, const std::vector<Ink>& palette,
@@ -90,15 +73,7 @@ AssetId Assets::add_pixel_art(std::string_view name, const std::vector<Ink>& pal
       paint_row(name, row, palette, &image.data[(y++ * image.width + left) * 4]);
     }
   }
-  return keep(*pack_, name, std::move(image));
-}
-
-AssetId Assets::add_sound(std::string_view name, const std::string& wav_file) {
-  return add_sound(name, or_refuse(name, detail::read_file(wav_file, max_file_bytes)));
-}
-
-AssetId Assets::add_sound(std::string_view name, ByteView wav) {
-  return keep(*pack_, name, or_refuse(name, detail::read_wav(wav)));
+  return keep_asset(*pack_, name, std::move(image));
 }
 
 AssetId Assets::add_synth(std::string_view name, const std::vector<Note>& notes) { return add_tune(name, {notes}); }
@@ -109,7 +84,7 @@ AssetId Assets::add_tune(std::string_view name, const std::vector<std::vector<No
   if (seconds == 0) {
     for (const Note& note : sound.notes) sound.seconds = std::max(sound.seconds, note.start + note.seconds);
   }
-  return keep(*pack_, name, std::move(sound));
+  return keep_asset(*pack_, name, std::move(sound));
 }
 
 AssetId Assets::add_model(std::string_view name, const std::vector<Part>& parts) {
@@ -122,10 +97,10 @@ AssetId Assets::add_model(std::string_view name, const std::vector<Part>& parts)
     part.rotation *= Vec3{1, -1, -1};
     model.parts.push_back(part);
   }
-  return keep(*pack_, name, std::move(model));
+  return keep_asset(*pack_, name, std::move(model));
 }
 
-AssetId Assets::add_clip(std::string_view name, const Clip& clip) { return keep(*pack_, name, clip); }
+AssetId Assets::add_clip(std::string_view name, const Clip& clip) { return keep_asset(*pack_, name, clip); }
 
 bool Assets::contains(AssetId asset) const { return pack_->assets.contains(asset.hash); }
 

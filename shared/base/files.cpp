@@ -13,8 +13,6 @@
 namespace tickhall::detail {
 namespace {
 
-using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
-
 bool write_all(std::FILE* file, ByteView bytes) {
   return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) && std::fflush(file) == 0;
 }
@@ -26,15 +24,18 @@ Error file_error(std::string_view verb, const std::filesystem::path& path, std::
 }
 
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
-  const File file(std::fopen(path.string().c_str(), "rb"));
-  if (!file) return file_error("read", path);
+  const OpenFile file(std::fopen(path.string().c_str(), "rb"));
+  return file ? read_rest(file.get(), path, max_bytes) : file_error("read", path);
+}
+
+Result<Bytes> read_rest(std::FILE* file, const std::filesystem::path& path, std::size_t max_bytes) {
   constexpr std::size_t block = 64 * 1024;
   Bytes bytes;
   for (std::size_t got = block; got == block;) {
     const std::size_t before = bytes.size();
     bytes.resize(before + block);
-    got = std::fread(&bytes[before], 1, block, file.get());
-    if (std::ferror(file.get()) != 0) return file_error("read", path);
+    got = std::fread(&bytes[before], 1, block, file);
+    if (std::ferror(file) != 0) return file_error("read", path);
     bytes.resize(before + got);
     if (bytes.size() > max_bytes) {
       return Error{fmt::format("{} is larger than the limit of {} bytes", quote(path.generic_string()), max_bytes)};
@@ -50,7 +51,7 @@ Result<std::string> read_text_file(const std::filesystem::path& path, std::size_
 }
 
 Status write_file(const std::filesystem::path& path, ByteView bytes) {
-  const File file(std::fopen(path.string().c_str(), "wb"));
+  const OpenFile file(std::fopen(path.string().c_str(), "wb"));
   if (!file || !write_all(file.get(), bytes)) return file_error("write", path);
   return {};
 }
@@ -80,14 +81,16 @@ std::vector<std::filesystem::path> list_files(const std::filesystem::path& folde
   return files;
 }
 
-Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers) {
+Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers, Outlast outlast) {
   namespace fs = std::filesystem;
+  const bool synced = outlast == Outlast::power_cut;
   const fs::path partial = fs::path(path) += ".partial";
-  File file(std::fopen(partial.string().c_str(), "wb"));
+  OpenFile file(std::fopen(partial.string().c_str(), "wb"));
   if (!file) return file_error("write", path);
   std::error_code code;
   if (readers == Readers::owner_only) fs::permissions(partial, fs::perms::owner_read | fs::perms::owner_write, code);
-  if (!code && !(write_all(file.get(), bytes) && sync_to_disk(file.get()))) code = {errno, std::generic_category()};
+  if (!code && !(write_all(file.get(), bytes) && (!synced || sync_to_disk(file.get()))))
+    code = {errno, std::generic_category()};
   file.reset();
   if (!code) fs::rename(partial, path, code);
   if (code) {
@@ -95,7 +98,7 @@ Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers r
     fs::remove(partial, ignored);
     return file_error("write", path, code);
   }
-  sync_folder(path.has_parent_path() ? path.parent_path() : ".");
+  if (synced) sync_folder(path.has_parent_path() ? path.parent_path() : ".");
   return {};
 }
 

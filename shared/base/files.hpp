@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,6 +13,11 @@
 
 namespace tickhall::detail {
 
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+
 /// "cannot VERB PATH: CAUSE". By default the cause is that of the call that has just failed.
 Error file_error(std::string_view verb, const std::filesystem::path& path,
                  std::error_code code = {errno, std::generic_category()});
@@ -18,7 +25,10 @@ Error file_error(std::string_view verb, const std::filesystem::path& path,
 /// Refuses a file of more than `max_bytes` without reading past that.
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
-/// The same, passed through normalise_text.
+/// The same for a file that is open. `path` is for errors.
+Result<Bytes> read_rest(std::FILE* file, const std::filesystem::path& path, std::size_t max_bytes);
+
+/// read_file, passed through normalise_text.
 Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// For output that the user asked for by path, which may be a pipe or a device.
@@ -32,7 +42,11 @@ std::vector<std::filesystem::path> list_files(const std::filesystem::path& folde
 
 enum class Readers { anyone, owner_only };
 
-/// After a crash or a power cut, `path` holds either all of `bytes` or what it held before.
-Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers = Readers::anyone);
+enum class Outlast { power_cut, crash };
+
+/// After a crash, `path` holds either all of `bytes` or what it held before. To promise that for a power cut too, it
+/// waits for the disk.
+Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers = Readers::anyone,
+                    Outlast outlast = Outlast::power_cut);
 
 }  // namespace tickhall::detail

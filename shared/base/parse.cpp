@@ -38,6 +38,7 @@ Result<Number> parse_number(std::string_view text, Number low, Number high) {
 }
 
 template Result<int> parse_number(std::string_view, int, int);
+template Result<std::int64_t> parse_number(std::string_view, std::int64_t, std::int64_t);
 template Result<std::uint16_t> parse_number(std::string_view, std::uint16_t, std::uint16_t);
 template Result<std::uint32_t> parse_number(std::string_view, std::uint32_t, std::uint32_t);
 template Result<std::uint64_t> parse_number(std::string_view, std::uint64_t, std::uint64_t);

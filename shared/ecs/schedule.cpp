@@ -13,7 +13,21 @@ bool lists(const Range& range, const Item& item) {
   return std::find(range.begin(), range.end(), item) != range.end();
 }
 
+thread_local std::string_view running_name;
+
+/// A system may step a world of its own.
+struct RunningSystem {
+  explicit RunningSystem(std::string_view name) : outer(std::exchange(running_name, name)) {}
+  ~RunningSystem() { running_name = outer; }
+  RunningSystem(const RunningSystem&) = delete;
+  RunningSystem& operator=(const RunningSystem&) = delete;
+
+  std::string_view outer;
+};
+
 }  // namespace
+
+std::string_view running_system() { return running_name; }
 
 System::~System() = default;
 
@@ -130,6 +144,7 @@ std::span<System* const> Schedule::ordered() {
 }
 
 void Schedule::run(System& system) {
+  const RunningSystem running(system.info.name);
   for (const std::unique_ptr<Watch>& watch : system.watches) watch->collect(system.seen ? *system.seen : 0);
   const auto forget = [&] {
     for (const std::unique_ptr<Watch>& watch : system.watches) watch->clear();

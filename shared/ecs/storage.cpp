@@ -1,5 +1,6 @@
 // Storage's catalogue: types, tables, matches, watches and stamps. Rows are in storage_rows.cpp.
 #include <algorithm>
+#include <cstdio>
 #include <string>
 
 #include <tickhall/detail/storage.hpp>
@@ -168,6 +169,13 @@ void Storage::renumber_stamps() {
   }
   renumber(moment_.now);
   renumber(moment_.passed);
+}
+
+void Storage::warn(const std::string& mistake) {
+  if (std::ranges::count(warnings_, mistake) != 0) return;
+  warnings_.push_back(mistake);
+  if (warning_listener_) return warning_listener_(mistake);
+  std::fputs(("tickhall: warning: " + mistake + "\n").c_str(), stderr);
 }
 
 void Storage::reset(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_slots) {

@@ -167,6 +167,17 @@ void Storage::erase(Entity entity) {
   if (vacate(slot)) free_.push_back(entity.index());
 }
 
+void Storage::observe_destruction(std::shared_ptr<DestroyObserver> observer) {
+  std::erase_if(destroy_observers_, [](const auto& other) { return other.use_count() == 1; });
+  destroy_observers_.push_back(std::move(observer));
+}
+
+void Storage::tell_of_destruction(Entity entity) const {
+  for (const std::shared_ptr<DestroyObserver>& observer : destroy_observers_) {
+    if (observer.use_count() > 1) observer->destroying(entity);
+  }
+}
+
 void Doomed::apply_all(Storage& storage, std::span<const Doomed> all) {
   while (!all.empty()) all = all.subspan(storage.destroy_some(all));
 }
@@ -181,6 +192,10 @@ std::size_t Storage::destroy_some(std::span<const Doomed> doomed) {
   }
   require_no_walk();
   constexpr std::size_t most = 256;
+  for (std::size_t at = 0; !destroy_observers_.empty() && at < std::min(doomed.size(), most); ++at) {
+    if (const Slot* found = find(doomed[at].entity); found == nullptr || found->table != &table) break;
+    tell_of_destruction(doomed[at].entity);
+  }
   std::array<std::uint32_t, most> rows;
   std::array<std::uint32_t, most> freed;
   std::size_t count = 0;
@@ -217,6 +232,7 @@ inline Table& Storage::toggled(Table& from, TypeId type) {
 void Storage::destroy(Entity entity) {
   const Slot* slot = find(entity);
   if (slot == nullptr || slot->table->dead) return;
+  if (!destroy_observers_.empty()) tell_of_destruction(entity);
   if (!slot->table->has_state) return erase(entity);
   keep_only_state(entity, *slot->table);
 }

@@ -117,7 +117,9 @@ struct Block : Pooled {
   Tick reshaped_at;      ///< When an entity or a component last came or went.
   bool turning = false;  ///< Whether a public Rotation changed at `changed_at`.
   Mask restricted;       ///< Entities that are not for everyone.
-  Mask shown_to_team;    ///< Those of them that are for a team, and not only an owner.
+  Mask veiled;           ///< Those of them that are attached to such an entity.
+  Mask hidden_itself;    ///< Those that would be restricted without that.
+  Mask shown_to_team;    ///< Those of the last that are for a team, and not only an owner.
   Mask for_owner;        ///< Entities of which the owner sees more than everyone does.
   Mask for_team;         ///< The same for the team; a subset of `for_owner`.
   Mask anywhere;         ///< Entities that are sent at any distance.

@@ -5,6 +5,7 @@
 
 #include "frame/block.hpp"
 #include "frame/record.hpp"
+#include "frame/standing.hpp"
 
 namespace tickhall::detail::codec {
 
@@ -23,6 +24,7 @@ struct FrameData : Pooled {
   // The rest is set only in captured frames.
   std::uint32_t changing_rows = 0;  ///< Entities in the blocks that changed in this tick.
   Tick claims_changed_at;           ///< When an entity or a component last came or went, or an owner or team changed.
+  Ref<Subjects> subjects;           ///< Null if there are none.
 
   std::span<const Ref<Block>> blocks() const { return {reinterpret_cast<const Ref<Block>*>(this + 1), block_count}; }
   std::span<const Ref<Record>> events() const {

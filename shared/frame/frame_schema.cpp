@@ -7,6 +7,7 @@ SharedSchema FrameSchema::adopt(std::vector<Descriptor> descriptors) {
   schema->owned_ = std::move(descriptors);
   for (const Descriptor& descriptor : schema->owned_) schema->types_.push_back(&descriptor);
   schema->replicated_ = schema->types_.size();
+  schema->find_entity_lanes();
   return schema;
 }
 
@@ -16,7 +17,18 @@ SharedSchema FrameSchema::refer_to(std::span<const Descriptor* const> replicated
   schema->types_.assign(replicated.begin(), replicated.end());
   schema->types_.insert(schema->types_.end(), local.begin(), local.end());
   schema->replicated_ = replicated.size();
+  schema->find_entity_lanes();
   return schema;
+}
+
+void FrameSchema::find_entity_lanes() {
+  for (const Descriptor* type : descriptors()) {
+    std::vector<std::uint32_t>& lanes = entity_lanes_.emplace_back();
+    for (const Leaf& leaf : type->leaves) {
+      if (type->role == Role::event && leaf.field.type == FieldType::entity && lanes.size() < max_named_entities)
+        lanes.push_back(leaf.first_lane);
+    }
+  }
 }
 
 std::optional<TypeIndex> FrameSchema::find(std::string_view name) const {

@@ -15,6 +15,8 @@ namespace tickhall::detail {
 /// A position in a FrameSchema.
 using TypeIndex = std::uint16_t;
 
+inline constexpr std::size_t max_named_entities = 30;
+
 class FrameSchema;
 using SharedSchema = std::shared_ptr<const FrameSchema>;
 
@@ -33,11 +35,17 @@ class FrameSchema {
 
   const Descriptor& operator[](TypeIndex type) const { return *types_[type]; }
 
+  /// The first lane of each of an event's Entity fields, up to max_named_entities. The first is its subject.
+  std::span<const std::uint32_t> entity_lanes(TypeIndex type) const { return entity_lanes_[type]; }
+
   /// Both search by name, so keep the answer.
   std::optional<TypeIndex> find(std::string_view name) const;
   std::optional<TypeIndex> find_local(std::string_view name) const;
 
  private:
+  void find_entity_lanes();
+
+  std::vector<std::vector<std::uint32_t>> entity_lanes_;
   std::vector<Descriptor> owned_;
   std::vector<const Descriptor*> types_;
   std::size_t replicated_ = 0;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include <tickhall/ecs/entity.hpp>
+
 #include "frame/frame_schema.hpp"
 #include "frame/pool.hpp"
 #include "schema/lanes.hpp"
@@ -39,6 +41,21 @@ struct Record : Pooled {
     return nullptr;
   }
 };
+
+inline Entity entity_from_lanes(Lane index, Lane generation) {
+  return Entity::from(static_cast<std::uint32_t>(index) & Entity::max_index,
+                      static_cast<std::uint32_t>(generation) & Entity::max_generation);
+}
+
+/// Calls `visit(bit, entity)` for each entity that an event names. Each field has a bit of its own, from 1 upwards.
+template <class Visit>
+void each_named(const FrameSchema& schema, const Record& event, Visit visit) {
+  std::uint32_t bit = 1;
+  for (const std::uint32_t lane : schema.entity_lanes(event.parts().front().type)) {
+    if (const Entity entity = entity_from_lanes(event.lanes()[lane], event.lanes()[lane + 1])) visit(bit, entity);
+    bit <<= 1;
+  }
+}
 
 /// Gathers the components of a record, wherever they lie.
 class RecordBuilder {

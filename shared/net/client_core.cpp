@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::chrono::seconds attempt_time{10};
 constexpr std::chrono::milliseconds hello_interval{250};
+/// With two round trips, how long padded hellos may go unanswered.
+constexpr std::chrono::milliseconds wide_patience{1500};
+constexpr Duration longest_counted_round_trip = std::chrono::seconds(1);
 constexpr std::size_t max_queued_to_server = 1 << 20;
 constexpr std::size_t remembered_tags = 256;
 
@@ -46,14 +49,20 @@ void ClientCore::begin_attempt() {
 
 void ClientCore::greet(const Address& address) {
   route_.remote = address;
-  handshake_ = Handshake{};
+  start_handshake(false);
+}
+
+void ClientCore::start_handshake(bool narrow) {
+  handshake_ = Handshake{.begun = now(), .narrow = narrow};
   handshake_->hello.client_key = handshake_->exchange.public_key();
   send_hello();
 }
 
 void ClientCore::send_hello() {
   handshake_->sent = now();
-  transmit(route_, wire_bytes(handshake_->hello));
+  // Until a challenge has come, the server may be of any version.
+  const bool wide = handshake_->narrow_at && !handshake_->narrow;
+  transmit(route_, ByteView(padded(handshake_->hello)).first(wide ? max_datagram : sizeof(HelloPacket)));
 }
 
 void ClientCore::fail(const Closure& closure) {
@@ -105,9 +114,12 @@ void ClientCore::receive_in_handshake(ByteView datagram) {
   const HelloEcho echo = echo_of(handshake_->hello.client_key);
   if (const auto challenge = parse_packet<ChallengePacket>(datagram); challenge && challenge->echo == echo) {
     handshake_->hello.cookie = challenge->cookie;
+    const bool first = !handshake_->narrow_at;
+    if (first) handshake_->first_answer = std::min(now() - handshake_->begun, longest_counted_round_trip);
+    handshake_->narrow_at = now() + wide_patience + 2 * handshake_->first_answer;
     // Later challenges wait for the timer, or duplicates would multiply.
-    if (!std::exchange(handshake_->challenged, true)) send_hello();
-  } else if (const auto accept = parse_packet<AcceptPacket>(datagram); accept && accept->echo == echo) {
+    if (first) send_hello();
+  } else if (const auto accept = parse_padded_or_not<AcceptPacket>(datagram); accept && accept->echo == echo) {
     complete_handshake(*accept);
   } else if (const auto refusal = parse_packet<RefusalPacket>(datagram); refusal && refusal->echo == echo) {
     fail(explain_refusal(*refusal, server_.to_string()));
@@ -131,7 +143,8 @@ void ClientCore::complete_handshake(const AcceptPacket& accept) {
                       ConnectionLimits{.max_incoming = max_message_to_client,
                                        .max_outgoing = max_message_to_server,
                                        .max_queued = max_queued_to_server,
-                                       .timeout = timeout_});
+                                       .timeout = timeout_,
+                                       .payload = accept.narrow != 0 ? narrow_payload : max_payload});
   // The first ping shows the server that we hold the keys.
   connection_->flush();
   inbox_.push({.kind = ConnectionEvent::Kind::connected, .time = now()});
@@ -147,6 +160,8 @@ void ClientCore::update() {
                                         : "it began the handshake but did not finish it, so it may be overloaded";
     fail({DisconnectReason::unreachable,
           fmt::format("no answer from {} in {} s; {}", server_.to_string(), attempt_time.count(), advice)});
+  } else if (handshake_ && !handshake_->narrow && handshake_->narrow_at && now() >= *handshake_->narrow_at) {
+    start_handshake(true);
   } else if (handshake_ && now() - handshake_->sent >= hello_interval) {
     send_hello();
   }

@@ -29,18 +29,25 @@ class ClientCore final : DatagramPort {
 
   bool active() const { return attempt_deadline_ || connection_; }
   /// Whether an attempt is under way and nothing has answered it.
-  bool unanswered() const { return attempt_deadline_ && !(handshake_ && handshake_->challenged); }
+  bool unanswered() const {
+    return attempt_deadline_ && !(handshake_ && (handshake_->narrow_at || handshake_->narrow));
+  }
 
  private:
   struct Handshake {
     KeyExchange exchange;
     HelloPacket hello;
     Instant sent;
-    bool challenged = false;
+    Instant begun;
+    /// When, for want of an answer to padded hellos, it starts again with short ones. Set by a challenge.
+    std::optional<Instant> narrow_at;
+    Duration first_answer{};
+    bool narrow = false;
   };
 
   Instant now() const override { return port_.now(); }
   void transmit(const Route& route, ByteView datagram) override;
+  void start_handshake(bool narrow);
   void send_hello();
   void receive_in_handshake(ByteView datagram);
   void complete_handshake(const AcceptPacket& accept);

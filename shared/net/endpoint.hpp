@@ -19,6 +19,9 @@ namespace tickhall::detail {
 inline constexpr std::size_t max_datagram = 1200;
 /// The longest unreliable message. It always fits one datagram.
 inline constexpr std::size_t max_payload = 1152;
+/// The same on a path that drops long datagrams. Every IPv4 host takes 576 bytes, headers included.
+inline constexpr std::size_t narrow_datagram = 548;
+inline constexpr std::size_t narrow_payload = max_payload - (max_datagram - narrow_datagram);
 /// UDP payload spent on encryption and ENet for one unreliable message. Messages that share a datagram spend less.
 inline constexpr std::size_t datagram_overhead = 30;
 /// The IPv4 and UDP headers, for budgets that count them.
@@ -29,7 +32,7 @@ inline constexpr std::size_t max_message_to_server = std::size_t{16} << 10;
 /// A client that leaves more reliable bytes than this unacknowledged is disconnected.
 inline constexpr std::size_t max_queued_to_client = std::size_t{24} << 20;
 
-/// Counts up from 1, and is never reused by one endpoint.
+/// Counts up from 1. After four billion it starts again, passing over those that are in use.
 enum class ConnectionId : std::uint32_t { none = 0 };
 
 enum class Channel : std::uint8_t {
@@ -87,6 +90,8 @@ struct ConnectionStats {
   float loss = 0;
   /// Reliable bytes that the other side has not acknowledged yet.
   std::size_t queued_bytes = 0;
+  /// The longest unreliable message on this connection: max_payload or narrow_payload.
+  std::size_t payload = max_payload;
 };
 
 /// Where a room's output goes: to a ServerEndpoint, or into an Outbox that is handed to the endpoint's thread.

@@ -49,7 +49,7 @@ bool Gatekeeper::has_valid_cookie(const Address& address, const HelloPacket& hel
   return crypto_verify_16(genuine.code.data(), hello.cookie.code.data()) == 0;
 }
 
-void Gatekeeper::receive(const Route& route, const HelloPacket& hello) {
+void Gatekeeper::receive(const Route& route, const HelloPacket& hello, bool narrow) {
   const HelloEcho echo = echo_of(hello.client_key);
   const auto refuse = [&](RefusalCode code) {
     port_.transmit(route, wire_bytes(RefusalPacket{.echo = echo, .code = code}));
@@ -68,13 +68,15 @@ void Gatekeeper::receive(const Route& route, const HelloPacket& hello) {
   }
   const auto pending = pending_.find(route.remote);
   if (pending != pending_.end() && pending->second.outcome.client_key == hello.client_key) {
-    port_.transmit(route, wire_bytes(pending->second.accept));
+    // No answer is longer than what asked for it.
+    if (!narrow || pending->second.outcome.narrow) send_accept(route, pending->second.accept);
   } else if (const std::optional<RefusalCode> code = admission_(route.remote.ip)) {
     refuse(*code);
   } else if (within_rates(route.remote.ip, hello.cookie)) {
-    exchange_keys(route, hello.client_key);
+    exchange_keys(route, hello.client_key, narrow);
   } else {
-    // No answer: the client repeats its hello.
+    // The client repeats its hello. Silence would make it think that the path drops long datagrams.
+    port_.transmit(route, wire_bytes(ChallengePacket{.echo = echo, .cookie = hello.cookie}));
     ++counters_.refused_rate;
   }
 }
@@ -89,7 +91,7 @@ bool Gatekeeper::within_rates(const IpAddress& address, const Cookie& cookie) {
   return take(total_rate_) && take(address_rates_.emplace(address.subscriber(), per_address_rate_).first->second);
 }
 
-void Gatekeeper::exchange_keys(const Route& route, const ExchangeKey& client_key) {
+void Gatekeeper::exchange_keys(const Route& route, const ExchangeKey& client_key, bool narrow) {
   const KeyExchange exchange;
   const std::optional<ConnectionKeys> keys = exchange.as_server(client_key);
   if (!keys) {
@@ -99,15 +101,21 @@ void Gatekeeper::exchange_keys(const Route& route, const ExchangeKey& client_key
   AcceptPacket accept{.echo = echo_of(client_key),
                       .server_key = exchange.public_key(),
                       .identity = identity_.key(),
-                      .lasting = identity_.lasting()};
+                      .lasting = identity_.lasting(),
+                      .narrow = narrow};
   accept.signature = identity_.sign(signed_part(accept, client_key));
 
   if (expiry_.size() == max_pending) expire_oldest();
   const Instant now = port_.now();
-  const bool replaced = !pending_.insert_or_assign(route.remote, Pending{{client_key, *keys}, accept, now}).second;
+  const bool replaced =
+      !pending_.insert_or_assign(route.remote, Pending{{client_key, *keys, narrow}, accept, now}).second;
   counters_.handshakes_abandoned += replaced ? 1 : 0;
   expiry_.emplace_back(now, route.remote);
-  port_.transmit(route, wire_bytes(accept));
+  send_accept(route, accept);
+}
+
+void Gatekeeper::send_accept(const Route& route, const AcceptPacket& accept) {
+  port_.transmit(route, ByteView(padded(accept)).first(accept.narrow != 0 ? sizeof accept : max_datagram));
 }
 
 std::optional<Gatekeeper::Confirmed> Gatekeeper::confirm(const Address& address, ByteView datagram) {

@@ -23,12 +23,14 @@ class Gatekeeper {
   Gatekeeper(DatagramPort& port, const ServerIdentity& identity, const ServerLimits& limits, ServerCounters& counters,
              Admission admission);
 
-  void receive(const Route& route, const HelloPacket& hello);
+  /// `narrow` unless the hello was padded.
+  void receive(const Route& route, const HelloPacket& hello, bool narrow);
   bool is_pending(const Address& address) const { return pending_.contains(address); }
 
   struct Confirmed {
     ExchangeKey client_key;
     ConnectionKeys keys;
+    bool narrow = false;
   };
   /// Completes the address's handshake if `datagram` was sealed with its keys.
   std::optional<Confirmed> confirm(const Address& address, ByteView datagram);
@@ -48,7 +50,8 @@ class Gatekeeper {
   Cookie cookie_for(const Address& address, const ExchangeKey& client_key, std::uint32_t issued) const;
   bool has_valid_cookie(const Address& address, const HelloPacket& hello) const;
   bool within_rates(const IpAddress& address, const Cookie& cookie);
-  void exchange_keys(const Route& route, const ExchangeKey& client_key);
+  void exchange_keys(const Route& route, const ExchangeKey& client_key, bool narrow);
+  void send_accept(const Route& route, const AcceptPacket& accept);
   void expire_oldest();
 
   DatagramPort& port_;

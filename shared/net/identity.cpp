@@ -25,11 +25,11 @@ bool key_from_hex(std::string_view hex, ByteArray<32>& bytes) {
          sodium_hex2bin(bytes.data(), bytes.size(), hex.data(), hex.size(), nullptr, nullptr, nullptr) == 0;
 }
 
-Status write_private_file(const std::filesystem::path& file, std::string_view text) {
+Status write_private_file(const std::filesystem::path& file, std::string_view text, Outlast outlast) {
   // If this fails then so does the write, whose error names the path.
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
-  return replace_file(file, bytes_of(text), Readers::owner_only);
+  return replace_file(file, bytes_of(text), Readers::owner_only, outlast);
 }
 
 bool is_absent(const std::filesystem::path& file) {
@@ -86,7 +86,8 @@ Result<ServerIdentity> ServerIdentity::load_or_create(const std::filesystem::pat
   Secret seed;
   if (is_absent(file)) {
     crypto_sign_ed25519_sk_to_seed(seed.bytes.data(), identity.secret_.data());
-    const Status written = write_private_file(file, fmt::format("{}{}\n", identity_label, key_to_hex(seed.bytes)));
+    const Status written =
+        write_private_file(file, fmt::format("{}{}\n", identity_label, key_to_hex(seed.bytes)), Outlast::power_cut);
     if (!written) return written.error();
     return identity;
   }
@@ -137,8 +138,8 @@ Status check_server_key(const Trust& trust, const HostAndPort& server, const Pre
   }
   if (presented.lasting || known->key) {
     const std::string line = presented.lasting ? fmt::format("{} {}\n", name, key) : "";
-    // A read-only home must not keep anyone from playing.
-    static_cast<void>(write_private_file(trust.known_servers, known->other_lines + line));
+    // A read-only home must not keep anyone from playing, nor a slow disk hold up a frame.
+    static_cast<void>(write_private_file(trust.known_servers, known->other_lines + line, Outlast::crash));
   }
   return {};
 }
@@ -146,7 +147,8 @@ Status check_server_key(const Trust& trust, const HostAndPort& server, const Pre
 Status forget_server_key(const std::filesystem::path& known_servers, const HostAndPort& server) {
   const Result<KnownServer> known = look_up_known_server(known_servers, server);
   if (!known) return known.error();
-  return known->key || known->damaged ? write_private_file(known_servers, known->other_lines) : Status();
+  return known->key || known->damaged ? write_private_file(known_servers, known->other_lines, Outlast::crash)
+                                      : Status();
 }
 
 }  // namespace tickhall::detail

@@ -9,11 +9,12 @@
 #include <tickhall/bytes.hpp>
 
 #include "net/discovery.hpp"
+#include "net/endpoint.hpp"
 #include "net/identity.hpp"
 
 namespace tickhall::detail {
 
-inline constexpr std::uint8_t transport_version = 1;
+inline constexpr std::uint8_t transport_version = 2;
 
 template <std::size_t Size>
 using ByteArray = std::array<std::uint8_t, Size>;
@@ -77,6 +78,8 @@ struct AcceptPacket {
   ExchangeKey server_key{};
   ServerKey identity;
   std::uint8_t lasting = 0;
+  /// Whether the connection keeps to narrow_datagram, because the hello was not padded.
+  std::uint8_t narrow = 0;
   /// Of signed_part().
   Signature signature{};
 };
@@ -117,7 +120,7 @@ struct AnswerPacket {
 
 // No reply is longer than what asked for it, so a forged sender address gains nothing.
 static_assert(sizeof(HelloPacket) == 160 && sizeof(QueryPacket) == 160);
-static_assert(sizeof(ChallengePacket) == 41 && sizeof(AcceptPacket) == 150 && sizeof(RefusalPacket) == 22);
+static_assert(sizeof(ChallengePacket) == 41 && sizeof(AcceptPacket) == 151 && sizeof(RefusalPacket) == 22);
 static_assert(sizeof(ResetPacket) == 13 && sizeof(AnswerPacket) == 154);
 
 template <class Layout>
@@ -145,6 +148,19 @@ std::optional<Packet> parse_packet(ByteView datagram) {
   if (datagram.size() != sizeof(Packet)) return std::nullopt;
   const std::optional<Packet> packet = take_front<Packet>(datagram);
   return packet->prefix.kind == expected.kind && packet->prefix.magic == expected.magic ? packet : std::nullopt;
+}
+
+/// A hello or an accept that is padded with zeros to the longest datagram shows that the path carries those.
+template <WireLayout Packet>
+ByteArray<max_datagram> padded(const Packet& packet) {
+  ByteArray<max_datagram> datagram{};
+  std::memcpy(datagram.data(), &packet, sizeof packet);
+  return datagram;
+}
+
+template <WireLayout Packet>
+std::optional<Packet> parse_padded_or_not(ByteView datagram) {
+  return parse_packet<Packet>(datagram.size() == max_datagram ? datagram.first(sizeof(Packet)) : datagram);
 }
 
 HelloEcho echo_of(const ExchangeKey& client_key);

@@ -34,11 +34,11 @@ SecureConnection::SecureConnection(DatagramPort& port, const Route& route, const
       message_rate_(limits.messages_per_second),
       byte_rate_(limits.bytes_per_second),
       heard_(port.now()),
-      peer_(heard_, limits.max_incoming, *this),
+      peer_(heard_, limits.max_incoming, limits.payload, *this),
       sample_{heard_} {}
 
 void SecureConnection::send(Channel channel, ByteView message) {
-  const std::size_t longest = channel == Channel::reliable ? limits_.max_outgoing : max_payload;
+  const std::size_t longest = channel == Channel::reliable ? limits_.max_outgoing : limits_.payload;
   invariant(!message.empty() && message.size() <= longest, "a message is neither empty nor too long for its channel");
   if (closure_) return;
   if (channel == Channel::reliable &&
@@ -84,7 +84,7 @@ SecureConnection::Arrival SecureConnection::receive(ByteView datagram, Connectio
 
 SecureConnection::Arrival SecureConnection::receive_data(Instant now, ByteView plaintext, ConnectionId id,
                                                          Inbox* inbox) {
-  const std::optional<EnetContents> contents = inspect_enet_datagram(plaintext, limits_.max_incoming);
+  const std::optional<EnetContents> contents = inspect_enet_datagram(plaintext, limits_.max_incoming, limits_.payload);
   if (!contents) {
     say_goodbye({DisconnectReason::violation, "a malformed or oversized message arrived"});
     return Arrival::accepted;
@@ -128,7 +128,8 @@ void SecureConnection::say_goodbye(const Closure& closure) {
 }
 
 ConnectionStats SecureConnection::stats() const {
-  return {route_.remote, traffic_, peer_.round_trip(), std::clamp(loss_, 0.0F, 1.0F), peer_.queued_bytes()};
+  return {route_.remote,        traffic_,       peer_.round_trip(), std::clamp(loss_, 0.0F, 1.0F),
+          peer_.queued_bytes(), limits_.payload};
 }
 
 }  // namespace tickhall::detail

@@ -23,6 +23,7 @@ struct ConnectionLimits {
   int messages_per_second = 0;
   int bytes_per_second = 0;
   Duration timeout{};
+  std::size_t payload = max_payload;
 };
 
 class SecureConnection final : EnetOutput {

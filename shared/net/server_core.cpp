@@ -45,12 +45,12 @@ void ServerCore::receive(const Route& route, ByteView datagram) {
   counters_.traffic.bytes_received += datagram.size();
   if (looks_sealed(datagram)) {
     receive_sealed(route, datagram);
-  } else if (const std::optional<HelloPacket> hello = parse_packet<HelloPacket>(datagram)) {
+  } else if (const std::optional<HelloPacket> hello = parse_padded_or_not<HelloPacket>(datagram)) {
     const auto known = connections_.find(route.remote);
     if (known != connections_.end() && known->second.client_key == hello->client_key) {
       ++counters_.dropped_replayed;
     } else {
-      gatekeeper_->receive(route, *hello);
+      gatekeeper_->receive(route, *hello, datagram.size() < max_datagram);
     }
   } else if (const std::optional<QueryPacket> query = parse_packet<QueryPacket>(datagram)) {
     answer(route, *query);
@@ -90,8 +90,13 @@ ServerCore::Connection& ServerCore::admit(const Route& route, const Gatekeeper::
   }
   // Others may have taken the last places since the hello.
   const std::optional<RefusalCode> refusal = check_admission(route.remote.ip);
-  const ConnectionLimits limits{max_message_to_server,       max_message_to_client,    max_queued_to_client,
-                                limits_.messages_per_second, limits_.bytes_per_second, limits_.timeout};
+  const ConnectionLimits limits{max_message_to_server,
+                                max_message_to_client,
+                                max_queued_to_client,
+                                limits_.messages_per_second,
+                                limits_.bytes_per_second,
+                                limits_.timeout,
+                                handshake.narrow ? narrow_payload : max_payload};
   Connection& connection =
       connections_.try_emplace(route.remote, static_cast<DatagramPort&>(*this), route, handshake, limits).first->second;
   if (refusal) {
@@ -99,7 +104,7 @@ ServerCore::Connection& ServerCore::admit(const Route& route, const Gatekeeper::
     retire(connection);
     return connection;
   }
-  connection.id = ConnectionId{++last_id_};
+  while (connection.id == ConnectionId::none || open_.contains(connection.id)) connection.id = ConnectionId{++last_id_};
   open_[connection.id] = &connection;
   ++counters_.connections_accepted;
   inbox_.push({.kind = ConnectionEvent::Kind::connected, .connection = connection.id, .time = now()});

@@ -6,8 +6,8 @@ endif()
 
 # It uses no other library, so `./dev lint` can compile it for every system. Of base it has only inline code.
 tickhall_library(platform
-  SOURCES sockets.cpp ${system}/child_process.cpp ${system}/datagrams.cpp ${system}/files.cpp ${system}/process.cpp
-          ${system}/stop_requests.cpp
+  SOURCES sockets.cpp ${system}/child_process.cpp ${system}/crashes.cpp ${system}/datagrams.cpp ${system}/files.cpp
+          ${system}/process.cpp ${system}/stop_requests.cpp
   PRIVATE Threads::Threads)
 
 if(WIN32)

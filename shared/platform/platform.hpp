@@ -55,8 +55,8 @@ void name_this_thread(const char* name);
 void prefer_huge_pages(std::span<std::byte> memory);
 
 /// While it lives, being asked to stop calls `action`, on another thread, and does not end the process. That is
-/// SIGTERM, Ctrl+C, ChildProcess::ask_to_stop, and on Windows closing the console, which leaves about 5 s. One may
-/// exist at a time.
+/// SIGTERM, Ctrl+C, SIGHUP unless that was ignored as by nohup, ChildProcess::ask_to_stop, and on Windows closing the
+/// console, which leaves about 5 s. One may exist at a time.
 class StopRequests {
  public:
   explicit StopRequests(std::function<void()> action);
@@ -69,6 +69,18 @@ class StopRequests {
 
   std::unique_ptr<State> state_;
 };
+
+// Crashes.
+
+/// Called on the thread that crashed, with a word such as "SIGSEGV". It may neither allocate nor take a lock. The
+/// process ends when it returns, as it would have, or after two seconds.
+using CrashReporter = void (*)(std::string_view cause);
+void report_crashes(CrashReporter reporter);
+/// Lets the reporter run on this thread even when its stack has overflowed. Calls after the first cost nothing.
+void reserve_stack_for_crashes();
+/// For the reporter.
+void append_while_crashing(const std::filesystem::path& file, std::string_view text);
+void print_while_crashing(std::string_view text);
 
 // Other processes.
 

@@ -20,7 +20,7 @@
 
 namespace tickhall::detail {
 
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 
 // Sizes are in bytes.
 inline constexpr std::size_t max_name_size = 32;

@@ -23,14 +23,13 @@ Result<Bytes> encode_save(const SaveFile& save) {
   return file;
 }
 
-Result<SaveFile> read_save(const std::filesystem::path& path) {
-  Result<ChunkFile> file = ChunkFile::open(path);
-  Result<RecordingHeader> match = file ? read_match(*file, "save") : file.error();
+Result<SaveFile> read_save(ChunkFile& file) {
+  Result<RecordingHeader> match = read_match(file, "save");
   if (!match) return match.error();
-  Chunk chunk = file->at(0).value_or(Chunk{});
+  Chunk chunk = file.at(0).value_or(Chunk{});
   const auto next_payload = [&](ChunkKind kind) -> Result<Bytes> {
-    chunk = file->at(chunk.end()).value_or(Chunk{});
-    return chunk.kind == kind ? file->payload(chunk) : Error{"a chunk is missing or damaged"};
+    chunk = file.at(chunk.end()).value_or(Chunk{});
+    return chunk.kind == kind ? file.payload(chunk) : Error{"a chunk is missing or damaged"};
   };
   const Result<Bytes> room = next_payload(ChunkKind::save);
   Result<Bytes> checkpoint = room ? next_payload(ChunkKind::checkpoint) : room.error();
@@ -50,9 +49,6 @@ Result<SaveFile> read_save(const std::filesystem::path& path) {
   return save;
 }
 
-bool has_later_format(const std::filesystem::path& path) {
-  Result<ChunkFile> file = ChunkFile::open(path);
-  return file && file->at(0).value_or(Chunk{}).version > recording_version;
-}
+bool has_later_format(ChunkFile& file) { return file.at(0).value_or(Chunk{}).version > recording_version; }
 
 }  // namespace tickhall::detail

@@ -1,11 +1,11 @@
 // A room's save as bytes: which match it is, who may come back, and the world.
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
 #include <tickhall/error.hpp>
 
+#include "recording/chunk_file.hpp"
 #include "recording/contents.hpp"
 
 namespace tickhall::detail {
@@ -25,9 +25,9 @@ struct SaveFile {
 Result<Bytes> encode_save(const SaveFile& save);
 
 /// Safe on any file. All of it must be intact.
-Result<SaveFile> read_save(const std::filesystem::path& path);
+Result<SaveFile> read_save(ChunkFile& file);
 
 /// Whether a later release wrote the file, which is then not damaged, however unreadable.
-bool has_later_format(const std::filesystem::path& path);
+bool has_later_format(ChunkFile& file);
 
 }  // namespace tickhall::detail

@@ -1,29 +1,17 @@
 #include "recording/writer.hpp"
 
-#include "base/files.hpp"
-
 namespace tickhall::detail {
 
-Result<RecordingWriter> RecordingWriter::create(const std::filesystem::path& path, const RecordingHeader& header,
-                                                Tick tick, ByteView checkpoint) {
+Result<RecordingWriter> RecordingWriter::create(const RecordingHeader& header, Tick tick, ByteView checkpoint) {
   // A seek decodes up to this much; a keyframe costs about as much as ten ordinary frames.
   constexpr int seconds_between_keyframes = 5;
   RecordingWriter writer;
-  writer.path_ = path;
   writer.ticks_between_keyframes_ = seconds_between_keyframes * header.tick_rate;
   writer.first_ = writer.last_ = writer.next_keyframe_ = tick;
-  writer.file_.open(path, std::ios::binary);
   Status written = writer.write(ChunkKind::match, tick, tick, encode_match(header));
   if (written) written = writer.write(ChunkKind::checkpoint, tick, tick, checkpoint);
   if (!written) return written.error();
   return writer;
-}
-
-Status RecordingWriter::write(ChunkKind kind, Tick first, Tick last, ByteView payload) {
-  Bytes bytes;
-  if (Status packed = packer_.pack(kind, first, last, payload, bytes); !packed) return packed;
-  if (file_.write(text_of(bytes).data(), std::ssize(bytes)).flush()) return {};
-  return file_error("write", path_);
 }
 
 Status RecordingWriter::append(TickRun run, std::span<const Frame> frames) {
@@ -46,7 +34,6 @@ Status RecordingWriter::close(std::string failure, TickRun failed_tick) {
   Status written =
       write(ChunkKind::index, first_, last_, encode_end({index_, std::move(failure), std::move(failed_tick)}));
   if (written) written = write(ChunkKind::end, first_, last_, {});
-  file_.close();
   return written;
 }
 

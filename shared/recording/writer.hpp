@@ -1,9 +1,8 @@
-// Writes one recording, a whole chunk at a time, so that the file can be played at any moment.
+// Encodes one recording, a whole chunk at a time, so that the file can be played at any moment.
 #pragma once
 
-#include <filesystem>
-#include <fstream>
 #include <span>
+#include <utility>
 
 #include "codec/stream.hpp"
 #include "recording/payloads.hpp"
@@ -13,8 +12,7 @@ namespace tickhall::detail {
 class RecordingWriter {
  public:
   /// `checkpoint` is the world at `tick`, with which the first run must begin.
-  static Result<RecordingWriter> create(const std::filesystem::path& path, const RecordingHeader& header, Tick tick,
-                                        ByteView checkpoint);
+  static Result<RecordingWriter> create(const RecordingHeader& header, Tick tick, ByteView checkpoint);
 
   /// `frames` are those of the run's ticks, which follow the last run's.
   Status append(TickRun run, std::span<const Frame> frames);
@@ -22,15 +20,18 @@ class RecordingWriter {
   /// If the game failed, `failed_tick` holds the tick in which it did.
   Status close(std::string failure = {}, TickRun failed_tick = {});
 
-  const std::filesystem::path& path() const { return path_; }
+  /// The bytes that follow those taken so far. A file plays once it has its first run.
+  Bytes take() { return std::exchange(bytes_, {}); }
+  /// Of all bytes, taken or not.
   std::uint64_t size() const { return packer_.offset(); }
 
  private:
   RecordingWriter() = default;
-  Status write(ChunkKind kind, Tick first, Tick last, ByteView payload);
+  Status write(ChunkKind kind, Tick first, Tick last, ByteView payload) {
+    return packer_.pack(kind, first, last, payload, bytes_);
+  }
 
-  std::filesystem::path path_;
-  std::ofstream file_;
+  Bytes bytes_;
   ChunkPacker packer_;
   StreamEncoder encoder_;
   KeyframeIndex index_;

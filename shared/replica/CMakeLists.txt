@@ -1,3 +1,3 @@
 tickhall_library(replica
-  SOURCES message_reader.cpp replica.cpp scene.cpp store.cpp
+  SOURCES event_gate.cpp message_reader.cpp replica.cpp scene.cpp store.cpp
   PUBLIC tickhall_codec)

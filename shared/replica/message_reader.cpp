@@ -215,20 +215,12 @@ void MessageReader::read_removals(BitReader& in, Tick tick) {
 }
 
 void MessageReader::read_event(const Decoding& decoding, Tick tick) {
-  const std::uint64_t ahead = (decoding.in.take(event_serial_bits) - next_event_) & low_bits(event_serial_bits);
+  const std::uint64_t serial = decoding.in.take(event_serial_bits);
   const std::uint32_t age = decoding.in.take_natural();
+  const std::uint32_t waits = decoding.in.take_natural();
   if (age > tick.value) decoding.in.fail("an event is from before the match");
   TimedEvent event{tick - age, event_decoder_.read(decoding)};
-  // Anything outside the window is a repeat of one that has been delivered.
-  if (decoding.in.failed() || ahead >= event_window) return;
-  if (ahead != 0) {
-    early_events_.try_emplace(next_event_ + ahead, std::move(event));
-    return;
-  }
-  store_.deliver(std::move(event));
-  for (++next_event_; !early_events_.empty() && early_events_.begin()->first == next_event_; ++next_event_) {
-    store_.deliver(std::move(early_events_.extract(early_events_.begin()).mapped()));
-  }
+  if (!decoding.in.failed() && events_.offer(serial, std::move(event), waits >> 1) && (waits & 1) != 0) cuts_ = true;
 }
 
 }  // namespace tickhall::detail::codec

@@ -1,13 +1,13 @@
 // Applies the items of a message to a Store, and keeps the baselines that later messages will refer to.
 #pragma once
 
-#include <map>
+#include <utility>
 #include <vector>
 
 #include "codec/batch_reader.hpp"
 #include "codec/block_codec.hpp"
 #include "codec/event_codec.hpp"
-#include "replica/store.hpp"
+#include "replica/event_gate.hpp"
 
 namespace tickhall::detail::codec {
 
@@ -18,6 +18,13 @@ class MessageReader {
   /// Returns false if it stopped at an item whose baseline is gone, or at blocks when those are not `wanted`. Faults
   /// are left in the reader.
   bool read(BitReader& in, Tick tick, bool blocks_wanted);
+
+  /// Call it after each `read`. Returns whether earlier messages must be dropped from now on, because they might bring
+  /// an entity after its event.
+  bool finish() {
+    events_.release();
+    return std::exchange(cuts_, false);
+  }
 
   void forget_blocks() { versions_.clear(); }
 
@@ -40,8 +47,8 @@ class MessageReader {
   Store& store_;
   std::size_t pool_limit_;
   std::vector<std::vector<Version>> versions_;  ///< By block, oldest first.
-  std::map<std::uint64_t, TimedEvent> early_events_;
-  std::uint64_t next_event_ = 0;
+  EventGate events_{store_};
+  bool cuts_ = false;
   BlockReader block_reader_;
   BatchReader batch_reader_;
   std::optional<TypeIndex> placed_ = placed_type(*store_.schema());

@@ -52,7 +52,8 @@ class Replica::State : public codec::Assembler {
 
   Result<Receipt> receive(const codec::Datagram& datagram) {
     const codec::Sequence sequence = codec::unwrap_near(datagram.sequence, received.newest());
-    if (!received.is_new(sequence) || (started && tick - datagram.tick > codec::reorder_ticks)) {
+    if (!received.is_new(sequence) || sequence < cut_before ||
+        (started && tick - datagram.tick > codec::reorder_ticks)) {
       ++discarded;
       return Receipt{.tick = datagram.tick};
     }
@@ -74,6 +75,7 @@ class Replica::State : public codec::Assembler {
       messages.forget_blocks();
       if (store.scene().relies_on_blocks()) store.drop_blocks();
     }
+    if (messages.finish()) cut_before = std::max(cut_before, sequence);
     store.commit(at);
     if (in.failed()) return Error{std::string("a snapshot cannot be decoded: ") + in.cause()};
     if (!decoded) {
@@ -95,6 +97,7 @@ class Replica::State : public codec::Assembler {
   codec::ReceivedMessages received;
   codec::BitWriter acknowledgement;
   codec::Sequence blocks_dropped_at = 0;
+  codec::Sequence cut_before = 0;
   std::uint64_t discarded = 0;
   Tick tick;
   bool started = false;

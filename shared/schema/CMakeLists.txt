@@ -10,7 +10,7 @@ if(tickhall_uses_ports)
   set_target_properties(tickhall::generate PROPERTIES IMPORTED_LOCATION ${TICKHALL_NATIVE_GENERATOR})
 else()
   tickhall_program(generate
-    SOURCES generator/header_writer.cpp generator/main.cpp generator/schema_reader.cpp
+    SOURCES generator/cpp_names.cpp generator/header_writer.cpp generator/main.cpp generator/schema_reader.cpp
     LINK tickhall_descriptors flatbuffers::flatbuffers fmt::fmt glm::glm)
   add_executable(tickhall::generate ALIAS tickhall-generate)
   tickhall_outside_tick(tickhall-generate)

@@ -83,12 +83,13 @@ void measure_tick_cost(Report& report) {
   const std::string measure = "recording: tick thread, 64 clients";
   if (!report.wants(measure)) return;
   const test::ScratchFolder folder;
+  Disk disk;
+  Recordings recordings(disk, folder.path(), 0, Log([](const LogEntry&) {}));
   TestMatch match(swarm::definition);
   for (int index = 0; index < 64; ++index)
     match.connect("bot", {.predict = false, .mirror = false}).pad().left_stick(index % 2 == 0 ? 0.2F : -0.2F, 0.1F);
   const auto timed = std::make_shared<TimedRecorder>();
-  timed->recorder =
-      *Recorder::create({.folder = folder.path()}, std::make_shared<DiskWorker>([](auto, const std::string&) {}));
+  timed->recorder = Recorder::create(recordings, {});
   server_of(match).room().add_observer(timed);
   match.step(120);
   check(match.world().count<Player>() == 64, "all have joined");
@@ -101,7 +102,7 @@ void measure_tick_cost(Report& report) {
     stepping.values.push_back(timed->stepping / ticks);
     recording.values.push_back(timed->recording / ticks);
   }
-  check(!timed->recorder->status().failed && timed->recorder->status().bytes > 0, "it has recorded");
+  check(!timed->recorder->status().stopped && timed->recorder->status().bytes > 0, "it has recorded");
   const double without = report.add(measure, "step and snapshots", "us/tick", stepping);
   report.target("added by recording", "%", 100 * report.add(measure, "recording", "us/tick", recording) / without,
                 Bound::at_most, 10);

@@ -5,9 +5,9 @@
 #include <zlib.h>
 
 #include "assets/png.hpp"
-#include "assets/wav.hpp"
 #include "audio/mixer.hpp"
 #include "audio/synth.hpp"
+#include "import/sound_file.hpp"
 #include "render/look.hpp"
 #include "render/sheet.hpp"
 #include "support/sample_assets.hpp"
@@ -67,7 +67,7 @@ void use_files(ByteView png, ByteView wav) {
   if (Result<PngOutline> outline = outline_png(png, max_image_side)) {
     (void)pack.add({"png", ImageAsset{outline->width, outline->height, {}, true, outline->essentials}});
   }
-  if (Result<SampledSound> sound = read_wav(wav)) (void)pack.add({"wav", *sound});
+  if (Result<SampledSound> sound = read_sound(wav)) (void)pack.add({"wav", *sound});
   use_blob(pack_assets(pack));
 }
 

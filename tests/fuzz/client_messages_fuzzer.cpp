@@ -70,7 +70,8 @@ class Exchange {
   void greet() {
     const Hello hello{.name = "eve", .resume_token = {input_.ConsumeIntegralInRange<std::uint8_t>(0, 3)}};
     const auto read = read_hello(damaged(encode_client_message(hello), input_));
-    if (const auto* valid = std::get_if<Hello>(&read)) room_->admit(ConnectionId{++newest_}, *valid, true, now_);
+    if (const auto* valid = std::get_if<Hello>(&read))
+      room_->admit(ConnectionId{++newest_}, *valid, {.loopback = true}, now_);
     step();
   }
 

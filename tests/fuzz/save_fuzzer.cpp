@@ -10,7 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const test::ScratchFolder folder;
   FuzzedDataProvider input(data, size);
   mutator.write(input, folder / "file");
-  const Result<detail::SaveFile> save = detail::read_save(folder / "file");
+  detail::ChunkFile file = *detail::ChunkFile::open(folder / "file");
+  const Result<detail::SaveFile> save = detail::read_save(file);
   if (!save) return 0;
   const auto simulation = *detail::Simulation::create(balls::definition, {});
   if (!simulation->load(save->checkpoint)) return 0;

@@ -21,7 +21,7 @@ struct Transcript final : MessageSink {
   Transcript() {
     const auto room = *Room::create(*Simulation::create(test::probe_game, {.options = {{"churn", "true"}}}), {}, *this);
     const ConnectionId player{1};
-    room->admit(player, {.name = "ann"}, true, start);
+    room->admit(player, {.name = "ann"}, {.loopback = true}, start);
     invariant(static_cast<bool>(room->step(start)), "the room steps");
     room->handle({.connection = player, .time = start, .data = encode_client_message(SeatRequest{1})});
     Bytes packet;

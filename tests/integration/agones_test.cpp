@@ -26,6 +26,7 @@ class SidecarStandIn {
     const std::scoped_lock lock(mutex_);
     ++calls_[request.method + " " + request.path + " " + request.body];
     if (!started) return {503};
+    if (request.body == R"({"count":"2"})") return {400, R"({"message": "out of range: capacity 1"})"};
     if (request.path != "/gameserver") return {200, "{}"};
     return {200, allocated ? R"({"status": {"state": "Allocated"}})" : R"({"status": {"state": "Ready"}})"};
   }
@@ -62,6 +63,22 @@ TEST(Agones, RetriesUntilTheSidecarIsUpAndEndsOnceAnAllocatedServerEmpties) {
   EXPECT_GE(sidecar.calls(health_call), 3);
   EXPECT_TRUE(server.process.running());
   EXPECT_EQ(server.process.stop(), 0);
+}
+
+TEST(Agones, ARefusedCountIsLogged) {
+  SidecarStandIn sidecar;
+  Hosted server({"--agones"}, {sidecar.variable()});
+  server.join("ann");
+  server.join("bob");
+  EXPECT_TRUE(server.until([&] { return server.process.errors().find("capacity 1") != std::string::npos; }));
+}
+
+TEST(Agones, TheFleetLeavesTheSidecarsPortsAlone) {
+  const std::string fleet = text_in(source_path("deploy/agones/fleet.yaml"));
+  const std::string setting = R"(TICKHALL_HTTP, value: "0.0.0.0:)";
+  ASSERT_NE(fleet.find(setting), std::string::npos);
+  const int port = std::stoi(fleet.substr(fleet.find(setting) + setting.size()));
+  EXPECT_TRUE(port != 8080 && port != 9357 && port != 9358);
 }
 
 TEST(Agones, AnEmptyServerStaysUntilItIsAllocatedAndNobodyComes) {

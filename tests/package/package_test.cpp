@@ -73,7 +73,7 @@ std::string completions(const Arguments& words) {
 }
 
 TEST(Completion, OffersWhatTheHelpLists) {
-  EXPECT_EQ(completions({"re"}), "replay");
+  EXPECT_EQ(completions({"rep"}), "replay");
   EXPECT_EQ(completions({"--tick"}), "--tick-rate");
   EXPECT_EQ(completions({"--game", "ba"}), "balls");
   EXPECT_EQ(completions({"replay", "why", "--comp"}), "--component");

@@ -30,15 +30,24 @@ inline void stick_on_cue(const Time& time) {
   while (keep_game_stuck) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
+inline void crash_on_cue(const Time& time) {
+  static int* volatile nowhere = nullptr;
+  // A sanitiser would stop a write through a null pointer before the processor does.
+  if (time.tick == Tick{300}) nowhere = reinterpret_cast<int*>(alignof(int));  // NOLINT(performance-no-int-to-ptr)
+  if (nowhere != nullptr) *nowhere = 1;
+}
+
 inline void set_up_calm(Game& game) {
   for (int count = game.option("things", 10, 0, 1000); count > 0; --count) game.world().spawn(Position{});
   game.add_system(Phase::movement, "drift", drift);
 }
 
-inline constexpr std::array<GameDefinition, 3> troubled_games{{
+inline constexpr std::array<GameDefinition, 5> troubled_games{{
     {"calm", set_up_calm},
     {"throwing", [](Game& game) { game.add_system(Phase::scoring, "throw on cue", throw_on_cue); }},
     {"stuck", [](Game& game) { game.add_system(Phase::scoring, "stick on cue", stick_on_cue); }},
+    {"crashing", [](Game& game) { game.add_system(Phase::scoring, "crash on cue", crash_on_cue); }},
+    {"ancient", [](Game& game) { game.world().singleton<Time>().tick = {0xFDFF'FFF0}; }},
 }};
 
 }  // namespace tickhall::test

@@ -56,8 +56,9 @@ void add_toppings(Query<Topping, const Position, Not<Attached>> bases, const Are
     if (prefab == nullptr) return;
     Attached attached = prefab->has<Attached>() ? *prefab->get<Attached>() : Attached{};
     attached.parent = base;
+    attached.ends_with_parent = true;
     topping.entity = prefab->spawn(commands, position.vec());
-    commands.add(topping.entity, attached, Belongs{base});
+    commands.add(topping.entity, attached);
   });
 }
 

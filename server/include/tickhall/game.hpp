@@ -35,8 +35,9 @@ class Game {
   World& world() { return world_; }
   Assets& assets() { return assets_; }
 
-  /// Registers types, or a whole generated schema. The engine's own, those that CMake's tickhall_game
-  /// was given, and any that a system's parameters name, are registered already.
+  /// Registers types, or a whole generated schema. Registered already are those that CMake's tickhall_game was given,
+  /// any that a system's parameters name, and the engine's own. Of its physics, screens and AI, that holds once the
+  /// game adds that part or a level names the type.
   template <class... Types>
   void use() {
     world_.use<Types...>();

@@ -79,7 +79,8 @@ class Level {
   static constexpr std::size_t max_prefabs = 256;
 
   /// Reads the game's own signs and prefabs from `defaults`, then `file` over them. Both may name only components
-  /// that `world` uses already, and assets that are in `assets`. An error reads "FILE:LINE:COLUMN: cause".
+  /// of the engine or that `world` uses already, and assets that are in `assets`. An error reads "FILE:LINE:COLUMN:
+  /// cause".
   static Result<Level> load(const World& world, const Assets& assets, const LevelFile& defaults, const LevelFile& file);
 
   const std::string& name() const { return name_; }

@@ -1,7 +1,9 @@
 #include "transport/udp/udp_listener.hpp"
 
-#include <asio/io_context.hpp>
-#include <asio/ip/udp.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+
+#include "transport/recycled.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -20,16 +22,16 @@ class UdpListener final : public OverUdp<ListeningTransport> {
     ready_ = std::move(ready);
     if (!watcher_.is_open()) watcher_.assign(family_, static_cast<Watcher::native_handle_type>(socket_.handle()));
     // A handler that was already queued when the wish was dropped must not touch this.
-    watcher_.async_wait(Watcher::wait_read,
-                        [this, alive = std::weak_ptr(alive_), turn = ++turn_](const asio::error_code&) {
+    watcher_.async_wait(Watcher::wait_read, Recycled{[this, alive = std::weak_ptr(alive_),
+                                                      turn = ++turn_](const boost::system::error_code&) {
                           if (!alive.expired() && turn == turn_) std::exchange(ready_, nullptr)();
-                        });
+                        }});
   }
 
   /// A socket that the loop watches wakes it even while nothing waits for it.
   void stop_awaiting() override {
     ++turn_;
-    if (asio::error_code ignored; watcher_.is_open()) watcher_.release(ignored);
+    if (boost::system::error_code ignored; watcher_.is_open()) watcher_.release(ignored);
   }
 
   Address local_address() const override { return socket_.local_address(); }

@@ -105,7 +105,7 @@ class Assets {
   /// Every frame is as large as the largest: short rows are filled on the right, and short frames at the top.
   AssetId add_pixel_art(std::string_view name, const std::vector<Ink>& palette, const std::vector<PixelRows>& frames);
 
-  /// Takes integer or float WAV files, and mixes their channels into one.
+  /// Takes what libsndfile reads, such as WAV in any common encoding or AIFF, and mixes the channels into one.
   AssetId add_sound(std::string_view name, const std::string& wav_file);
   AssetId add_sound(std::string_view name, ByteView wav);
 

@@ -19,6 +19,8 @@ struct LinkConditions {
   int kilobits_per_second = 0;
   /// Nothing gets through.
   bool outage = false;
+  /// A datagram of more bytes is dropped, as in some tunnels. 0 is no limit.
+  int longest_datagram = 0;
 
   friend bool operator==(const LinkConditions&, const LinkConditions&) = default;
 };

@@ -10,6 +10,7 @@ namespace tickhall {
 Vec3 steer(const Motion& motion, const Input& input, Vec3 velocity);
 
 /// Pushes a ball out of a box, and takes away the part of its velocity that leads in. Returns whether they touched.
+/// It pushes along one axis, even at an edge, so that adjoining boxes are as smooth as one.
 bool slide(Vec3& position, Vec3& velocity, float radius, const Position& centre, const Solid& box);
 
 }  // namespace tickhall

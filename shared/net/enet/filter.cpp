@@ -44,26 +44,26 @@ std::optional<std::size_t> take_message_length(ByteView& rest) {
   return length->value();
 }
 
-std::optional<std::size_t> take_fragment_length(ByteView& rest, std::size_t max_message) {
+std::optional<std::size_t> take_fragment_length(ByteView& rest, std::size_t max_message, std::size_t payload) {
   const std::optional<FragmentFields> fragment = take_front<FragmentFields>(rest);
   if (!fragment) return std::nullopt;
   const std::uint64_t total = fragment->total_length.value();
-  const std::uint64_t offset = std::uint64_t{fragment->number.value()} * max_payload;
-  const bool tiles = total > max_payload && total <= max_message && offset < total &&
-                     fragment->count.value() == (total + max_payload - 1) / max_payload &&
-                     fragment->offset.value() == offset &&
-                     fragment->length.value() == std::min<std::uint64_t>(max_payload, total - offset);
+  const std::uint64_t offset = std::uint64_t{fragment->number.value()} * payload;
+  const bool tiles = total > payload && total <= max_message && offset < total &&
+                     fragment->count.value() == (total + payload - 1) / payload && fragment->offset.value() == offset &&
+                     fragment->length.value() == std::min<std::uint64_t>(payload, total - offset);
   return tiles ? std::optional<std::size_t>(fragment->length.value()) : std::nullopt;
 }
 
 /// Takes the command's own fields from `rest`, and gives the length of the data that follows them.
-std::optional<std::size_t> take_command(const CommandHeader& header, ByteView& rest, std::size_t max_message) {
+std::optional<std::size_t> take_command(const CommandHeader& header, ByteView& rest, std::size_t max_message,
+                                        std::size_t payload) {
   constexpr Channel peer_channel{0xFF};
   if (header.command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE && take_front<ByteArray<4>>(rest)) return 0;
   if (header.command == ping_command && header.channel == peer_channel) return 0;
   if (header.command == reliable_command && header.channel == Channel::reliable) return take_message_length(rest);
   if (header.command == fragment_command && header.channel == Channel::reliable) {
-    return take_fragment_length(rest, max_message);
+    return take_fragment_length(rest, max_message, payload);
   }
   if (header.command == unreliable_command && header.channel == Channel::unreliable && take_front<Big16>(rest)) {
     return take_message_length(rest);
@@ -73,7 +73,7 @@ std::optional<std::size_t> take_command(const CommandHeader& header, ByteView& r
 
 }  // namespace
 
-std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message) {
+std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message, std::size_t payload) {
   const std::optional<Big16> flags = take_front<Big16>(datagram);
   if (!flags) return std::nullopt;
   const bool timed = flags->value() == ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
@@ -83,7 +83,7 @@ std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t
   for (int commands = 0; !datagram.empty(); ++commands) {
     const std::optional<CommandHeader> header = take_front<CommandHeader>(datagram);
     if (!header || commands == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return std::nullopt;
-    const std::optional<std::size_t> length = take_command(*header, datagram, max_message);
+    const std::optional<std::size_t> length = take_command(*header, datagram, max_message, payload);
     if (!length || *length > datagram.size()) return std::nullopt;
     datagram = datagram.subspan(*length);
     contents.messages += header->command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE ? 0 : 1;

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include <tickhall/bytes.hpp>
+#include "net/endpoint.hpp"
 
 namespace tickhall::detail {
 
@@ -15,8 +15,9 @@ struct EnetContents {
 };
 
 /// Admits only what an EnetPeer sends: acknowledgements, pings, messages on their own channels, and fragments that
-/// tile a message of at most `max_message` bytes. So the other side cannot change ENet's settings or state, make it
-/// allocate much, or have it deliver bytes that were never written.
-std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message);
+/// tile a message of at most `max_message` bytes in pieces of `payload`. So the other side cannot change ENet's
+/// settings or state, make it allocate much, or have it deliver bytes that were never written.
+std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message,
+                                                  std::size_t payload = max_payload);
 
 }  // namespace tickhall::detail

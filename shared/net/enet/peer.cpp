@@ -48,13 +48,13 @@ EnetPeer::HostHandle EnetPeer::make_host() {
   return host;
 }
 
-EnetPeer::EnetPeer(Instant now, std::size_t max_incoming, EnetOutput& output)
+EnetPeer::EnetPeer(Instant now, std::size_t max_incoming, std::size_t payload, EnetOutput& output)
     : start_(now), output_(output), host_(make_host()) {
   connect_to_stand_in();
   host_->maximumPacketSize = max_message_to_client;
   host_->maximumWaitingData = 2 * max_window_bytes + max_incoming;
   host_->recalculateBandwidthLimits = 0;
-  peer_->mtu = max_plaintext;
+  peer_->mtu = static_cast<enet_uint32>(max_plaintext - max_payload + payload);
   peer_->roundTripTime = first_resend_ms;
   // Otherwise ENet silently drops unreliable messages whenever the round trip rises.
   peer_->packetThrottleDeceleration = 0;

@@ -16,8 +16,9 @@ namespace tickhall::detail {
 
 class EnetPeer {
  public:
-  /// It starts out connected. `max_incoming` is the longest reliable message that it takes.
-  EnetPeer(Instant now, std::size_t max_incoming, EnetOutput& output);
+  /// It starts out connected. `max_incoming` is the longest reliable message that it takes, and `payload` the
+  /// longest that fits a datagram.
+  EnetPeer(Instant now, std::size_t max_incoming, std::size_t payload, EnetOutput& output);
 
   void send(Instant now, Channel channel, ByteView message);
   /// Writes what is due: messages, acknowledgements, resends and pings.

@@ -9,6 +9,7 @@ Arrivals FaultyLink::carry(const LinkConditions& conditions, Instant now, std::s
   const auto up_to = [&](Duration longest) { return longest * random_.below(1025) / 1024; };
 
   if (conditions.outage || random_.chance(conditions.loss)) return {};
+  if (conditions.longest_datagram > 0 && size > static_cast<std::size_t>(conditions.longest_datagram)) return {};
   Instant departure = now;
   if (conditions.kilobits_per_second > 0) {
     if (busy_until_ > now + milliseconds(200)) return {};

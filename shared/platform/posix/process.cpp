@@ -68,7 +68,8 @@ std::string_view program_suffix() { return ""; }
 
 std::filesystem::path user_settings_folder() {
   Environment environment = process_environment();
-  if (const std::string& folder = environment["XDG_CONFIG_HOME"]; !folder.empty()) return folder;
+  // The XDG specification says to ignore a relative path.
+  if (const std::string& folder = environment["XDG_CONFIG_HOME"]; folder.starts_with('/')) return folder;
   if (const std::string& folder = environment["APPDATA"]; !folder.empty()) return folder;
   const std::filesystem::path home = environment["HOME"];
   return home.empty() ? home : home / ".config";

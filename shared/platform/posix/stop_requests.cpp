@@ -13,8 +13,6 @@
 namespace tickhall::detail {
 namespace {
 
-constexpr std::array stop_signals{SIGTERM, SIGINT};
-
 enum class PipeWord : std::uint8_t { stop_requested, stop_listening };
 
 /// Never closed, because a handler may still be running on another thread.
@@ -40,6 +38,7 @@ void open_signal_pipe() {
 
 struct StopRequests::State {
   std::thread listener;
+  std::vector<int> signals{SIGTERM, SIGINT};
 };
 
 StopRequests::StopRequests(std::function<void()> action) : state_(std::make_unique<State>()) {
@@ -49,11 +48,13 @@ StopRequests::StopRequests(std::function<void()> action) : state_(std::make_uniq
       if (read(signal_pipe.reading, &word, sizeof word) > 0 && word == PipeWord::stop_requested) action();
     }
   });
-  for (const int number : stop_signals) std::signal(number, [](int) { tell_listener(PipeWord::stop_requested); });
+  struct sigaction hang_up{};
+  if (sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) state_->signals.push_back(SIGHUP);
+  for (const int number : state_->signals) std::signal(number, [](int) { tell_listener(PipeWord::stop_requested); });
 }
 
 StopRequests::~StopRequests() {
-  for (const int number : stop_signals) std::signal(number, SIG_DFL);
+  for (const int number : state_->signals) std::signal(number, SIG_DFL);
   tell_listener(PipeWord::stop_listening);
   state_->listener.join();
 }

@@ -84,7 +84,8 @@ std::string struct_code(const SchemaStruct& made) {
   return code + fmt::format("}};\nstatic_assert(sizeof({}) == {});\n", made.name, std::max(made.descriptor.size, 1U));
 }
 
-/// "my_game" gives "MyGameSchema".
+}  // namespace
+
 std::string schema_name(const std::string& stem) {
   std::string name;
   bool starts_word = true;
@@ -95,12 +96,9 @@ std::string schema_name(const std::string& stem) {
   return (name.empty() || std::isdigit(name[0]) != 0 ? "Game" : "") + name + "Schema";
 }
 
-/// The namespace of the struct that stands for the whole schema.
 std::string schema_space(const SchemaModel& schema) {
   return schema.structs.empty() ? "" : schema.structs.back().space;
 }
-
-}  // namespace
 
 std::string write_registration(const SchemaModel& schema, const std::string& stem) {
   const std::string space = schema_space(schema);

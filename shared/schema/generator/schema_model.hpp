@@ -46,6 +46,10 @@ struct SchemaModel {
 /// `folders` are searched for included schemas, after the file's own.
 Result<SchemaModel> read_schema(const std::filesystem::path& file, std::span<const std::string> folders);
 
+/// The struct that stands for the whole schema: "my_game" gives "MyGameSchema". And its namespace.
+std::string schema_name(const std::string& stem);
+std::string schema_space(const SchemaModel& schema);
+
 /// `stem` is the schema's file name without its extension.
 std::string write_header(const SchemaModel& schema, const std::string& stem);
 

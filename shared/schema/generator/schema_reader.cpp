@@ -1,6 +1,7 @@
 // Reads a schema with the FlatBuffers parser. Unlike a binary schema, it keeps the declared order and the comments.
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include <flatbuffers/idl.h>
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include "base/text.hpp"
 #include "schema/descriptor_codec.hpp"
 #include "schema/field_bytes.hpp"
+#include "schema/generator/cpp_names.hpp"
 #include "schema/generator/schema_model.hpp"
 
 namespace tickhall::detail {
@@ -38,13 +40,13 @@ constexpr Scalar scalars[] = {
     {fb::BASE_TYPE_ULONG, FieldType::uint64, "std::uint64_t"},  {fb::BASE_TYPE_FLOAT, FieldType::float32, "float"},
     {fb::BASE_TYPE_DOUBLE, FieldType::float64, "double"}};
 
-constexpr std::string_view cpp_keywords =
-    " alignas alignof and asm auto bool break case catch char class concept const consteval constexpr constinit "
-    "continue"
-    " decltype default delete do double else enum explicit export extern false float for friend goto if inline int long"
-    " mutable namespace new noexcept not nullptr operator or private protected public register requires return short"
-    " signed sizeof static struct switch template this throw true try typedef typeid typename union unsigned using"
-    " virtual void volatile while xor ";
+/// To the parser, "0" is the default of a string that has none.
+constexpr std::string_view zero_in_disguise = "tickhall_zero";
+
+std::string with_zeros_disguised(const std::string& source) {
+  return std::regex_replace(source, std::regex(R"((string\s*=\s*)["']0["'])"),
+                            fmt::format("$1\"{}\"", zero_in_disguise));
+}
 
 const Scalar* find_scalar(fb::BaseType base) {
   const Scalar* found = std::ranges::find(scalars, base, &Scalar::base);
@@ -57,17 +59,28 @@ std::optional<std::string> attribute(const fb::Definition& definition, const cha
 }
 
 void require_cpp_name(const std::string& name) {
-  if (cpp_keywords.find(" " + name + " ") != std::string_view::npos)
-    throw SchemaFault{quote(name) + " is a C++ keyword: choose another name"};
-  if (name.starts_with("tickhall_")) throw SchemaFault{"names that start with tickhall_ are taken: choose another"};
+  if (std::string objection = objection_to(name); !objection.empty()) throw SchemaFault{std::move(objection)};
+}
+
+/// What the header declares beside the schema's own names.
+void require_no_clash(const SchemaModel& model, const std::string& stem) {
+  const auto refuse_if_taken = [&](const Declaration& declaration) {
+    if (declaration.name != schema_name(stem) || declaration.space != schema_space(model)) return;
+    throw SchemaFault{fmt::format("{} is the name of the struct that stands for {}.fbs: rename it, or the file",
+                                  quote(declaration.name), stem)};
+  };
+  std::ranges::for_each(model.enums, refuse_if_taken);
+  std::ranges::for_each(model.structs, refuse_if_taken);
 }
 
 Declaration declaration_of(const fb::Definition& definition) {
   require_cpp_name(definition.name);
   Declaration declaration{definition.name, "", definition.doc_comment};
   if (definition.defined_namespace == nullptr) return declaration;
-  for (const std::string& part : definition.defined_namespace->components)
+  for (const std::string& part : definition.defined_namespace->components) {
+    require_cpp_name(part);
     declaration.space += (declaration.space.empty() ? "" : "::") + part;
+  }
   return declaration;
 }
 
@@ -216,7 +229,10 @@ class SchemaReader {
       throw SchemaFault{"this type is not supported: see the field types in types.fbs"};
     const auto capacity = static_cast<std::uint16_t>(whole_attribute(definition, "max_length", 0, 0xFFFF));
     if (fb::IsString(type)) {
-      const std::optional<std::string> text = attribute(definition, "initial");
+      std::optional<std::string> text = attribute(definition, "initial");
+      if (!text && initial != "0") text = initial == zero_in_disguise ? "0" : initial;
+      if (!attribute(definition, "initial") && text && text->size() > capacity)
+        throw SchemaFault{"its default is longer than its max_length"};
       return {{.type = FieldType::string, .capacity = capacity},
               fmt::format("::tickhall::FixedString<{}>", capacity),
               text ? string_literal(*text) : ""};
@@ -321,9 +337,12 @@ Result<SchemaModel> read_schema(const std::filesystem::path& file, std::span<con
   fb::IDLOptions options;
   options.no_warnings = true;
   fb::Parser parser(options);
-  if (!parser.Parse(source->c_str(), search.data(), file.string().c_str())) return parser_error(parser);
+  if (!parser.Parse(with_zeros_disguised(*source).c_str(), search.data(), file.string().c_str()))
+    return parser_error(parser);
   try {
-    return SchemaReader().read(parser);
+    SchemaModel model = SchemaReader().read(parser);
+    require_no_clash(model, file.stem().string());
+    return model;
   } catch (const SchemaFault& fault) {
     return Error{file.string() + ": error: " + fault.message};
   }

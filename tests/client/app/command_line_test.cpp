@@ -61,5 +61,25 @@ TEST(ClientCommandLine, SavesAPictureOfTheSizeAskedFor) {
   EXPECT_EQ(png[23], 150);
 }
 
+TEST(ClientCommandLine, SaysSoWhenItHasNoSound) {
+  const ScratchFolder folder;
+  Arguments environment{"SDL_AUDIODRIVER=none-such"};
+#ifndef _WIN32
+  environment.emplace_back("SDL_VIDEODRIVER=offscreen");
+#endif
+  const Finished finished =
+      run("tickhall-client", {"--duration", "0", "--size", "320x200", "--search", "127.0.0.1:9"}, environment);
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_NE(finished.errors.find("Playing in silence: cannot play sound"), std::string::npos) << finished.errors;
+}
+
+TEST(ClientCommandLine, LooksForPadMappingsBesideItsSettings) {
+  const ScratchFolder folder;
+  std::filesystem::create_directory(folder / "gamecontrollerdb.txt");
+  const Finished finished =
+      run("tickhall-client", {"--headless", "--duration", "0", "--settings", folder / "client.json"});
+  EXPECT_NE(finished.errors.find("gamecontrollerdb.txt"), std::string::npos) << finished.errors;
+}
+
 }  // namespace
 }  // namespace tickhall::test

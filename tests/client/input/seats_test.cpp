@@ -1,5 +1,5 @@
 // From SDL's virtual controllers and key events to the PadState of each seat.
-#include <SDL_events.h>
+#include <SDL.h>
 #include <gtest/gtest.h>
 
 #include "input/devices.hpp"
@@ -137,6 +137,21 @@ TEST_F(Seats, RumbleReachesOnlyThePadThatIsNamed) {
   devices->rumble(DeviceId{2}, 2, 0.5F, std::chrono::seconds(1));
   EXPECT_EQ(first->motors(), (std::array<std::uint16_t, 2>{0, 0}));
   EXPECT_EQ(second->motors(), (std::array<std::uint16_t, 2>{0xFFFF, 0x7FFF}));
+}
+
+TEST(PadMappings, ThoseForThisSystemOrForAnyAreTaken) {
+  const auto guid = [](char last) { return std::string("0300000034120000785") + last + "000000000000"; };
+  const auto devices =
+      *Devices::open(Devices::Pads::virtual_only,
+                     "# Ours\n\n" + guid('1') + ",Here,a:b0,platform:" + SDL_GetPlatform() + ",\n" + guid('2') +
+                         ",Anywhere,a:b0,\n" + guid('3') + ",Elsewhere,a:b0,platform:Amiga,\nnonsense");
+  const auto is_known = [&](char last) {
+    char* mapping = SDL_GameControllerMappingForGUID(SDL_JoystickGetGUIDFromString(guid(last).c_str()));
+    const bool known = mapping != nullptr && std::string_view(mapping).starts_with(guid(last));
+    SDL_free(mapping);
+    return known;
+  };
+  EXPECT_TRUE(is_known('1') && is_known('2') && !is_known('3'));
 }
 
 }  // namespace

@@ -196,5 +196,60 @@ TEST_F(Config, TheAdminApiDescribesARoomWithTheSameKeys) {
   EXPECT_FALSE(AdminFields::parse(R"({"set": )" + std::string(20'000, '[') + std::string(20'000, ']') + "}"));
 }
 
+TEST_F(Config, NumbersInTheFileAreTakenAsWritten) {
+  const Settings settings = *load(R"(
+seed = 18446744073709551615  # as the log has it
+name = "seed = 18446744073709551615"
+set = { note = "é", version = 1.10, size = 1_000, whole = 2.0 }
+password = 1.10
+rooms = { a = { seed = 9223372036854775808, password = 0x1F }, b = { password = 123456789012345678901234567890 } }
+)");
+  EXPECT_EQ(settings.room.seed, UINT64_MAX);
+  EXPECT_EQ(settings.name, "seed = 18446744073709551615");
+  EXPECT_EQ(settings.room.options, (Options{{"note", "é"}, {"version", "1.10"}, {"size", "1000"}, {"whole", "2"}}));
+  EXPECT_EQ(settings.rooms[1].seed, std::uint64_t{1} << 63);
+  EXPECT_EQ(std::tuple(settings.room.password, settings.rooms[1].password, settings.rooms[2].password),
+            std::tuple("1.10", "0x1F", "123456789012345678901234567890"));
+  EXPECT_THAT(error_of("seed = 18446744073709551616"), HasSubstr("server.toml:1: seed"));
+  EXPECT_EQ(AdminFields::parse(R"({"password" : 1.10, "grace": 2.0})")->get("password"), "1.10");
+}
+
+TEST_F(Config, WhatKubernetesSetsOrAFlagBeatsIsNoError) {
+  const Environment service{{"TICKHALL_PORT", "udp://10.0.0.5:7777"},
+                            {"TICKHALL_PORT_7777_UDP_ADDR", "10.0.0.5"},
+                            {"TICKHALL_SERVICE_HOST", "10.0.0.5"}};
+  EXPECT_EQ(load("port = 9", service)->bind.port, 9);
+  EXPECT_TRUE(load("", service)->warnings.empty());
+  EXPECT_EQ(load("", {{"TICKHALL_TICK_RATE", "fast"}}, {"--tick-rate", "30"})->room.tick_rate, 30);
+}
+
+TEST_F(Config, TheEnvFileGivesBackWhatComposeHasSpoiledOrDropped) {
+  const auto through_compose = [&](const std::string& line, const std::string& passed_on) {
+    const std::string file =
+        folder_.write(".env", "\xEF\xBB\xBF# Ours\r\nexport TICKHALL_WORKERS = 3 # few\r\n" + line + "\r\n").string();
+    return load("", {{"TICKHALL_ENV_FILE", file}, {"TICKHALL_PASSWORD", passed_on}});
+  };
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD=$ecret", "")->room.password, "$ecret");
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD=pa$word", "pa")->room.password, "pa$word");
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD=\"a #$b\\\"\" # c", "a #\"")->room.password, "a #$b\"");
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD='$a b'", "$a b")->room.password, "$a b");
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD=${VAULT}", "from the vault")->room.password, "from the vault");
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD=plain", "from the shell")->room.password, "from the shell");
+  EXPECT_EQ(through_compose("TICKHALL_PASSWORD=", "")->workers, 3);
+  EXPECT_THAT(through_compose("TICKHALL_PASSWORD=${UNSET}", "").error().message, HasSubstr("come out empty"));
+  EXPECT_THAT(error_of("", {{"TICKHALL_ENV_FILE", folder_.path().string()}, {"TICKHALL_PASSWORD", ""}}),
+              HasSubstr("come out empty"));
+  EXPECT_TRUE(load("", {{"TICKHALL_ENV_FILE", (folder_ / "absent").string()}}));
+}
+
+TEST(Compose, PassesOnEverySetting) {
+  const std::string compose = test::text_in(test::source_path("docker-compose.yml"));
+  for (const Setting& setting : all_settings()) {
+    EXPECT_THAT(compose,
+                HasSubstr(setting.name == "port" ? "[--port, \"7777\"]" : "      " + setting.variable() + ":"));
+  }
+  EXPECT_THAT(compose, testing::AllOf(HasSubstr("driver: json-file"), HasSubstr("pull_policy: never\n    build:")));
+}
+
 }  // namespace
 }  // namespace tickhall::detail

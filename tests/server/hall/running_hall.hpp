@@ -9,6 +9,8 @@
 #include <tickhall/client.hpp>
 
 #include "hall/control.hpp"
+#include "support/faulty_disk.hpp"
+#include "support/kept_log.hpp"
 #include "support/process.hpp"
 #include "support/troubled_games.hpp"
 #include "transport/event_loop.hpp"
@@ -25,7 +27,10 @@ class RunningHall : public testing::Test {
     settings_.workers = 3;
   }
 
-  ~RunningHall() override { stop(); }
+  ~RunningHall() override {
+    disk_.set({});
+    stop();
+  }
 
   /// Opens the room "main".
   void start() {
@@ -33,8 +38,8 @@ class RunningHall : public testing::Test {
     gateway_ = Gateway::open(loop_->context(), *listen_on_udp(loop_->context(), {IpAddress::v4(127, 0, 0, 1), port_}),
                              {.on_events = [this] { hall_->receive(); }});
     port_ = gateway_->local_address().port;
-    factory_.emplace(settings_, test::troubled_games, log_);
-    hall_.emplace(settings_, *factory_, *gateway_, log_, [this] { loop_->wake(); });
+    factory_.emplace(settings_, test::troubled_games, disk_, kept_.log);
+    hall_.emplace(settings_, *factory_, *gateway_, kept_.log, [this] { loop_->wake(); });
     control_.emplace([this](EventLoop::Action action) { loop_->post(std::move(action)); }, *hall_, *gateway_,
                      ServerReport{});
     loop_->on_wake([this] { hall_->send_mail(); });
@@ -54,6 +59,7 @@ class RunningHall : public testing::Test {
     network_thread_.join();
     hall_->send_mail();
     gateway_->shut_down("stopped");
+    EXPECT_TRUE(factory_->finish_writing(Clock::now() + test::patience));
     control_.reset();
     hall_.reset();
     factory_.reset();
@@ -130,12 +136,10 @@ class RunningHall : public testing::Test {
     return until([&] { return report(name).value().pulse.state == state; });
   }
 
-  std::string logged() {
-    const std::scoped_lock lock(log_mutex_);
-    return log_text_;
-  }
+  std::string logged() { return kept_.text(); }
 
   test::ScratchFolder folder_;
+  test::FaultyDisk disk_;
   Settings settings_;
   std::optional<ServerControl> control_;
 
@@ -144,14 +148,7 @@ class RunningHall : public testing::Test {
     ASSERT_TRUE((*hall_->open_room(room_of(name, settings_.room.game), RoomOrigin::config))->refresh().get());
   }
 
-  std::mutex log_mutex_;
-  std::string log_text_;
-  Log log_{[this](const LogEntry& entry) {
-    const std::scoped_lock lock(log_mutex_);
-    log_text_ += entry.message;
-    for (const LogField& field : entry.fields) log_text_ += " " + field.value;
-    log_text_ += '\n';
-  }};
+  test::KeptLog kept_;
   std::uint16_t port_ = 0;
   std::optional<EventLoop> loop_;
   std::unique_ptr<Gateway> gateway_;

@@ -1,1 +1,1 @@
-tickhall_test(http ONE_THREAD SOURCES output_test.cpp LINK tickhall_http)
+tickhall_test(http SOURCES output_test.cpp server_test.cpp LINK tickhall_http Boost::headers)

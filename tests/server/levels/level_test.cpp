@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <tickhall/ai.hpp>
 #include <tickhall/level.hpp>
 
 #include "base/files.hpp"
@@ -146,6 +147,18 @@ TEST_F(Levels, EachLimitIsKept) {
   std::string many = R"({"prefabs": {"last": {})";
   for (int count = 0; count < 254; ++count) many += ", \"p" + std::to_string(count) + "\": {}";
   EXPECT_TRUE(refusal(many + "}}").ends_with("more than 256 prefabs"));
+}
+
+TEST_F(Levels, MayNameAnyOfTheEnginesComponents) {
+  const Result<Level> level = load(R"({"data": ["1"], "prefabs": {"wall": {"Behaviour": {}, "Timer": {}}}})");
+  ASSERT_TRUE(level) << level.error().message;
+  detail::storage_of(world).seal();
+  EXPECT_TRUE(world.has<Behaviour>(level->find(AssetId("wall"))->spawn(world, Vec3(0))));
+}
+
+TEST_F(Levels, ATiledMapIsCalledOne) {
+  EXPECT_NE(refusal(R"({"layers": [], "tiledversion": "1.10.2", "version": "1.10"})").find("Tiled map"),
+            std::string::npos);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "games/balls/balls.hpp"
 #include "recording/reader.hpp"
 #include "storage/recorder.hpp"
-#include "storage/recording_folder.hpp"
+#include "storage/recordings.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::test {

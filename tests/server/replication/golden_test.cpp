@@ -44,9 +44,9 @@ TEST(GoldenHashes, OfBlocksListsAndAStreamAreUnchanged) {
     rig.step();
     stream.add(encoder.encode(rig.frame(), tick % 300 == 0));
   }
-  EXPECT_EQ(blocks.value, 8750929579139087262U);
-  EXPECT_EQ(budgeted.value, 2112582647640381759U);
-  EXPECT_EQ(near_list.value, 12158885282283917974U);
+  EXPECT_EQ(blocks.value, 12734656210487911643U);
+  EXPECT_EQ(budgeted.value, 12909771704851050642U);
+  EXPECT_EQ(near_list.value, 13808906184950637718U);
   EXPECT_EQ(stream.value, 18422419213366322261U);
 }
 

@@ -33,7 +33,7 @@ TEST_F(Interests, LeavingTheViewDiffersFromBeingDestroyed) {
   Departures departures;
   owner.replica.on_departure([&](Entity entity, bool destroyed) { departures.emplace_back(entity, destroyed); });
   rig.step(2);
-  world.edit<Position>(walker)->x = 10.5F;
+  world.edit<Position>(walker)->x = 10.6F;
   rig.step();
   world.destroy(victim);
   rig.step(2);

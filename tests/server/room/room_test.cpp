@@ -194,7 +194,7 @@ TEST(Welcome, BringsLargeAssetsWholeAndWithinTheBudget) {
 std::size_t bytes_in_the_first_tick(bool loopback) {
   detail::Outbox outbox;
   const auto room = *Room::create(*detail::Simulation::create(probe_game, {.options = {{"noise", "2"}}}), {}, outbox);
-  room->admit(detail::ConnectionId{1}, {.name = "ann"}, loopback, {});
+  room->admit(detail::ConnectionId{1}, {.name = "ann"}, {loopback}, {});
   EXPECT_TRUE(room->step({}));
   return outbox.size_bytes();
 }

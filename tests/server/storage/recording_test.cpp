@@ -1,11 +1,7 @@
 #include <algorithm>
-#include <csignal>
+#include <deque>
 
-#include <gtest/gtest.h>
-
-#ifndef _WIN32
-#include <sys/resource.h>
-#endif
+#include <gmock/gmock.h>
 
 #include <tickhall/test_replay.hpp>
 
@@ -13,12 +9,12 @@
 #include "frame/world_json.hpp"
 #include "games/balls/balls.hpp"
 #include "games/swarm/swarm.hpp"
-#include "logged_worker.hpp"
 #include "recording/payloads.hpp"
 #include "recording/reader.hpp"
 #include "storage/recorder.hpp"
-#include "storage/recording_folder.hpp"
+#include "support/faulty_disk.hpp"
 #include "support/files.hpp"
+#include "support/kept_log.hpp"
 #include "test_server.hpp"
 
 namespace tickhall::detail {
@@ -36,11 +32,29 @@ class Recording : public testing::Test {
     }
   }
 
-  std::shared_ptr<Recorder> record_with(RecorderSettings settings) {
-    settings.folder = folder.path();
-    std::shared_ptr<Recorder> recorder = *Recorder::create(settings, disk.worker);
-    server_of(match).room().add_observer(recorder);
+  std::shared_ptr<Recorder> record_with(std::uint64_t cap = 0) {
+    recordings.emplace(disk, folder.path(), cap, kept.log);
+    return record(match);
+  }
+
+  std::shared_ptr<Recorder> record(TestMatch& other) {
+    std::shared_ptr<Recorder> recorder = Recorder::create(*recordings, {});
+    server_of(other).room().add_observer(recorder);
     return recorder;
+  }
+
+  /// The disk keeps up.
+  void play_slowly(int ticks) {
+    for (int left = ticks; left > 0; --left) {
+      match.step();
+      recordings->drain();
+    }
+  }
+
+  std::uint64_t folder_bytes() const {
+    std::uint64_t bytes = 0;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.path())) bytes += entry.file_size();
+    return bytes;
   }
 
   /// How many of some ticks play. None may have a wrong value.
@@ -60,7 +74,9 @@ class Recording : public testing::Test {
   }
 
   test::ScratchFolder folder;
-  test::LoggedWorker disk;
+  test::FaultyDisk disk;
+  test::KeptLog kept;
+  std::optional<Recordings> recordings;
   TestMatch match{swarm::definition, {.set = {{"entities", "3"}}, .tick_rate = 4}};
   std::map<Tick, Frame> frames;
 };
@@ -124,14 +140,14 @@ TEST_F(Recording, AFileCutOrFlippedAtAnyBytePlaysWhatIsIntact) {
 TEST_F(Recording, TheCapRemovesTheOldestAndOnlyTheServersOwn) {
   constexpr std::uint64_t cap = 100'000;
   const fs::path foreign = folder.write("20000101-000000-main-0000000000.tickhall", std::string(2 * cap, 'x'));
-  record_with({.folder_bytes = cap});
+  record_with(cap);
   play(4);
-  disk.worker->drain();
+  recordings->drain();
   const fs::path first = list_recordings(folder.path()).at(1);
   fs::copy_file(first, folder / "0-keep.tickhall");
   for (int round = 0; round < 250; ++round) {
     match.step(8);
-    disk.worker->drain();
+    recordings->drain();
   }
   std::uint64_t bytes = 0;
   for (const fs::path& file : list_recordings(folder.path()))
@@ -142,28 +158,76 @@ TEST_F(Recording, TheCapRemovesTheOldestAndOnlyTheServersOwn) {
   EXPECT_TRUE(fs::exists(foreign) && fs::exists(folder / "0-keep.tickhall"));
 }
 
-#ifndef _WIN32
-TEST_F(Recording, AFullDiskStopsTheRecordingAndNotTheMatch) {
-  const std::shared_ptr<Recorder> recorder = record_with({});
-  play(20);
-  disk.worker->drain();
-  // A limit on file size fails writes just as a full disk does.
-  rlimit limit{};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  const rlimit full{recorder->status().bytes + 1000, limit.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &full);
-  play(100);
-  const std::string problems = disk.problems();
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, handler);
-  play(10);
-  EXPECT_TRUE(recorder->status().failed);
-  EXPECT_TRUE(problems.starts_with("recording has stopped and the match goes on: cannot write")) << problems;
-  EXPECT_EQ(std::ranges::count(disk.problems(), '\n'), 1);
-  EXPECT_GE(RecordingReader::open(list_recordings(folder.path()).at(0))->last_tick(), Tick{19});
+TEST_F(Recording, TheCapHoldsAtEveryMomentForManyRooms) {
+  constexpr std::uint64_t cap = 1'000'000;
+  recordings.emplace(disk, folder.path(), cap, kept.log);
+  std::deque<TestMatch> rooms;
+  for (int room = 0; room < 30; ++room)
+    record(rooms.emplace_back(swarm::definition, MatchOptions{.set = {{"entities", "100"}}, .tick_rate = 4}));
+  for (int round = 0; round < 120; ++round) {
+    for (TestMatch& room : rooms) room.step(2);
+    recordings->drain();
+    ASSERT_LE(folder_bytes(), cap);
+  }
+  EXPECT_THAT(kept.text(), testing::HasSubstr("removed"));
+  EXPECT_EQ(kept.problems(), "");
 }
-#endif
+
+TEST_F(Recording, WhatEndedFirstGoesFirstAndTheFolderIsReadOnce) {
+  const Bytes start = *read_file(test::source_path("tests/golden/recording-1.tickhall"), 1 << 20);
+  const fs::path long_match = folder.write("20000101-000000-long-0000000000.tickhall", text_of(start));
+  const fs::path brief_match = folder.write("20000101-000001-brief-0000000000.tickhall", text_of(start));
+  fs::last_write_time(brief_match, fs::last_write_time(long_match) - std::chrono::hours(1));
+  recordings.emplace(disk, folder.path(), 3 * start.size(), kept.log);
+  const auto begin = [&](const std::string& room) { return *recordings->create({.room = room}, {}, start); };
+
+  const fs::path first = begin("first");
+  const fs::path second = begin("second");
+  EXPECT_TRUE(fs::exists(long_match) && !fs::exists(brief_match));
+  recordings->end(second);
+  recordings->end(first);
+  begin("third");
+  begin("fourth");
+  EXPECT_TRUE(fs::exists(first) && !fs::exists(second) && !fs::exists(long_match));
+  EXPECT_EQ(disk.calls("list"), 1);
+}
+
+TEST_F(Recording, OneThatCannotFitTheCapRemovesNothingAndSaysSo) {
+  const std::shared_ptr<Recorder> recorder = record_with(100);
+  play_slowly(4);
+  EXPECT_TRUE(recorder->status().stopped);
+  EXPECT_THAT(kept.problems(), testing::HasSubstr("--record-cap"));
+  EXPECT_EQ(disk.calls("remove") + folder_bytes(), 0U);
+}
+
+TEST_F(Recording, ANewFileStartsAfterAnyTroubleWithTheDisk) {
+  const std::shared_ptr<Recorder> recorder = record_with();
+  std::size_t files = 1;
+  for (const test::DiskFaults& faults : {test::DiskFaults{.full = true}, {.failures = 1}, {.throws = 1}}) {
+    play_slowly(20);
+    disk.set(faults);
+    play_slowly(40);
+    EXPECT_TRUE(recorder->status().stopped);
+    disk.set({});
+    play_slowly(24);
+    EXPECT_FALSE(recorder->status().stopped);
+    EXPECT_EQ(list_recordings(folder.path()).size(), ++files);
+  }
+  EXPECT_THAT(kept.problems(), testing::StartsWith("recording has stopped and the match goes on main cannot write"));
+  EXPECT_EQ(std::ranges::count(kept.problems(), '\n'), 3);
+  for (const fs::path& file : list_recordings(folder.path()))
+    EXPECT_EQ(TestReplay(swarm::definition, file).difference(), "");
+}
+
+TEST_F(Recording, OneThatVanishesIsReportedAndStartsAgain) {
+  const std::shared_ptr<Recorder> recorder = record_with();
+  play_slowly(8);
+  fs::remove_all(folder.path());
+  play_slowly(16);
+  EXPECT_EQ(recorder->status().failures, 1U);
+  EXPECT_THAT(kept.problems(), testing::HasSubstr("recording has stopped"));
+  EXPECT_EQ(list_recordings(folder.path()).size(), 1U);
+}
 
 TEST(KeyframeIndex, StaysBoundedAndStillFindsAnEarlierKeyframe) {
   KeyframeIndex index;

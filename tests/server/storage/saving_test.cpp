@@ -1,13 +1,14 @@
 #include <algorithm>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "base/files.hpp"
 #include "games/balls/balls.hpp"
 #include "games/swarm/swarm.hpp"
-#include "logged_worker.hpp"
 #include "storage/saver.hpp"
-#include "support/files.hpp"
+#include "support/faulty_disk.hpp"
+#include "support/kept_log.hpp"
+#include "support/process.hpp"
 #include "test_server.hpp"
 
 namespace tickhall::detail {
@@ -15,18 +16,30 @@ namespace {
 
 class Saving : public testing::Test {
  protected:
-  Saving() { server_of(match).room().add_observer(Saver::create(settings, disk.worker)); }
+  ~Saving() override { disk.set({}); }
+
+  std::shared_ptr<Saver> follow(TestMatch& followed, const SavePlace& at) {
+    const ResumedMatch fresh{server_of(followed).new_simulation()};
+    auto made = std::make_shared<Saver>(saves, at, std::chrono::seconds(5), fresh);
+    server_of(followed).room().add_observer(made);
+    return made;
+  }
+
+  void settle() { static_cast<void>(saves.settle(place)); }
+  Room& room() { return server_of(match).room(); }
+  Status finish() { return saves.finish(Clock::now() + test::patience); }
 
   Result<ResumedMatch> resume(const GameDefinition& game = balls::definition, const MatchSettings& asked = {}) {
-    disk.worker->drain();
-    return resume_match(game, asked, settings, disk.log);
+    settle();
+    return resume_match(game, asked, place, disk, kept.log);
   }
 
   /// Leaves saves of ticks 300 and 310.
   void save_twice() {
     match.step(310);
+    settle();
     server_of(match).stop();
-    disk.worker->drain();
+    settle();
   }
 
   std::vector<std::filesystem::path> files_named(std::string_view part) const {
@@ -38,9 +51,12 @@ class Saving : public testing::Test {
   }
 
   test::ScratchFolder folder;
-  test::LoggedWorker disk;
-  SaveSettings settings{folder.path()};
+  test::FaultyDisk disk;
+  test::KeptLog kept;
+  Saves saves{disk, std::chrono::hours(1), kept.log};
+  SavePlace place{folder.path()};
   TestMatch match{balls::definition};
+  std::shared_ptr<Saver> saver = follow(match, place);
 };
 
 TEST_F(Saving, AStoppedMatchComesBackWithItsSeatsHeld) {
@@ -48,7 +64,7 @@ TEST_F(Saving, AStoppedMatchComesBackWithItsSeatsHeld) {
   ann.pad().press(Button::left);
   match.step(70);
   const Entity avatar = ann.avatar();
-  const Position place = *match.world().get<Position>(avatar);
+  const Position spot = *match.world().get<Position>(avatar);
   const std::uint64_t hash = server_of(match).room().simulation().hash();
   server_of(match).stop();
 
@@ -58,7 +74,7 @@ TEST_F(Saving, AStoppedMatchComesBackWithItsSeatsHeld) {
   ann.pad().release(Button::left);
   match.step();
   EXPECT_EQ(match.world().get<Seat>(avatar)->presence, Presence::absent);
-  EXPECT_EQ(match.world().get<Position>(avatar)->x, place.x);
+  EXPECT_EQ(match.world().get<Position>(avatar)->x, spot.x);
   EXPECT_EQ(match.world().get<Player>(avatar)->score, 1);
   EXPECT_TRUE(match.step_until([&] { return match.world().get<Seat>(avatar)->presence == Presence::present; }));
 }
@@ -72,11 +88,11 @@ TEST_F(Saving, ADamagedSaveIsKeptAndThePreviousOneUsed) {
     if (at % 2 != 0) damaged.resize(at);
     folder.write("main.save", text_of(damaged));
     EXPECT_EQ(resume()->simulation->tick(), Tick{300});
-    const std::vector<std::filesystem::path> kept = files_named("damaged");
-    EXPECT_EQ(kept.size(), at / 397 + 1);
-    EXPECT_EQ(*read_file(std::ranges::max(kept), 1 << 20), damaged);
+    const std::vector<std::filesystem::path> aside = files_named("damaged");
+    EXPECT_EQ(aside.size(), at / 397 + 1);
+    EXPECT_EQ(*read_file(std::ranges::max(aside), 1 << 20), damaged);
   }
-  EXPECT_NE(disk.problems().find("main.save\" is damaged: "), std::string::npos);
+  EXPECT_NE(kept.problems().find("main.save\" is damaged: "), std::string::npos);
 }
 
 TEST_F(Saving, ASaveThatCannotBeOpenedStopsTheStartAndStaysInPlace) {
@@ -92,31 +108,115 @@ TEST_F(Saving, AnotherGamesSaveIsKeptButAMistypedOptionTouchesNothing) {
   save_twice();
   EXPECT_FALSE(resume(balls::definition, {{{"speeed", "1"}}}));
   EXPECT_EQ(resume()->simulation->tick(), Tick{310});
-  EXPECT_FALSE(resume(swarm::definition)->from_save);
+  EXPECT_FALSE(resume(swarm::definition)->save_age);
   EXPECT_EQ(files_named("other").size(), 2U);
 }
 
 TEST_F(Saving, OptionsCountByTheirValuesNotTheirSpelling) {
   TestMatch crowd(swarm::definition, {.set = {{"entities", "10"}, {"moving", "0.5"}}});
-  server_of(crowd).room().add_observer(Saver::create(settings, disk.worker));
+  follow(crowd, place);
   server_of(crowd).stop();
-  EXPECT_TRUE(resume(swarm::definition, {{{"entities", "+10"}, {"moving", ".50"}, {"size", "64"}}})->from_save);
-  EXPECT_EQ(disk.problems(), "");
-  EXPECT_FALSE(resume(swarm::definition, {{{"entities", "10"}}})->from_save);
-  EXPECT_NE(disk.problems().find("was saved with other options"), std::string::npos);
+  EXPECT_TRUE(resume(swarm::definition, {{{"entities", "+10"}, {"moving", ".50"}, {"size", "64"}}})->save_age);
+  EXPECT_EQ(kept.problems(), "");
+  EXPECT_FALSE(resume(swarm::definition, {{{"entities", "10"}}})->save_age);
+  EXPECT_NE(kept.problems().find("was saved with other options"), std::string::npos);
 }
 
 TEST_F(Saving, ARoomsNameStaysInsideTheFolder) {
-  server_of(match).room().add_observer(Saver::create({folder.path(), "../A b"}, disk.worker));
+  follow(match, {folder.path(), "../A b"});
   save_twice();
+  ASSERT_TRUE(finish());
   EXPECT_TRUE(std::filesystem::exists(folder / "%2E%2E%2F%41%20b.save"));
+}
+
+TEST_F(Saving, AFailedSaveIsReportedOnceAndTriedAgainByItself) {
+  for (const test::DiskFaults& faults : {test::DiskFaults{.full = true}, {.failures = 1}, {.throws = 1}}) {
+    disk.set(faults);
+    match.step(600);
+    saver->save(room());
+    EXPECT_FALSE(saves.settle(place));
+    EXPECT_TRUE(saver->status().failing);
+    EXPECT_EQ(saves.unwritten(), 1U);
+
+    disk.set({});
+    saves.tidy(Clock::now() + std::chrono::seconds(2));
+    ASSERT_TRUE(test::eventually([&] { return !saver->status().failing; }));
+    EXPECT_EQ(resume()->simulation->tick(), match.tick());
+  }
+  EXPECT_EQ(std::ranges::count(kept.problems(), '\n'), 3) << kept.problems();
+  EXPECT_THAT(kept.problems(), testing::HasSubstr("the disk threw"));
+}
+
+TEST_F(Saving, AFailedSaveLeavesTheLastGoodOne) {
+  match.step(300);
+  settle();
+  disk.set({.full = true});
+  match.step(600);
+  server_of(match).stop();
+  EXPECT_THAT(finish().error().message, testing::HasSubstr("the last save of room main was not written"));
+  EXPECT_EQ(resume()->simulation->tick(), Tick{300});
+}
+
+TEST_F(Saving, WhileTheDiskHangsOneSaveWaitsAndThatIsReported) {
+  disk.set({.hangs_on = ""});
+  match.step(300);
+  ASSERT_TRUE(test::eventually([&] { return disk.hanging() == 1; }));
+  for (int round = 0; round < 100; ++round) {
+    match.step();
+    saver->save(room());
+  }
+  saves.tidy(Clock::now() + std::chrono::hours(2));
+  EXPECT_TRUE(saver->status().failing);
+  EXPECT_THAT(saves.finish(Clock::now()).error().message, testing::HasSubstr("has not taken it"));
+  disk.set({});
+  EXPECT_EQ(resume()->simulation->tick(), Tick{400});
+  EXPECT_EQ(disk.calls("write"), 2);
+}
+
+TEST_F(Saving, AnUnchangedRoomIsWrittenAgainOnlyIfItsSaveHasVanished) {
+  match.step(300);
+  settle();
+  saver->save(room());
+  saver->audit(room());
+  settle();
+  EXPECT_EQ(disk.calls("write"), 1);
+  EXPECT_EQ(kept.problems(), "");
+
+  std::filesystem::remove_all(folder.path());
+  ASSERT_TRUE(test::eventually([&] {
+    saver->audit(room());
+    return saver->status().saves == 2;
+  }));
+  EXPECT_THAT(kept.problems(), testing::HasSubstr("vanished"));
+  EXPECT_EQ(saver->status().failures, 1U);
+
+  std::filesystem::remove(place.newest());
+  server_of(match).stop();
+  EXPECT_TRUE(finish());
+  EXPECT_EQ(resume()->simulation->tick(), Tick{300});
+}
+
+TEST_F(Saving, OnStoppingPlayGoesBeforeRoomsThatHaveNone) {
+  const auto ask = [&](const std::string& name, Saves::News news) {
+    saves.submit(saves.open({folder.path(), name}, {}, false), {}, news);
+  };
+  disk.set({.hangs_on = "first"});
+  for (int idle = 0; idle < 8; ++idle) ask("first-idle-" + std::to_string(idle), Saves::News::start);
+  ASSERT_TRUE(test::eventually([&] { return disk.hanging() == 8; }));
+  for (int idle = 0; idle < 100; ++idle) ask("later-idle-" + std::to_string(idle), Saves::News::start);
+  ask("played", Saves::News::play);
+  saves.hurry();
+  // The first eight get through, and after them every thread sticks at the next room without play that it takes.
+  disk.set({.hangs_on = "later"});
+  ASSERT_TRUE(test::eventually([&] { return std::filesystem::exists(folder / "played.save") && disk.hanging() == 8; }));
+  EXPECT_TRUE(saves.finish(Clock::now()));
 }
 
 TEST_F(Saving, AGoldenSaveOfFormatOneResumesWhole) {
   std::filesystem::copy_file(test::source_path("tests/golden/save-1.save"), folder / "main.save");
   const ResumedMatch resumed = *resume();
-  ASSERT_TRUE(resumed.from_save);
-  EXPECT_EQ(disk.problems(), "");
+  ASSERT_TRUE(resumed.save_age);
+  EXPECT_EQ(kept.problems(), "");
   const Entity avatar = resumed.simulation->avatar(resumed.claims.at(0).seats[0]);
   EXPECT_EQ(*resumed.simulation->world().get<Player>(avatar), (Player{"ann", 1}));
 }

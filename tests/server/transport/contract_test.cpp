@@ -1,8 +1,8 @@
 // A transport that is not UDP, and does no more than its contract asks, carries a connection.
 #include <deque>
 
-#include <asio/io_context.hpp>
-#include <asio/post.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 
 #include "support/net_fixture.hpp"
 #include "support/process.hpp"

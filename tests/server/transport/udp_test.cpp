@@ -1,4 +1,4 @@
-#include <asio/io_context.hpp>
+#include <boost/asio/io_context.hpp>
 
 #include "net/datagram_port.hpp"
 #include "platform/platform.hpp"

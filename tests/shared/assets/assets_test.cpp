@@ -6,15 +6,12 @@
 #include <tickhall/random.hpp>
 
 #include "assets/pack.hpp"
-#include "assets/wav.hpp"
 #include "base/files.hpp"
 #include "support/files.hpp"
 #include "support/sample_assets.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-using Samples = std::vector<std::int16_t>;
 
 testing::AssertionResult refuses(const std::function<void(Assets&)>& add, std::string_view cause) {
   Assets assets;
@@ -34,7 +31,7 @@ void expect_sample_assets(const Bytes& blob) {
   EXPECT_TRUE(flag.png && flag.options.smooth);
   EXPECT_EQ(std::tuple(flag.width, flag.height, flag.options.columns), std::tuple(2, 1, 2));
   EXPECT_EQ(pack->find<ImageAsset>(AssetId("bug"))->data.size(), 32U);
-  EXPECT_EQ(pack->find<SampledSound>(AssetId("click"))->samples, (Samples{16384, -16384}));
+  EXPECT_EQ(pack->find<SampledSound>(AssetId("click"))->samples, (std::vector<std::int16_t>{16384, -16384}));
   EXPECT_EQ(pack->find<SynthSound>(AssetId("beep"))->notes.at(0).end_hertz, 440);
 
   const Part& mirrored = pack->find<ModelAsset>(AssetId("ship"))->parts.at(1);
@@ -150,21 +147,6 @@ TEST(Assets, ADamagedBlobIsRefusedOrKeepsTheLimits) {
   }
   EXPECT_GT(refused, 100);
   EXPECT_FALSE(unpack_assets(ByteView(intact).first(intact.size() / 2)));
-}
-
-TEST(Wav, EveryEncodingGivesTheSameSamples) {
-  const Samples expected{16384, -32768};
-  EXPECT_EQ(read_wav(test::sample_wav(1, 1, 8, {192, 0}))->samples, expected);
-  EXPECT_EQ(read_wav(test::sample_wav(1, 1, 24, {0, 0, 0x40, 0, 0, 0x80}))->samples, expected);
-  EXPECT_EQ(read_wav(test::sample_wav(3, 1, 32, {0, 0, 0, 0x3F, 0, 0, 0x80, 0xBF}))->samples, expected);
-  EXPECT_EQ(read_wav(test::sample_wav(1, 2, 16, {0, 0x60, 0, 0x20, 0, 0x80, 0, 0x80}))->samples, expected);
-}
-
-TEST(Wav, ACutFileKeepsItsWholeSamplesAndACompressedOneNamesTheFix) {
-  Bytes cut = test::sample_wav(1, 1, 16, {1, 0, 2, 0});
-  cut.pop_back();
-  EXPECT_EQ(read_wav(cut)->samples, Samples{1});
-  EXPECT_NE(read_wav(test::sample_wav(2, 1, 4, {0})).error().message.find("16-bit PCM"), std::string::npos);
 }
 
 TEST(Melody, NotesAreHeldAndRested) {

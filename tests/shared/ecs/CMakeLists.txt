@@ -24,6 +24,15 @@ tickhall_mistake(VALUE_FOR_SPAN "for one entity at a time, use each")
 tickhall_mistake(RETURNED_VALUE "a system returns void")
 tickhall_mistake(CAPTURED_STATE "put the data in a singleton")
 
+# Released programs have this one, so it only earns a warning.
+if(NOT MSVC)
+  add_test(NAME Mistakes.COPY_OF_WRITABLE
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -isystem ${PROJECT_SOURCE_DIR}/shared/include
+                   -DMISTAKE_COPY_OF_WRITABLE ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
+  set_tests_properties(Mistakes.COPY_OF_WRITABLE PROPERTIES LABELS toolchain
+                       PASS_REGULAR_EXPRESSION "warning: [^\n]*writes to it are lost" FAIL_REGULAR_EXPRESSION "error: ")
+endif()
+
 # Without a mistake it compiles.
 add_library(ecs_mistakes OBJECT mistakes.cpp)
 tickhall_compile_options(ecs_mistakes)

@@ -28,10 +28,16 @@ void make_mistakes(World& world) {
   world.add_system(Phase::input, "bare", [](Armour&) {});
 #elif defined(MISTAKE_REFERENCE_AS_TERM)
   world.add_system(Phase::input, "refers", [](Query<Armour&> query) { query.each([](Armour&) {}); });
+#elif defined(MISTAKE_COPY_OF_WRITABLE)
+  world.add_system(Phase::input, "copies",
+                   [](Query<Armour> query) { query.each([](Armour armour) { armour.value = 1; }); });
 #elif defined(MISTAKE_RETURNED_VALUE)
   world.add_system(Phase::input, "returns", [] { return true; });
 #elif defined(MISTAKE_CAPTURED_STATE)
   world.add_system(Phase::input, "counts", [runs = 0]() mutable { ++runs; });
+#else
+  world.each<const Armour, Speed>([](Entity, Armour armour, auto& speed) { speed.value = armour.value; });
+  world.each<const Armour, Speed>([](Armour armour, Speed& speed) { speed.value = armour.value; });
 #endif
 }
 

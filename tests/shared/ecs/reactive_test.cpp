@@ -131,5 +131,17 @@ TEST_F(Reactive, ChangesSurviveTheStampsWrapping) {
   }
 }
 
+TEST(Throwing, WhatACallbackWroteBeforeItThrewCountsAsChanged) {
+  World world;
+  world.add_system(Phase::input, "watch", watch_health);
+  world.spawn(Health{1});
+  world.spawn(Health{2});
+  step(world);
+  EXPECT_THROW(
+      world.each<Health>([](Health& health) { health.points == 1 ? health.points = 7 : throw UsageError("no"); }),
+      UsageError);
+  EXPECT_EQ(step(world), "~7");
+}
+
 }  // namespace
 }  // namespace tickhall::test

@@ -74,5 +74,22 @@ TEST(Motion, ABallInsideABoxLeavesByTheNearestFaceOfItsPlane) {
   EXPECT_EQ(position, Vec3(-2.5F, 0, 0));
 }
 
+TEST(Motion, AdjoiningBoxesAreAsSmoothAsOneInEitherOrder) {
+  for (const float speed : {0.0F, 0.3F, 7.0F}) {
+    for (const float order : {1.0F, -1.0F}) {
+      Vec3 position{0.45F, 1, 0};
+      for (int tick = 1; tick <= 60; ++tick) {
+        Vec3 velocity{speed, -6, 0};
+        position += velocity / 60.0F;
+        for (int box = -9; box <= 9; ++box)
+          slide(position, velocity, 0.5F, {order * static_cast<float>(box), 0, 0}, {Vec3(1)});
+        ASSERT_EQ(velocity, Vec3(speed, 0, 0));
+        ASSERT_NEAR(position.x, 0.45F + speed * static_cast<float>(tick) / 60, 1e-4);
+        ASSERT_NEAR(position.y, 1, 1e-5);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tickhall

@@ -160,6 +160,8 @@ TEST_F(EnetAssumption, ItDropsAnUnsequencedGroupThatItHasSeenUnlessItsWindowIsCl
 TEST_F(EnetAssumption, WithoutDecelerationARisingRoundTripLeavesTheThrottleOpen) {
   const auto throttle_after_a_slow_answer = [&](enet_uint32 deceleration) {
     left.peer->packetThrottleDeceleration = deceleration;
+    left.peer->packetThrottleAcceleration = 0;
+    left.peer->lastReceiveTime = time;
     left.peer->lastRoundTripTime = 10;
     left.peer->lastRoundTripTimeVariance = 1;
     right.service(time, held_back(ENET_PACKET_FLAG_RELIABLE));

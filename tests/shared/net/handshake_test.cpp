@@ -102,7 +102,7 @@ TEST(Handshake, AClientIgnoresForgedAnswers) {
   Bytes forgery;
   SimulatedDatagram route;
   network.capture([&](const SimulatedDatagram& datagram) {
-    if (std::optional<AcceptPacket> accept = parse_packet<AcceptPacket>(datagram.bytes)) {
+    if (std::optional<AcceptPacket> accept = parse_padded_or_not<AcceptPacket>(datagram.bytes)) {
       route = datagram;
       accept->server_key = KeyExchange().public_key();
       forgery.assign(wire_bytes(*accept).begin(), wire_bytes(*accept).end());

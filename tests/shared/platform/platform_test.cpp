@@ -18,6 +18,13 @@ TEST(Platform, AChildGetsItsArgumentsAndVariablesUnchangedAndCanBeAskedToStop) {
   EXPECT_EQ(parrot.stop(), 7);
 }
 
+#ifndef _WIN32
+TEST(Platform, ARelativeFolderOfSettingsIsIgnored) {
+  test::Process parrot(TICKHALL_PARROT, {}, {"XDG_CONFIG_HOME=here", "APPDATA=", "HOME=/home/zoe"});
+  EXPECT_TRUE(parrot.wait_for_line("/home/zoe/.config"));
+}
+#endif
+
 TEST(Platform, AKilledChildHasTheSameStatusEverywhere) {
   test::Process parrot(TICKHALL_PARROT, {});
   parrot.kill();

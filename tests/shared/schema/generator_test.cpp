@@ -32,6 +32,13 @@ TEST(Generator, AnyNamespaceNamesTheBuiltInTypesAndCanBorrowAnEnginesEnum) {
   }
 }
 
+TEST(Generator, AStringKeepsItsDefault) {
+  const std::string header = generate(R"(include "types.fbs"; table A {
+    word: string = "hello" (max_length: 8); digit: string = "0" (max_length: 8); none: string (max_length: 8); })");
+  for (const char* line : {R"x(word{R"text(hello)text"})x", R"x(digit{R"text(0)text"})x", "none{}"})
+    EXPECT_NE(header.find(line), std::string::npos) << header;
+}
+
 TEST(Generator, EachMistakeNamesItsFix) {
   const std::pair<const char*, const char*> mistakes[] = {
       {"table A { name: string; }", "A.name: a string or array needs a limit: add (max_length: 32)"},
@@ -46,6 +53,12 @@ TEST(Generator, EachMistakeNamesItsFix) {
       {"table A { x: [[int]]; }", "put the inner one in a (record) table"},
       {"table A { tickhall_kind: int; }", "are taken"},
       {"table A { class: int; }", "C++ keyword"},
+      {"namespace a.switch; table A {}", "\"switch\" is a C++ keyword"},
+      {"table A { co_await: int; }", "C++ keyword"},
+      {"enum Mark : ubyte { START, EOF }", "\"EOF\" is a macro"},
+      {"enum Prize : ubyte { NULL }", "\"NULL\" is a macro"},
+      {"table GameSchema {}", "\"GameSchema\" is the name of the struct"},
+      {"table A { word: string = \"hello\" (max_length: 4); }", "A.word: its default is longer"},
       {"table A { at: Vec4; }", "for Vec2, Vec3, Quat, Entity"},
       {"table A (replicate) {}", "check its spelling"},
       {"table A (audience: \"owner\") { x: int; }", "only a replicated"},

@@ -86,7 +86,12 @@ struct Rights {
   bool in_team = false;
 };
 
-/// Empty for an entity so near the edge of a view that rounding decides.
+/// Positive inside a view, and negative outside its leaving radius.
+float margin_of(float radius, float distance) {
+  return distance < radius ? radius - distance : std::min(radius * 1.05F - distance, 0.0F);
+}
+
+/// Empty for an entity so near the edge of a view that its past or rounding decides.
 std::optional<Rights> rights_by_the_rules(World& world, std::span<const Entity> avatars, Entity entity) {
   const Owner* owner = world.get<Owner>(entity);
   const auto team_of = [&](Entity member) { return world.has<Team>(member) ? world.get<Team>(member)->id : 0; };
@@ -96,7 +101,7 @@ std::optional<Rights> rights_by_the_rules(World& world, std::span<const Entity> 
   float margin = visibility.at_any_distance || position == nullptr ? 1 : -1;
   const auto look_from = [&](Vec3 centre, float radius) {
     if (position != nullptr)
-      margin = std::max(margin, radius > 0 ? radius - glm::distance(centre, position->vec()) : 1);
+      margin = std::max(margin, radius > 0 ? margin_of(radius, glm::distance(centre, position->vec())) : 1);
   };
   Rights rights;
   for (const Entity avatar : avatars) {

@@ -204,7 +204,13 @@ template <std::uint32_t BlockRows, class Callback, class... Fetches>
     (fetches.open(size < BlockRows ? size : BlockRows), ...);
     for (std::uint32_t first = 0; first < size; first += BlockRows) {
       const std::uint32_t end = size - first < BlockRows ? size : first + BlockRows;
-      visit_block(callback, entities, first, end, fetches...);
+      try {
+        visit_block(callback, entities, first, end, fetches...);
+      } catch (...) {
+        // What the callback wrote before it threw is a change like any other.
+        (fetches.close(first, end - first, moment), ...);
+        throw;
+      }
       (fetches.close(first, end - first, moment), ...);
     }
   }

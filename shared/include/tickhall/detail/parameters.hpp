@@ -73,6 +73,19 @@ struct Parameter<Declared, Commands> {
   Commands commands;
 };
 
+/// For the engine's own systems.
+struct Warnings {
+  void add(const std::string& mistake) const { storage->warn(mistake); }
+  Storage* storage;
+};
+
+template <class Declared>
+struct Parameter<Declared, Warnings> {
+  explicit Parameter(const Binding& binding) : warnings{&binding.storage} {}
+  Warnings& get() { return warnings; }
+  Warnings warnings;
+};
+
 template <class Declared>
 struct Parameter<Declared, SystemRun> {
   explicit Parameter(const Binding& binding) : special(&binding.system.run) {}

@@ -43,6 +43,9 @@ struct System {
   void declare(Storage& storage, const TypeInfo& type, bool writes);
 };
 
+/// The name of the system that this thread is running, or nothing. It is for reports of crashes.
+std::string_view running_system();
+
 class Schedule {
  public:
   explicit Schedule(Storage& storage) : storage_(storage), commands_(storage) {}

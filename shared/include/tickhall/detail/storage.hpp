@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <tickhall/detail/event_queue.hpp>
@@ -22,6 +24,12 @@ struct Doomed {
   Entity entity;
 
   static void apply_all(Storage& storage, std::span<const Doomed> all);
+};
+
+/// Is shown each entity just before it is destroyed. It may only read.
+struct DestroyObserver {
+  virtual ~DestroyObserver() = default;
+  virtual void destroying(Entity entity) = 0;
 };
 
 class Storage {
@@ -58,6 +66,7 @@ class Storage {
 
   /// Declares the types stored so far. From now on, storing any other undeclared type is a UsageError.
   void seal();
+  bool sealed() const { return sealed_; }
 
   /// By TypeId. Asking about a new type invalidates the span.
   std::span<const Type> types() const { return types_; }
@@ -102,6 +111,9 @@ class Storage {
 
   /// Destroys the first, and with it those that follow from the same table, a column at a time. Returns how many.
   std::size_t destroy_some(std::span<const Doomed> doomed);
+
+  /// It is told for as long as somebody else holds it too.
+  void observe_destruction(std::shared_ptr<DestroyObserver> observer);
 
   /// Memory in which the caller must construct the component. Null for a tag, or if the entity is dead.
   std::byte* add(Entity entity, TypeId type);
@@ -178,6 +190,12 @@ class Storage {
   void renumber_stamps();
   void skip_stamps(Stamp count) { moment_.now += count; }
 
+  // Warnings
+
+  /// For a mistake that released games may live with. Each is said once: to the listener, or else on stderr.
+  void warn(const std::string& mistake);
+  void on_warning(std::function<void(const std::string&)> listener) { warning_listener_ = std::move(listener); }
+
   // Checkpoints
 
   /// By entity index. Slot 0 is never used.
@@ -203,6 +221,7 @@ class Storage {
   void keep_only_state(Entity entity, const Table& from);
   std::uint32_t append_row(Table& table, Entity entity);
   void move(Entity entity, Table& to);
+  void tell_of_destruction(Entity entity) const;
   void erase(Entity entity);
   bool vacate(Slot& slot) const;
   void drop_row(Table& table, std::uint32_t row);
@@ -216,6 +235,9 @@ class Storage {
   std::vector<std::unique_ptr<Match>> matches_;
   std::vector<Watch*> watches_;
   std::vector<ChangeCursor> cursors_;
+  std::vector<std::shared_ptr<DestroyObserver>> destroy_observers_;
+  std::vector<std::string> warnings_;
+  std::function<void(const std::string&)> warning_listener_;
   std::vector<TypeId> scratch_;
   Moment moment_;
   int walks_ = 0;

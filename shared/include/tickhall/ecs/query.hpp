@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include <tickhall/detail/fetch.hpp>
+#include <tickhall/detail/lost_writes.hpp>
 
 namespace tickhall {
 
@@ -14,9 +14,14 @@ class Query {
   explicit Query(detail::Storage& storage)
       : storage_(&storage), match_(&detail::match_uses(storage, {detail::use_of<Terms>()...})) {}
 
-  /// Calls `callback([entity,] terms...)` for each entity. What the callback leaves different counts as changed.
+  /// Calls `callback([entity,] terms...)` for each entity. What the callback leaves different counts as changed,
+  /// even if it throws. A write through a reference that is kept for later does not: use `edit` then.
   template <class Callback>
   void each(Callback callback) const {
+    detail::each_row(detail::Fetched<Terms...>{}, *storage_, *match_, callback);
+  }
+  template <detail::LosesWrites<Terms...> Callback>
+  TICKHALL_LOSES_WRITES void each(Callback callback) const {
     detail::each_row(detail::Fetched<Terms...>{}, *storage_, *match_, callback);
   }
 
@@ -31,6 +36,10 @@ class Query {
   /// calling `edit` for each. As with `edit`, every writable term visited counts as changed.
   template <class Callback>
   void each_of(std::span<const Entity> entities, Callback callback) const {
+    detail::each_listed(detail::Fetched<Terms...>{}, *storage_, *match_, entities, callback);
+  }
+  template <detail::LosesWrites<Terms...> Callback>
+  TICKHALL_LOSES_WRITES void each_of(std::span<const Entity> entities, Callback callback) const {
     detail::each_listed(detail::Fetched<Terms...>{}, *storage_, *match_, entities, callback);
   }
 

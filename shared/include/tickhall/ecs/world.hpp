@@ -94,6 +94,12 @@ class World {
     query<Terms...>().each(std::move(callback));
   }
   template <class... Terms, class Callback>
+    requires detail::LosesWrites<Callback, Terms...>
+  TICKHALL_LOSES_WRITES void each(Callback callback) {
+    detail::each_row(detail::Fetched<Terms...>{}, *storage_,
+                     detail::match_uses(*storage_, {detail::use_of<Terms>()...}), callback);
+  }
+  template <class... Terms, class Callback>
   void each(Callback callback) const {
     query<Terms...>().each(std::move(callback));
   }

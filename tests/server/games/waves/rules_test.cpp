@@ -147,7 +147,7 @@ TEST(WavesRules, GuardsKeepFormationRoundTheirHeroAndLeaveWithThem) {
   EXPECT_LT(apart(sum / 3.0F, match.place(match.hero())), 0.2);
   match.events.push_back({detail::OutsideEvent::Kind::leave, SeatId{1}});
   match.step(2);
-  EXPECT_EQ(match.world().count<Belongs>(), 1U) << "only the generator's core";
+  EXPECT_EQ(match.world().count<Belongs>(), 0U);
 }
 
 TEST(WavesRules, AnArcherKeepsItsDistanceAndShootsEveryFourSeconds) {
