@@ -22,7 +22,7 @@ services:
       - .:/project:ro
     environment:
       # Compose takes a $ in .env for a variable, so the server reads that file for itself.
-      TICKHALL_ENV_FILE: /project/.env
+      TICKHALL_COMPOSE_ENV: /project/.env
       TICKHALL_STATE: "${TICKHALL_STATE:-/data/state}"
       TICKHALL_RECORD: "${TICKHALL_RECORD:-/data/recordings}"
       TICKHALL_RECORD_CAP: "${TICKHALL_RECORD_CAP:-2000}"
@@ -82,7 +82,7 @@ services:
     volumes:
       - .:/project:ro
     environment:
-      TICKHALL_ENV_FILE: /project/.env
+      TICKHALL_COMPOSE_ENV: /project/.env
       TICKHALL_PASSWORD:
     healthcheck:
       disable: true

@@ -23,8 +23,8 @@ port(Freetype::Freetype FROM ${from} HEADERS include/
 
 tickhall_fetch(harfbuzz from)
 set(harfbuzz_headers ${from}/src)
-port(harfbuzz::harfbuzz FROM ${from} SOURCES src/harfbuzz.cc PRIVATE_DEFINE HAVE_FREETYPE HB_TINY LINK Freetype
-     LICENCE COPYING)
+port(harfbuzz::harfbuzz FROM ${from} SOURCES src/harfbuzz.cc INCLUDES ${CMAKE_CURRENT_SOURCE_DIR}
+     PRIVATE_DEFINE HAVE_FREETYPE HB_TINY [[HB_CONFIG_OVERRIDE_H="harfbuzz_options.inc"]] LINK Freetype LICENCE COPYING)
 target_compile_options(harfbuzz PRIVATE -O1 -fno-exceptions -fno-rtti)
 
 # SDL's own SDL_config.h chooses the drivers of each system.

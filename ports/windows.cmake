@@ -8,6 +8,10 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 
 # GCC does not align the stack for AVX on Windows, yet it stores vectors there as if it did.
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-muse-unaligned-vector-move")
+# See mend_mingw.cmake.
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/include/mended)
+  string(APPEND CMAKE_CXX_FLAGS_INIT " -isystem \"${CMAKE_CURRENT_LIST_DIR}/include/mended\"")
+endif()
 # The programs need no DLL that Windows lacks, and get the 8 MiB of stack that they have on Linux.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -Wl,--stack,8388608")
 

@@ -12,7 +12,7 @@ namespace tickhall::detail {
 namespace {
 
 constexpr std::chrono::seconds longest_start{60};
-/// A server ends by itself within five.
+/// A server ends by itself within nine.
 constexpr std::chrono::seconds longest_stop{10};
 constexpr std::chrono::milliseconds between_looks{5};
 constexpr std::size_t max_output_bytes = std::size_t{16} << 20;

@@ -71,10 +71,11 @@ TEST(Tapper, ARecordingRunsAgain) {
   match.stop_server();
   const std::filesystem::path file = recorder.files().at(0);
 
-  TestReplay replay(tapper, file);
-  replay.run_to_end();
-  EXPECT_EQ(replay.world().get<Player>(avatar)->score, 1);
-
+  {
+    TestReplay replay(tapper, file);
+    replay.run_to_end();
+    EXPECT_EQ(replay.world().get<Player>(avatar)->score, 1);
+  }
   std::filesystem::remove_all(folder);
 }
 

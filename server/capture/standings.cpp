@@ -29,7 +29,20 @@ Standings::Standings(Storage& storage)
       owner_(known_id<Owner>(storage)),
       team_(known_id<Team>(storage)),
       visibility_(known_id<Visibility>(storage)),
-      attached_(known_id<Attached>(storage)) {}
+      attached_(known_id<Attached>(storage)) {
+  // A parent that ended before a restart may have been a secret.
+  for (const std::unique_ptr<Table>& table : storage_.tables()) {
+    if (!attached_ || !table->has(*attached_)) continue;
+    for (const Entity child : table->entities) {
+      const Entity parent = get<Attached>(child, attached_)->parent;
+      if (!parent || storage_.alive(parent) || parent.index() >= storage_.slots().size()) continue;
+      plots_.resize(storage_.slots().size());
+      std::uint32_t& secrets_below = plots_[parent.index()].secrets_below;
+      secrets_below = std::max(secrets_below, parent.generation() + 1);
+      buried_secrets_ = true;
+    }
+  }
+}
 
 /// Without a Visibility, an entity is shown to the widest audience that has a component on it.
 Audience Standings::audience_of(const Table& table) {

@@ -31,6 +31,8 @@ void print_rooms(const Answer& answer) {
     fmt::print("{}: {}, {}, {} of {} clients, tick {}{}\n", shown(room.at("name")), shown(room.at("game")),
                shown(room.at("state")), room.at("clients").size(), shown(room.at("max_clients")),
                shown(room.at("tick")), room.contains("failure") ? ": " + shown(room.at("failure")) : "");
+    if (room.value("save_failing", false)) fmt::print("  its world is not being saved\n");
+    if (room.value("recording", "") == "stopped") fmt::print("  its recording has stopped\n");
     for (const Answer& client : room.at("clients")) {
       if (!client.contains("client")) continue;
       fmt::print("  client {:<5} {:<22} {:>4.0f} ms  {}{}\n", shown(client.at("client")), shown(client.at("address")),

@@ -16,6 +16,7 @@
 #include "http/status_json.hpp"
 #include "platform/platform.hpp"
 #include "storage/match_files.hpp"
+#include "storage/state_folder.hpp"
 #include "transport/event_loop.hpp"
 #include "transport/udp/udp_listener.hpp"
 
@@ -83,22 +84,21 @@ class RunningServer {
   }
 
   Status prepare_folders() const {
-    for (const std::filesystem::path& folder : RoomFactory::folders(settings_)) {
-      if (Status status = prepare_folder(folder); !status) return status;
-    }
-    return settings_.report.empty() ? Status() : check_writable(settings_.report);
+    Status status = settings_.state.empty() ? Status() : StateFolder::prepare(settings_.state);
+    if (status && !settings_.record.empty()) status = prepare_folder(settings_.record);
+    return status && !settings_.report.empty() ? check_writable(settings_.report) : status;
   }
 
   CommandOutcome listen() {
     GatewayOptions options{.limits = settings_.limits, .on_events = [this] { hall_->receive(); }};
     options.limits.max_connections = settings_.room.max_clients + spare_connections;
     if (!settings_.state.empty()) {
-      if (!state_lock_.acquire(settings_.state)) {
-        return job_failed({fmt::format("another server is using {}; give each its own --state",
-                                       quote(settings_.state.generic_string()))});
-      }
-      const Result<ServerIdentity> identity = ServerIdentity::load_or_create(settings_.state / "identity.key");
+      if (const Status claimed = state_.emplace(settings_.state, log_).claim(); !claimed)
+        return job_failed(claimed.error());
+      const Result<ServerIdentity> identity = ServerIdentity::load_or_create(settings_.state / identity_file);
       if (!identity) return CommandFailure{identity.error(), exit_bad_usage};
+      if (const Result<std::string> kept = state_->read(identity_file, Readers::owner_only); !kept)
+        return job_failed(kept.error());
       options.identity = *identity;
     }
     identity_ = {.name = settings_.name, .key = options.identity.key().to_string()};
@@ -110,7 +110,7 @@ class RunningServer {
     factory_.emplace(settings_, games_, disk_, log_);
     hall_.emplace(settings_, *factory_, *gateway_, log_, [this] { loop_.wake(); });
     control_.emplace([this](EventLoop::Action action) { loop_.post(std::move(action)); }, *hall_, *gateway_, identity_);
-    admin_.emplace(settings_, *control_, log_);
+    admin_.emplace(settings_, *control_, state_ ? &*state_ : nullptr, log_);
     return failure_of(admin_->restore_bans(*gateway_), exit_bad_usage);
   }
 
@@ -179,6 +179,7 @@ class RunningServer {
 
   void tidy() {
     hall_->tidy(Clock::now());
+    if (state_) state_->audit(Clock::now());
     advertise();
     // Under Agones it is the sidecar that ends a drained server, with SIGTERM.
     if (hall_->draining() && hall_->vacant() && !agones_) shut_down(EndReason::room_closed, "drained");
@@ -203,6 +204,7 @@ class RunningServer {
     gateway_->shut_down("the server is shutting down");
     const Status ended = hall_->check_ended();
     Status written = factory_->finish_writing(stopping_since_ + disk_limit);
+    if (const Status kept = state_ ? state_->finish(stopping_since_ + disk_limit) : Status(); written) written = kept;
     const ServerReport report = control_->report_here();
     log_.info("server stopped", {{"ticks", report.all_ticks().times.count()}, {"peak_clients", report.peak_clients}});
     if (!settings_.report.empty()) {
@@ -224,7 +226,7 @@ class RunningServer {
   // Each of these uses only those above it.
   Log log_;
   Disk disk_;
-  FolderLock state_lock_;
+  std::optional<StateFolder> state_;
   EventLoop loop_;
   std::optional<StopRequests> stop_requests_;
   std::unique_ptr<Gateway> gateway_;

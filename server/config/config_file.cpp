@@ -14,10 +14,10 @@ namespace {
 constexpr std::ptrdiff_t max_dots_on_a_line = 200;
 
 /// TOML's whole numbers end at 2^63, and a seed goes to 2^64. So long ones are put in quotes before it is parsed.
-std::string quote_long_numbers(std::string_view line) {
+/// `open_quote` is that of the string in which the line starts, and becomes that of the one in which it ends.
+std::string quote_long_numbers(std::string_view line, char& open_quote) {
   constexpr std::size_t fewest_digits = 19;
   std::string out;
-  char open_quote = 0;
   std::size_t at = 0;
   for (; at < line.size() && (open_quote != 0 || line[at] != '#'); ++at) {
     const char letter = line[at];
@@ -138,7 +138,9 @@ class ConfigReader {
 Result<ConfigFile> parse_config(std::string_view text, const std::filesystem::path& path) {
   std::vector<std::string> lines;
   std::string widened;
-  for (const std::string_view line : split(text, '\n')) widened += lines.emplace_back(quote_long_numbers(line)) + '\n';
+  char open_quote = 0;
+  for (const std::string_view line : split(text, '\n'))
+    widened += lines.emplace_back(quote_long_numbers(line, open_quote)) + '\n';
   const ConfigReader reader(path, lines);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     if (std::ranges::count(lines[index], '.') > max_dots_on_a_line) return reader.error_at(index + 1, "too many dots");

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "protocol/secrets.hpp"
+#include "storage/crashes.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -179,6 +180,8 @@ std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& he
   RoomOrigin origin = RoomOrigin::on_demand;
   if (const auto found = rooms_.find(*name); found != rooms_.end()) {
     const RoomPulse pulse = found->second->pulse();
+    // After a restart, a room counts for whoever comes back to it first.
+    if (found->second->origin() == RoomOrigin::on_demand) opened_by_.try_emplace(*name, from.subscriber());
     if (!pulse.ended()) return found->second;
     if (Clock::now() - pulse.vacant_since < reopen_pause) return Ending{EndReason::game_failed};
     wanted = found->second->settings();
@@ -279,6 +282,8 @@ void Hall::tidy(Instant now) {
     if (room->origin() != RoomOrigin::on_demand || shutting_down()) continue;
     const RoomPulse pulse = room->pulse();
     if (pulse.occupied || now - pulse.vacant_since <= settings_.room_timeout) continue;
+    // It stays where an admin can see and reset it.
+    if (pulse.set_aside && now - pulse.vacant_since <= crash_loop_span) continue;
     const auto is_inside = [inside = room.get()](const auto& client) { return client.second.room.get() == inside; };
     if (std::ranges::none_of(clients_, is_inside)) expired.push_back(room);
   }

@@ -195,8 +195,10 @@ void HostedRoom::open_on_this_thread() {
 
 Status HostedRoom::open_room() {
   const RoomFactory& factory = services_.factory;
-  if (std::exchange(afresh_, false)) {
-    if (Status status = factory.start_afresh(settings_.name, origin_); !status) return status;
+  if (Status status = std::exchange(afresh_, false) ? factory.start_afresh(settings_.name, origin_) : Status();
+      !status) {
+    services_.log.error("a room cannot be reset", {{"room", settings_.name}, {"cause", status.error().message}});
+    return status;
   }
   if (const std::optional<Error> shut = factory.review_crashes(settings_.name, origin_)) {
     services_.log.error("room set aside", {{"room", settings_.name}, {"cause", shut->message}});

@@ -135,13 +135,6 @@ RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinitio
 
 RoomFactory::~RoomFactory() = default;
 
-std::vector<std::filesystem::path> RoomFactory::folders(const Settings& settings) {
-  std::vector<std::filesystem::path> all;
-  if (!settings.state.empty()) all = {settings.state, settings.state / "saves", settings.state / crashes_folder};
-  if (!settings.record.empty()) all.push_back(settings.record);
-  return all;
-}
-
 std::optional<Error> RoomFactory::review_crashes(const std::string& room, RoomOrigin origin) const {
   return state_->saves ? state_->crashes_of(room, origin).review(state_->log) : std::nullopt;
 }
@@ -149,12 +142,20 @@ std::optional<Error> RoomFactory::review_crashes(const std::string& room, RoomOr
 Status RoomFactory::start_afresh(const std::string& room, RoomOrigin origin) const {
   if (!state_->saves) return {};
   const SavePlace place = state_->place_of(room, origin);
-  state_->saves->give_up(place);
-  // The older first, so that a failure leaves the newest match in place.
-  for (const std::filesystem::path& file : {place.previous(), place.newest()}) {
-    if (const auto kept = set_aside(state_->disk, file, "reset"); !kept) return kept.error();
+  const auto set_both_aside = [&]() -> Status {
+    // The older first, so that a failure leaves the newest match in place.
+    for (const std::filesystem::path& file : {place.previous(), place.newest()}) {
+      if (const auto kept = set_aside(state_->disk, file, "reset"); !kept) return kept.error();
+    }
+    return {};
+  };
+  // Play that cannot be written is given up only once the reset is known to work, and may be written until then.
+  if (!state_->saves->settle(place)) {
+    if (Status status = set_both_aside(); !status) return status;
+    state_->saves->give_up(place);
   }
-  return state_->crashes_of(room, origin).forgive();
+  const Status status = set_both_aside();
+  return status ? state_->crashes_of(room, origin).forgive() : status;
 }
 
 Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& room, RoomOrigin origin,

@@ -46,9 +46,6 @@ class RoomFactory {
   RoomFactory(const Settings& settings, std::span<const GameDefinition> games, Disk& disk, const Log& log);
   ~RoomFactory();
 
-  /// Those that a server with these settings writes in.
-  static std::vector<std::filesystem::path> folders(const Settings& settings);
-
   // These wait for the disk.
 
   /// Why the room must stay shut, if it keeps crashing the server.

@@ -12,6 +12,7 @@
 #include "http/status_json.hpp"
 #include "protocol/secrets.hpp"
 #include "storage/recordings.hpp"
+#include "storage/state_folder.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -21,7 +22,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view bans_file = "bans.txt";
 constexpr std::string_view admin_rooms_folder = "rooms";
 
-constexpr std::size_t max_state_file_bytes = std::size_t{4} << 20;
 constexpr std::chrono::seconds slow_work_patience{30};
 
 HttpResponse refusal(int status, const Error& error) {
@@ -53,6 +53,7 @@ struct AdminCall {
 
   const Settings& settings;
   const ServerControl& control;
+  StateFolder* state;
   std::string subject;  ///< The last part of a path that ends in a name.
   AdminFields fields;
 
@@ -68,11 +69,8 @@ struct AdminCall {
         control.on_loop([room = *wanted](Hall& hall, Gateway&) { return hall.open_room(room, RoomOrigin::admin); });
     if (!room) return refusal(409, room.error());
     Status status = control.await((*room)->refresh(), slow_work_patience);
-    if (status && !settings.state.empty()) {
-      std::error_code ignored;
-      fs::create_directory(settings.state / admin_rooms_folder, ignored);
-      status = replace_file(room_file(wanted->name), bytes_of(fields.to_json()), Readers::owner_only);
-    }
+    if (status && state != nullptr)
+      status = state->write(room_file(wanted->name), fields.to_json(), Readers::owner_only);
     if (status) return success(fmt::format("room {} plays {}", wanted->name, wanted->game), 201);
     return close(*room) ? refusal(400, status.error()) : refusal(503, status.error());
   }
@@ -82,8 +80,7 @@ struct AdminCall {
     if (!room) return refusal(404, room.error());
     if (const Status status = close(*room); !status) return refusal(503, status.error());
     const std::string name = (*room)->settings().name;
-    std::error_code ignored;
-    if (!settings.state.empty()) fs::remove(room_file(name), ignored);
+    if (state != nullptr) state->remove(room_file(name));
     return success(fmt::format("closed room {}", name));
   }
 
@@ -187,7 +184,7 @@ struct AdminCall {
     return refusal(404, {fmt::format("there is no recording {}", quote(subject))});
   }
 
-  fs::path room_file(const std::string& name) const { return settings.state / admin_rooms_folder / (name + ".json"); }
+  static fs::path room_file(const std::string& name) { return fs::path(admin_rooms_folder) / (name + ".json"); }
 
   Status close(const std::shared_ptr<HostedRoom>& room) const {
     // An action that the loop never gets to outlives the hall, which a room must not.
@@ -254,7 +251,7 @@ struct AdminCall {
     if (!bans) return refusal(banned ? 503 : 404, bans.error());
     std::string lines;
     for (const IpAddress& one : *bans) lines += one.to_string() + "\n";
-    const Status kept = settings.state.empty() ? Status() : replace_file(settings.state / bans_file, bytes_of(lines));
+    const Status kept = state == nullptr ? Status() : state->write(bans_file, lines, Readers::anyone);
     if (!kept) return refusal(500, {"the change holds only until a restart: " + kept.error().message});
     return success(fmt::format("{} {}", banned ? "banned" : "unbanned", address.to_string()));
   }
@@ -324,8 +321,8 @@ Status check_keys(const AdminRoute& route, const AdminFields& fields) {
   return fields.allow_only(known);
 }
 
-Status reopen_room(const Settings& settings, const fs::path& file, Hall& hall) {
-  const Result<std::string> text = read_text_file(file, max_state_file_bytes);
+Status reopen_room(const Settings& settings, StateFolder& state, const fs::path& file, Hall& hall) {
+  const Result<std::string> text = state.read(admin_rooms_folder / file.filename(), Readers::owner_only);
   if (!text) return text.error();
   const Result<AdminFields> fields = AdminFields::parse(*text);
   if (!fields) return fields.error();
@@ -340,8 +337,8 @@ Status reopen_room(const Settings& settings, const fs::path& file, Hall& hall) {
 Status AdminApi::restore_bans(Gateway& gateway) const {
   const fs::path file = settings_.state / bans_file;
   std::error_code ignored;
-  if (settings_.state.empty() || !fs::exists(file, ignored)) return {};
-  const Result<std::string> text = read_text_file(file, max_state_file_bytes);
+  if (state_ == nullptr || !fs::exists(file, ignored)) return {};
+  const Result<std::string> text = state_->read(bans_file, Readers::anyone);
   if (!text) return text.error();
   int number = 0;
   for (const std::string_view line : split(*text, '\n')) {
@@ -356,9 +353,9 @@ Status AdminApi::restore_bans(Gateway& gateway) const {
 }
 
 void AdminApi::restore_rooms(Hall& hall) const {
-  if (settings_.state.empty()) return;
+  if (state_ == nullptr) return;
   for (const fs::path& file : list_files(settings_.state / admin_rooms_folder, ".json")) {
-    const Status status = reopen_room(settings_, file, hall);
+    const Status status = reopen_room(settings_, *state_, file, hall);
     if (!status) log_.error("cannot reopen a room", {{"file", file.string()}, {"cause", status.error().message}});
   }
 }
@@ -378,7 +375,7 @@ HttpResponse AdminApi::handle(const HttpRequest& request) {
   if (!fields) return refusal(400, fields.error());
   if (const Status status = check_keys(*route, *fields); !status) return refusal(400, status.error());
 
-  const AdminCall call{settings_, control_, request.path.substr(route->path.size()), *fields};
+  const AdminCall call{settings_, control_, state_, request.path.substr(route->path.size()), *fields};
   if (request.method == "GET") return (call.*route->answer)();
   const std::scoped_lock lock(one_at_a_time_);
   HttpResponse response = (call.*route->answer)();

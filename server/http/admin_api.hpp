@@ -11,11 +11,13 @@ namespace tickhall::detail {
 class ServerControl;
 class Hall;
 class Gateway;
+class StateFolder;
 
 class AdminApi {
  public:
-  AdminApi(const Settings& settings, const ServerControl& control, Log log)
-      : settings_(settings), control_(control), log_(std::move(log)) {}
+  /// `state` is null without --state.
+  AdminApi(const Settings& settings, const ServerControl& control, StateFolder* state, Log log)
+      : settings_(settings), control_(control), state_(state), log_(std::move(log)) {}
 
   /// These two are for the network thread, before its loop runs. A room that no longer opens is only logged.
   Status restore_bans(Gateway& gateway) const;
@@ -27,6 +29,7 @@ class AdminApi {
  private:
   const Settings& settings_;
   const ServerControl& control_;
+  StateFolder* state_;
   Log log_;
   std::mutex one_at_a_time_;
 };

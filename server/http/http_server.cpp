@@ -33,6 +33,9 @@ using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, asio::
 /// The path of a request's target, without its query and with %XX decoded.
 std::string decoded_path(std::string_view target) {
   target = target.substr(0, target.find_first_of("?#"));
+  // A proxy may send the whole URL.
+  if (const std::size_t scheme = target.find("://"); !target.starts_with('/') && scheme != std::string_view::npos)
+    target.remove_prefix(std::min(target.find('/', scheme + 3), target.size()));
   std::string path;
   while (!target.empty()) {
     std::uint8_t byte = 0;

@@ -82,6 +82,7 @@ class NodeBuilder final : public nlohmann::json_sax<Json> {
     cause = cause.substr(0, cause.find("; last read")).substr(0, 120);
     const std::size_t offset = std::min(position - 1, text_.size());
     const bool closes = offset < text_.size() && (text_[offset] == ']' || text_[offset] == '}');
+    if (trim(text_).empty()) cause = "unexpected end of input";
     if (closes && trim(text_.substr(0, offset)).ends_with(',')) cause = "no comma may follow the last item";
     return refuse(offset, fmt::format("not valid JSON: {}", cause));
   }

@@ -232,13 +232,17 @@ void Interest::list_near(const Viewpoint& viewpoint, const IsListed& listed, Lis
   if (!listing.slots.empty()) std::ranges::sort(wanted, {}, &Wanted::slot);
 }
 
-/// Takes the access from what is attached to something out of sight.
-void Interest::drop_strays(const Viewpoint& viewpoint, std::vector<Wanted>& wanted) const {
+/// Takes the access from what is attached to something out of sight, or to what ended there.
+void Interest::drop_strays(const Viewpoint& viewpoint, const IsListed& listed, std::vector<Wanted>& wanted) const {
   for (Wanted& entity : wanted) {
     std::uint32_t slot = entity.slot;
     for (int link = 0; link < max_veiling_links && attached_rows_[slot / block_rows].test(slot % block_rows); ++link) {
       const Entity parent = parent_of(slot);
-      if (!frame_->holds(parent) || owns(viewpoint, slot)) break;
+      if (!parent || owns(viewpoint, slot)) break;
+      if (!frame_->holds(parent)) {
+        if (!listed(slot) && !SlotValue(*frame_, position_, slot)) entity.access = Access::none;
+        break;
+      }
       slot = parent.index();
       if (std::ranges::binary_search(wanted, slot, {}, &Wanted::slot)) continue;
       entity.access = Access::none;
@@ -263,7 +267,7 @@ std::span<const Wanted> Interest::list_visible(const Viewpoint& viewpoint, const
     if (has_secrets_[block] != 0 && frame_->blocks()[block]->for_owner.test(entity.slot % block_rows))
       entity.access = access(viewpoint, entity.slot);
   }
-  if (viewpoint.limited && !attached_rows_.empty()) drop_strays(viewpoint, wanted);
+  if (viewpoint.limited && !attached_rows_.empty()) drop_strays(viewpoint, listed, wanted);
   std::erase_if(wanted, [](const Wanted& entity) { return entity.access == Access::none; });
   return wanted;
 }

@@ -81,7 +81,7 @@ class Interest {
   void claim_through_parents(std::uint32_t slot);
   void add_owned(const Viewpoint& viewpoint, std::vector<std::uint32_t>& slots) const;
   void list_near(const Viewpoint& viewpoint, const IsListed& listed, Listing& listing) const;
-  void drop_strays(const Viewpoint& viewpoint, std::vector<Wanted>& wanted) const;
+  void drop_strays(const Viewpoint& viewpoint, const IsListed& listed, std::vector<Wanted>& wanted) const;
 
   const FrameSchema& schema_;
   std::optional<TypeIndex> position_;

@@ -9,6 +9,7 @@
 #include "platform/platform.hpp"
 #include "storage/disk.hpp"
 #include "storage/match_files.hpp"
+#include "storage/state_folder.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::string_view restoring_name = "restoring.partial";
 constexpr std::string_view previous_suffix = ".previous.save";
 
 /// What the server keeps there. Anything else, such as a folder of recordings, is neither copied nor replaced.
-const std::array<fs::path, 5> state_parts{"identity.key", "bans.txt", "rooms", "saves", "crashes"};
+const std::array<fs::path, 5> state_parts{identity_file, "bans.txt", "rooms", "saves", "crashes"};
 
 Status list_state(const fs::path& state, std::set<fs::path>& files) {
   for (const fs::path& part : state_parts) {
@@ -72,9 +73,12 @@ Result<bool> copy_whole(const fs::path& from, const fs::path& to) {
 }
 
 Result<std::size_t> copy_state(const fs::path& from, const fs::path& to) {
+  if (std::error_code code; !fs::exists(from / identity_file, code)) {
+    return code ? file_error("read", from, code)
+                : Error{fmt::format("{} holds no server's state", quote(from.generic_string()))};
+  }
   const Result<std::vector<fs::path>> files = files_in_safe_order(from);
   if (!files) return files.error();
-  if (files->empty()) return Error{fmt::format("{} holds no server's state", quote(from.generic_string()))};
   std::size_t count = 0;
   for (const fs::path& file : *files) {
     const Result<bool> copied = copy_whole(from / file, to / file);
@@ -129,6 +133,8 @@ Result<fs::path> restore_state(const fs::path& backup, const fs::path& state) {
   std::error_code ignored;
   fs::remove_all(staged, ignored);
   if (const Result<std::size_t> count = copy_state(backup, staged); !count) return count.error();
+  // An operator may restore as root, for a server that runs as another user.
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(staged, ignored)) copy_owner(state, entry);
   fs::path replaced;
   for (std::int64_t time = seconds_since_1970(); replaced.empty() || fs::exists(replaced, ignored); ++time) {
     replaced = state / (std::string(replaced_prefix) + time_for_file_name(time));

@@ -17,8 +17,6 @@
 namespace tickhall::detail {
 namespace {
 
-/// Crashes further apart than this are not a loop, and the room is worth another try.
-constexpr std::chrono::seconds crash_loop_span = std::chrono::hours(24);
 constexpr std::size_t max_notes_bytes = std::size_t{16} << 20;
 
 thread_local const CrashScene* entered_scene = nullptr;

@@ -13,6 +13,8 @@
 namespace tickhall::detail {
 
 inline constexpr std::string_view crashes_folder = "crashes";
+/// Crashes further apart than this are not a loop, and the room is worth another try.
+inline constexpr std::chrono::seconds crash_loop_span = std::chrono::hours(24);
 
 /// From now on, a crash is written to stderr in the log's format, and noted for the room that was running.
 void report_room_crashes(LogFormat format);

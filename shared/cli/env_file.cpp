@@ -1,5 +1,6 @@
 #include "cli/env_file.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -16,7 +17,8 @@ constexpr std::size_t max_env_file_bytes = std::size_t{1} << 20;
 /// Without its quotes or its comment.
 std::string value_in(std::string_view text) {
   const std::string_view value = trim(text);
-  if (!value.starts_with('"') && !value.starts_with('\'')) return std::string(trim(text.substr(0, text.find(" #"))));
+  if (!value.starts_with('"') && !value.starts_with('\''))
+    return std::string(trim(text.substr(0, std::min(text.find(" #"), text.find("\t#")))));
   if (value.starts_with('\'')) return std::string(value.substr(1, value.find('\'', 1) - 1));
   std::string unquoted;
   std::istringstream(std::string(value)) >> std::quoted(unquoted);
@@ -27,7 +29,7 @@ Environment variables_in(std::string_view file) {
   Environment variables;
   for (std::string_view line : split(file, '\n')) {
     line = trim(line);
-    if (line.starts_with("export ")) line = trim(line.substr(7));
+    if (line.starts_with("export")) line = trim(line.substr(6));
     const std::size_t equals = line.find_first_of("=:");
     if (!line.starts_with("TICKHALL_") || equals == std::string_view::npos) continue;
     variables[std::string(trim(line.substr(0, equals)))] = value_in(line.substr(equals + 1));
@@ -57,7 +59,8 @@ Status apply_env_file(Environment& environment, std::vector<std::string>& warnin
   for (const std::string_view secret : {"TICKHALL_PASSWORD", "TICKHALL_ADMIN_TOKEN"}) {
     const auto set = environment.find(secret);
     const auto line = written.find(secret);
-    if (set == environment.end() || !set->second.empty() || (line != written.end() && line->second.empty())) continue;
+    const bool meant = line != written.end() ? !line->second.empty() : set != environment.end();
+    if (!meant || (set != environment.end() && !set->second.empty())) continue;
     return Error{
         fmt::format("{} is set, but has come out empty; put it between single quotes in .env, or remove it", secret)};
   }

@@ -119,6 +119,8 @@ bool sync_to_disk(std::FILE* file);
 void sync_folder(const std::filesystem::path& folder);
 /// Whether this process may write to a file or in a folder. Sets errno if not.
 bool may_write(const std::filesystem::path& path);
+/// Gives `path` the owner of `model`, if this process may and a new file would not inherit its access anyway.
+void copy_owner(const std::filesystem::path& model, const std::filesystem::path& path);
 /// Whether a file of this lower-case name would be a device whatever its extension, as "con" is on Windows.
 bool is_device_name(std::string_view stem);
 

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #endif
 
 #include "base/files.hpp"
@@ -65,6 +66,7 @@ TEST(Survival, AFailingSaveShowsEverywhereAndInTheExitStatus) {
   ASSERT_TRUE(eventually([&] { return main_room_of(server).at("save_failing") == true; }));
   EXPECT_THAT(server.get("/metrics").body, testing::AllOf(HasSubstr("tickhall_save_failing{room=\"main\"} 1"),
                                                           HasSubstr("tickhall_unwritten_saves 1")));
+  EXPECT_THAT(server.admin({"list"}).output, HasSubstr("not being saved"));
   EXPECT_EQ(server.process.stop(), 1);
   EXPECT_THAT(server.process.errors(), HasSubstr("last save"));
 }
@@ -91,6 +93,39 @@ TEST(Survival, ABackupTakenDuringPlayRestoresTheMatch) {
 }
 
 #ifndef _WIN32
+TEST(Survival, AStateFolderThatVanishesIsWrittenAgainAndLocked) {
+  const ScratchFolder folder;
+  const Arguments arguments{"--state", folder / "state"};
+  std::string key;
+  {
+    Hosted server(arguments);
+    key = server.status().at("key");
+    ASSERT_EQ(server.admin({"create", "club"}).status, 0);
+    ASSERT_EQ(server.admin({"ban", "192.0.2.7"}).status, 0);
+    std::filesystem::rename(folder / "state", folder / "gone");
+    ASSERT_TRUE(server.process.wait_for_line("has been written again"));
+    EXPECT_EQ(server.command({"restore", folder / "gone", "--state", folder / "state"}).status, 1);
+    EXPECT_EQ(server.process.stop(), 0);
+  }
+  Hosted server(arguments);
+  EXPECT_EQ(server.status().at("key"), key);
+  EXPECT_EQ(server.status().at("rooms").size(), 2U);
+  EXPECT_EQ(server.admin({"bans"}).output, "192.0.2.7\n");
+}
+
+TEST(Survival, WhatRootRestoresBelongsToTheOwnerOfTheState) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can give files away";
+  const ScratchFolder folder;
+  std::filesystem::create_directory(folder / "state");
+  std::filesystem::create_directory(folder / "copy");
+  folder.write("copy/identity.key", "key");
+  ASSERT_EQ(chown((folder / "state").c_str(), 10001, 10001), 0);
+  ASSERT_EQ(run("tickhall-server", {"restore", folder / "copy", "--state", folder / "state"}).status, 0);
+  struct stat facts{};
+  ASSERT_EQ(stat((folder / "state/identity.key").c_str(), &facts), 0);
+  EXPECT_EQ(facts.st_uid, 10001U);
+}
+
 TEST(Survival, AHangUpSaves) {
   const ScratchFolder folder;
   const Arguments arguments{"--state", folder.path(), "--save-interval", "3600"};

@@ -1,7 +1,9 @@
 #include <cerrno>
+#include <tuple>
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "platform/platform.hpp"
@@ -20,6 +22,11 @@ void sync_folder(const std::filesystem::path& folder) {
 bool may_write(const std::filesystem::path& path) {
   std::error_code ignored;
   return access(path.c_str(), std::filesystem::is_directory(path, ignored) ? W_OK | X_OK : W_OK) == 0;
+}
+
+void copy_owner(const std::filesystem::path& model, const std::filesystem::path& path) {
+  struct stat facts{};
+  if (stat(model.c_str(), &facts) == 0) std::ignore = lchown(path.c_str(), facts.st_uid, facts.st_gid);
 }
 
 bool is_device_name(std::string_view /*stem*/) { return false; }

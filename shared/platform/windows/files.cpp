@@ -24,6 +24,8 @@ bool may_write(const std::filesystem::path& path) {
   return false;
 }
 
+void copy_owner(const std::filesystem::path& /*model*/, const std::filesystem::path& /*path*/) {}
+
 bool is_device_name(std::string_view stem) {
   constexpr std::array<std::string_view, 4> plain{"aux", "con", "nul", "prn"};
   const bool numbered = stem.size() == 4 && stem[3] >= '0' && stem[3] <= '9';

@@ -9,7 +9,7 @@ class RecordedMatch : public testing::Test {
  protected:
   std::string recording() const {
     for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
-      if (entry.path().extension() == ".tickhall") return entry.path();
+      if (entry.path().extension() == ".tickhall") return entry.path().string();
     }
     return "";
   }

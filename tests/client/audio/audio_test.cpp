@@ -111,7 +111,7 @@ TEST(Soundscape, LoopsComeFromTheWorldLoudestFirst) {
 
 TEST(Audio, ASoundReachesTheDevice) {
   const test::ScratchFolder folder;
-  SDL_setenv("SDL_DISKAUDIOFILE", (folder / "out.raw").c_str(), 1);
+  SDL_setenv("SDL_DISKAUDIOFILE", (folder / "out.raw").string().c_str(), 1);
   SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, "disk", SDL_HINT_OVERRIDE);
   auto audio = Audio::open();
   ASSERT_TRUE(audio) << audio.error().message;

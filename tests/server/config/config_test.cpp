@@ -18,7 +18,7 @@ class Config : public testing::Test {
  protected:
   Result<Settings> load(std::string_view toml, const Environment& environment = {},
                         const std::vector<std::string>& flags = {}) {
-    SettingSources sources{{"balls", "swarm"}, folder_.write("server.toml", toml), environment};
+    SettingSources sources{{"balls", "swarm"}, folder_.write("server.toml", toml).generic_string(), environment};
     CommandSyntax syntax{.program = "server"};
     for (const Setting& setting : all_settings()) syntax.flags.push_back(setting_flag(setting, sources));
     const Result<ParsedCommand> parsed = parse_command(syntax, flags);
@@ -210,6 +210,7 @@ rooms = { a = { seed = 9223372036854775808, password = 0x1F }, b = { password = 
   EXPECT_EQ(settings.rooms[1].seed, std::uint64_t{1} << 63);
   EXPECT_EQ(std::tuple(settings.room.password, settings.rooms[1].password, settings.rooms[2].password),
             std::tuple("1.10", "0x1F", "123456789012345678901234567890"));
+  EXPECT_EQ(load("password = '''\na=1234567890123456789,'''")->room.password, "a=1234567890123456789,");
   EXPECT_THAT(error_of("seed = 18446744073709551616"), HasSubstr("server.toml:1: seed"));
   EXPECT_EQ(AdminFields::parse(R"({"password" : 1.10, "grace": 2.0})")->get("password"), "1.10");
 }
@@ -227,7 +228,7 @@ TEST_F(Config, TheEnvFileGivesBackWhatComposeHasSpoiledOrDropped) {
   const auto through_compose = [&](const std::string& line, const std::string& passed_on) {
     const std::string file =
         folder_.write(".env", "\xEF\xBB\xBF# Ours\r\nexport TICKHALL_WORKERS = 3 # few\r\n" + line + "\r\n").string();
-    return load("", {{"TICKHALL_ENV_FILE", file}, {"TICKHALL_PASSWORD", passed_on}});
+    return load("", {{"TICKHALL_COMPOSE_ENV", file}, {"TICKHALL_PASSWORD", passed_on}});
   };
   EXPECT_EQ(through_compose("TICKHALL_PASSWORD=$ecret", "")->room.password, "$ecret");
   EXPECT_EQ(through_compose("TICKHALL_PASSWORD=pa$word", "pa")->room.password, "pa$word");
@@ -237,9 +238,11 @@ TEST_F(Config, TheEnvFileGivesBackWhatComposeHasSpoiledOrDropped) {
   EXPECT_EQ(through_compose("TICKHALL_PASSWORD=plain", "from the shell")->room.password, "from the shell");
   EXPECT_EQ(through_compose("TICKHALL_PASSWORD=", "")->workers, 3);
   EXPECT_THAT(through_compose("TICKHALL_PASSWORD=${UNSET}", "").error().message, HasSubstr("come out empty"));
-  EXPECT_THAT(error_of("", {{"TICKHALL_ENV_FILE", folder_.path().string()}, {"TICKHALL_PASSWORD", ""}}),
+  EXPECT_THAT(error_of("", {{"TICKHALL_COMPOSE_ENV", folder_.path().string()}, {"TICKHALL_PASSWORD", ""}}),
               HasSubstr("come out empty"));
-  EXPECT_TRUE(load("", {{"TICKHALL_ENV_FILE", (folder_ / "absent").string()}}));
+  const std::string dropped = folder_.write("dropped", "export\tTICKHALL_PASSWORD=a${b\t# c").string();
+  EXPECT_THAT(error_of("", {{"TICKHALL_COMPOSE_ENV", dropped}}), HasSubstr("come out empty"));
+  EXPECT_TRUE(load("", {{"TICKHALL_COMPOSE_ENV", (folder_ / "absent").string()}}));
 }
 
 TEST(Compose, PassesOnEverySetting) {

@@ -95,6 +95,27 @@ TEST_F(Trouble, AHostCanSetTheRoomsOfAnAddress) {
   EXPECT_EQ(end_of(connect("second")), EndReason::full);
 }
 
+TEST_F(Trouble, ARoomFromBeforeARestartCountsForWhoeverComesBackToIt) {
+  settings_.on_demand = true;
+  settings_.rooms_per_address = 1;
+  start();
+  on_loop([&](Hall& hall) { ASSERT_TRUE(hall.open_room(room_of("first", "calm"), RoomOrigin::on_demand)); });
+  join("first");
+  EXPECT_EQ(end_of(connect("second")), EndReason::full);
+}
+
+TEST_F(Trouble, AResetThatTheDiskRefusesLosesNoPlay) {
+  settings_.state = folder_ / "state";
+  start();
+  ASSERT_TRUE(plays_on(join("main"), 30));
+  disk_.set({.failures = 1});
+  on_loop([](Hall& hall) { (*hall.find_room("main"))->reset(); });
+  ASSERT_TRUE(reaches("main", RoomState::failed));
+  EXPECT_THAT(logged(), testing::HasSubstr("cannot be reset"));
+  disk_.set({});
+  EXPECT_TRUE(until([&] { return std::filesystem::exists(folder_ / "state/saves/main.save"); }));
+}
+
 TEST_F(Trouble, AResetRoomBeginsAfreshWithItsPlayersAndKeepsTheOldSave) {
   settings_.state = folder_ / "state";
   start();

@@ -111,5 +111,10 @@ TEST_F(Http, AFileOfAnySizeArrivesWhole) {
   }
 }
 
+TEST_F(Http, AWholeUrlMeansItsPath) {
+  start();
+  EXPECT_THAT(hear(dial("GET http://game.test/a?b HTTP/1.0\r\n\r\n")), EndsWith("GET /a "));
+}
+
 }  // namespace
 }  // namespace tickhall::detail

@@ -85,6 +85,32 @@ TEST_F(TwoRivals, WhatIsAttachedIsAsHiddenAsItsParent) {
   EXPECT_FALSE(rival.world().alive(flag) || rival.world().alive(glow));
 }
 
+TEST_F(TwoRivals, WhatOutlivesAHiddenParentStaysHiddenAcrossARestart) {
+  const Entity trap = secret();
+  const Entity flag = world.spawn(Attached{trap}, Shape{}, Owner{owner.avatar()});
+  world.destroy(trap);
+  match.step(30);
+  EXPECT_FALSE(rival.world().alive(flag));
+  match.stop_server();
+  match.start_server();
+  ASSERT_TRUE(match.step_until([&] { return owner.joins() == 2 && rival.joins() == 2; }));
+  match.step(30);
+  EXPECT_TRUE(owner.world().alive(flag));
+  EXPECT_FALSE(rival.world().alive(flag));
+}
+
+TEST_F(TwoRivals, WhatOutlivesItsParentStaysWithThoseWhoHadIt) {
+  world.add(owner.avatar(), Viewer{10});
+  world.add(rival.avatar(), Viewer{10}, Position{50, 0, 0});
+  const Entity tank = world.spawn(Position{}, Shape{});
+  const Entity flag = world.spawn(Attached{tank}, Shape{});
+  match.step(30);
+  world.destroy(tank);
+  match.step(30);
+  EXPECT_TRUE(owner.world().alive(flag));
+  EXPECT_FALSE(rival.world().alive(flag));
+}
+
 TEST_F(TwoRivals, WhatIsAttachedEndsWithItsParentOnlyIfItSaysSo) {
   const Entity shot = world.spawn(Position{}, Lifetime{5});
   const Entity trail = world.spawn(Attached{.parent = shot, .ends_with_parent = true});

@@ -23,6 +23,7 @@ TEST(Backup, HasAWholeSaveOfEachRoomHoweverFastTheyAreWritten) {
     static_cast<void>(saves.settle(place));
   };
   save();
+  folder.write("state/identity.key", "key");
   const std::jthread server([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) save();
   });
@@ -30,7 +31,7 @@ TEST(Backup, HasAWholeSaveOfEachRoomHoweverFastTheyAreWritten) {
     const std::filesystem::path backup = folder / ("backup-" + std::to_string(round));
     const Result<std::size_t> files = back_up_state(folder / "state", backup);
     ASSERT_TRUE(files) << files.error().message;
-    EXPECT_GE(*files, 1U);
+    EXPECT_GE(*files, 2U);
     for (const std::filesystem::path& copy : list_files(backup / "saves", ".save")) {
       ChunkFile file = *ChunkFile::open(copy);
       EXPECT_TRUE(read_save(file));
@@ -42,7 +43,10 @@ TEST(Backup, RestoringKeepsWhatItReplacesAndNeitherTouchesWhatIsInItsWay) {
   const test::ScratchFolder folder;
   std::filesystem::create_directories(folder / "state/recordings");
   folder.write("state/bans.txt", "then");
-  EXPECT_EQ(*back_up_state(folder / "state", folder / "backups/friday/"), 1U);
+  EXPECT_THAT(restore_state(folder / "state", folder / "other").error().message,
+              testing::HasSubstr("no server's state"));
+  folder.write("state/identity.key", "key");
+  EXPECT_EQ(*back_up_state(folder / "state", folder / "backups/friday/"), 2U);
   EXPECT_THAT(back_up_state(folder / "state", folder / "backups/friday").error().message,
               testing::HasSubstr("already"));
 

@@ -61,12 +61,13 @@ TEST(Assets, NoAssetsMakeNoBytes) {
 TEST(Assets, FilesAreReadFromTheirPaths) {
   const test::ScratchFolder folder;
   Assets assets;
-  const AssetId image = assets.add_image("a", folder.write("a.PNG", text_of(test::sample_png())));
-  const AssetId sound = assets.add_sound("b", folder.write("b.wav", text_of(test::sample_wav(1, 1, 8, {128}))));
+  const AssetId image = assets.add_image("a", folder.write("a.PNG", text_of(test::sample_png())).string());
+  const AssetId sound =
+      assets.add_sound("b", folder.write("b.wav", text_of(test::sample_wav(1, 1, 8, {128}))).string());
   EXPECT_TRUE(assets.contains(image) && assets.contains(sound));
-  EXPECT_TRUE(refuses([&](Assets& other) { other.add_image("c", folder / "lost.png"); }, "lost.png"));
-  EXPECT_TRUE(refuses([&](Assets& other) { other.add_image("c", folder / "b.wav"); }, "not a PNG"));
-  EXPECT_TRUE(refuses([&](Assets& other) { other.add_sound("c", folder / "a.PNG"); }, "not a WAV"));
+  EXPECT_TRUE(refuses([&](Assets& other) { other.add_image("c", (folder / "lost.png").string()); }, "lost.png"));
+  EXPECT_TRUE(refuses([&](Assets& other) { other.add_image("c", (folder / "b.wav").string()); }, "not a PNG"));
+  EXPECT_TRUE(refuses([&](Assets& other) { other.add_sound("c", (folder / "a.PNG").string()); }, "not a WAV"));
 }
 
 TEST(Assets, APngLosesTheChunksThatAreNotPixels) {

@@ -30,8 +30,10 @@ TEST(Identity, IsCreatedPrivateAndThenLasts) {
   const test::ScratchFolder folder;
   const ServerKey key = ServerIdentity::load_or_create(folder / "state/identity")->key();
   EXPECT_EQ(ServerIdentity::load_or_create(folder / "state/identity")->key(), key);
+#ifndef _WIN32
   using std::filesystem::perms;
   EXPECT_EQ(std::filesystem::status(folder / "state/identity").permissions(), perms::owner_read | perms::owner_write);
+#endif
 }
 
 TEST(Identity, ReadsTheGoldenFile) {
