@@ -58,7 +58,7 @@ Result<std::string> LocalServer::start(const std::filesystem::path& folder, std:
   if (!command.front().ends_with(program_suffix())) options.program += program_suffix();
   options.arguments.insert(options.arguments.end(), command.begin() + 1, command.end());
   Result<std::unique_ptr<ChildProcess>> process = ChildProcess::start(options);
-  if (process) process_ = *std::move(process);
+  if (process) process_ = std::move(*process);
   Result<std::string> address = process_ ? await_address(options) : process.error();
   if (!address)
     return Error{fmt::format("cannot start {}: {}", quote(options.program.generic_string()), address.error().message)};

@@ -40,7 +40,9 @@ void each_shape(const World& world, const ShownMoment& moment, Visit visit) {
   world.each<const Model>([&](Entity entity, const Model& model) {
     const auto* asset = moment.assets->find<ModelAsset>(model.asset);
     const std::optional<Look> look = look_of(world, entity, moment);
-    if (asset == nullptr || !look || (count += asset->parts.size()) > max_shapes) return;
+    if (asset == nullptr || !look) return;
+    count += asset->parts.size();
+    if (count > max_shapes) return;
     const glm::mat3 frame = frame_of(*look);
     const bool has_drop_shadow = world.has<DropShadow>(entity);
     for (const Part& part : asset->parts) {
@@ -90,7 +92,8 @@ void list_plain_sprites(const Sheet& sheet, std::span<const Position> positions,
       out[i] = like;
       out[i].position = {positions[i].x, positions[i].y, positions[i].z};
       out[i].colour = sprites[i].colour;
-    } while (++i < sprites.size() && sprites[i].image == first.image && sprites[i].width == first.width &&
+      ++i;
+    } while (i < sprites.size() && sprites[i].image == first.image && sprites[i].width == first.width &&
              sprites[i].frame == first.frame && sprites[i].mirrored == first.mirrored);
   }
 }

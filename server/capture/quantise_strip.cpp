@@ -37,6 +37,7 @@ bool quantise_vectors(const float* values, float scale, Strip& strip) {
     std::size_t done = 0;
     for (; done + piece <= 3 * count; done += piece) {
       prefetch_all(lanes + done, piece);
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the column, where a pointer may not be stepped to.
       prefetch_all(reinterpret_cast<const float*>(reinterpret_cast<std::uintptr_t>(values + done) + 12 * count), piece);
       round(done, done + piece);
     }

@@ -33,6 +33,7 @@ std::vector<std::pair<std::string, double>> controls_in_use(const PadState& pad)
                                                    pad.right_x / 127.0,      pad.right_y / 127.0,
                                                    pad.left_trigger / 255.0, pad.right_trigger / 255.0};
   std::vector<std::pair<std::string, double>> controls;
+  controls.reserve(axes.size() + button_names.size());
   for (std::size_t axis = 0; axis < axes.size(); ++axis) controls.emplace_back(axis_names[axis], axes[axis]);
   for (std::size_t bit = 0; bit <= static_cast<std::size_t>(Button::right); ++bit)
     controls.emplace_back(button_names[bit], pad.buttons >> bit & 1);

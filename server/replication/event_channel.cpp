@@ -56,7 +56,8 @@ void EventChannel::write(Tick tick, BitWriter& scratch, Outgoing& out) {
     scratch.put_natural(waiting.awaited << 1 | (waiting.cuts ? 1 : 0));
     write_event(scratch, *waiting.event);
     const std::size_t bits = item_bits + scratch.bits();
-    if (early && (repeated += bits) > early_repeat_bits) continue;
+    repeated += early ? bits : 0;
+    if (early && repeated > early_repeat_bits) continue;
     if (!out.fit(bits)) return;
     out.add(Item::event).append(scratch);
     in_flight_.push_back({out.sequence(), first_serial_ + i, waiting.awaited == 0});

@@ -81,7 +81,8 @@ class CheckpointWriter {
         stored.push_back(id);
     }
     for (const std::size_t id : stored) {
-      if ((types_[id].descriptor = descriptor_of(*types[id].info)) == nullptr) continue;
+      types_[id].descriptor = descriptor_of(*types[id].info);
+      if (types_[id].descriptor == nullptr) continue;
       types_[id].number = static_cast<int>(descriptors_.size());
       descriptors_.push_back(types_[id].descriptor);
     }

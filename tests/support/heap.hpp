@@ -7,7 +7,7 @@
 
 #ifndef _WIN32
 /// Present only under a sanitizer, whose allocator mallinfo2 does not see.
-extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();  // NOLINT(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] std::size_t sanitizer_bytes() asm("__sanitizer_get_current_allocated_bytes");
 #endif
 
 namespace tickhall::test {
@@ -18,7 +18,7 @@ inline std::size_t allocated_bytes() {
   for (_HEAPINFO block{}; _heapwalk(&block) == _HEAPOK;) bytes += block._useflag == _USEDENTRY ? block._size : 0;
   return bytes;
 #else
-  if (&__sanitizer_get_current_allocated_bytes != nullptr) return __sanitizer_get_current_allocated_bytes();
+  if (&sanitizer_bytes != nullptr) return sanitizer_bytes();
   return mallinfo2().uordblks + mallinfo2().hblkhd;
 #endif
 }

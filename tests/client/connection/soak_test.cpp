@@ -20,7 +20,7 @@ constexpr int round_seconds = 30;
 constexpr std::size_t remembered_frames = 900;
 
 int soak_seconds() {
-  const char* text = std::getenv("TICKHALL_SOAK_SECONDS");
+  const char* text = std::getenv("TICKHALL_SOAK_SECONDS");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
   return text != nullptr ? std::stoi(text) : 60;
 }
 

@@ -31,6 +31,7 @@ TEST_F(Rooms, ManyPlayWhileOthersComeAndGoAndAreSurveyed) {
   settings_.room.tick_rate = 60;
   start();
   std::vector<Client*> players;
+  players.reserve(16);
   for (int index = 0; index < 16; ++index) players.push_back(&connect("room-" + std::to_string(index % 8)));
   std::jthread surveyor([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {

@@ -42,7 +42,7 @@ void play_at_random(TestMatch& match, std::vector<TestClient*>& clients, Rng& ra
 }
 
 TEST_P(EveryGame, VerifiesAcrossRolloversAndAResume) {
-  const char* asked = std::getenv("TICKHALL_MATCH_SECONDS");
+  const char* asked = std::getenv("TICKHALL_MATCH_SECONDS");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
   const int seconds = asked != nullptr ? std::atoi(asked) : 12;
   const test::ScratchFolder folder;
   TestMatch match(GetParam().game, {.set = GetParam().options});

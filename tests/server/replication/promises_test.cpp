@@ -93,7 +93,7 @@ TEST_F(TwoRivals, WhatOutlivesAHiddenParentStaysHiddenAcrossARestart) {
   EXPECT_FALSE(rival.world().alive(flag));
   match.stop_server();
   match.start_server();
-  ASSERT_TRUE(match.step_until([&] { return owner.joins() == 2 && rival.joins() == 2; }));
+  ASSERT_TRUE(match.step_until([&] { return owner.client().joins() == 2 && rival.client().joins() == 2; }));
   match.step(30);
   EXPECT_TRUE(owner.world().alive(flag));
   EXPECT_FALSE(rival.world().alive(flag));
