@@ -57,10 +57,10 @@ class TestServer {
   MatchSettings match_settings_;
   RoomSettings room_settings_;
   SimulatedNetwork network_;
+  std::vector<std::function<void(Room&)>> hooks_;  ///< They may own what the room's observers use.
   std::unique_ptr<Room> room_;
   bool running_ = false;
   std::set<ConnectionId> newcomers_;  ///< Connected, and yet to say hello.
-  std::vector<std::function<void(Room&)>> hooks_;
 };
 
 }  // namespace tickhall::detail

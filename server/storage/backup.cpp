@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -64,7 +65,12 @@ Result<std::vector<fs::path>> files_in_safe_order(const fs::path& state) {
 /// Read through one descriptor, since its name may lead to another file at any moment. False if it has gone.
 Result<bool> copy_whole(const fs::path& from, const fs::path& to) {
   Disk disk;
-  const OpenFile opened(std::fopen(from.string().c_str(), "rb"));
+  OpenFile opened(std::fopen(from.string().c_str(), "rb"));
+  // On Windows a file cannot be opened while it is being renamed.
+  for (int tries = 0; !opened && errno == EACCES && tries < 100; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    opened.reset(std::fopen(from.string().c_str(), "rb"));
+  }
   if (!opened) return errno == ENOENT ? Result(false) : file_error("read", from);
   const Result<Bytes> bytes = read_rest(opened.get(), from, 2 * max_chunk_bytes);
   Status status = bytes ? disk.make_folder(to.parent_path()) : bytes.error();

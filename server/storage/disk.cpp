@@ -46,8 +46,10 @@ void Disk::sync_names(const Path& folder) { sync_folder(folder); }
 Result<bool> Disk::rename(const Path& from, const Path& to) {
   std::error_code code;
   fs::rename(from, to, code);
-  if (code && code != std::errc::no_such_file_or_directory) return file_error("rename", from, code);
-  return !code;
+  if (!code || code == std::errc::no_such_file_or_directory) return !code;
+  // MinGW calls nearly every failure an input/output error.
+  std::error_code unknown;
+  return fs::exists(from, unknown) || unknown ? file_error("rename", from, code) : Result(false);
 }
 
 Status Disk::remove(const Path& file) {

@@ -66,6 +66,8 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
     const Result<SaveFile> save = read_save(*opened);
     if (!save && has_later_format(*opened))
       return Error{fmt::format("cannot resume from {}: {}", name, save.error().message)};
+    // Windows renames no file that is open.
+    opened = Error{};
     const char* other = save ? other_setting(save->match, **fresh) : nullptr;
     std::string fault = !save              ? "is damaged: " + save.error().message
                         : other != nullptr ? fmt::format("was saved with {}", other)

@@ -25,7 +25,13 @@ Error file_error(std::string_view verb, const std::filesystem::path& path, std::
 
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t max_bytes) {
   const OpenFile file(std::fopen(path.string().c_str(), "rb"));
-  return file ? read_rest(file.get(), path, max_bytes) : file_error("read", path);
+  if (file) return read_rest(file.get(), path, max_bytes);
+  const Error error = file_error("read", path);
+  // Windows says of a folder that permission is denied.
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored)
+             ? file_error("read", path, make_error_code(std::errc::is_a_directory))
+             : error;
 }
 
 Result<Bytes> read_rest(std::FILE* file, const std::filesystem::path& path, std::size_t max_bytes) {

@@ -11,6 +11,7 @@ tickhall_library(platform
   PRIVATE Threads::Threads)
 
 if(WIN32)
+  target_sources(tickhall_platform PRIVATE windows/thread_exit.cpp)
   target_link_libraries(tickhall_platform PRIVATE psapi winmm ws2_32)
   # Each program gets the manifest, which makes its arguments, variables and file names UTF-8.
   if(MSVC)

@@ -125,7 +125,8 @@ TEST_P(DiskSoak, EveryRoomTicksOnMemoryLevelsOffAndEachFileOpens) {
   };
   ASSERT_TRUE(test::eventually([&] {
     play(30);
-    return std::ranges::all_of(rooms, is_well);
+    // These ticks come far faster than real ones, and could keep a good disk behind for ever.
+    return factory.finish_writing(Clock::now() + test::patience) && std::ranges::all_of(rooms, is_well);
   }));
   factory.hurry();
   for (const auto& room : rooms) {

@@ -1,5 +1,7 @@
 #include "platform/platform.hpp"
 
+#include <thread>
+
 #include <gtest/gtest.h>
 
 #include "base/calendar.hpp"
@@ -69,6 +71,22 @@ TEST(Calendar, KnowsLeapDays) {
   const CalendarTime time = calendar_time(std::chrono::sys_seconds(std::chrono::seconds(1'709'251'199)));
   EXPECT_EQ(std::tuple(time.year, time.month, time.day, time.hour, time.minute, time.second),
             std::tuple(2024, 2U, 29U, 23, 59, 59));
+}
+
+TEST(Platform, AThreadsObjectsAreWholeWhenTheyAreDestroyed) {
+  struct Witness {
+    ~Witness() { *told += words; }
+    std::string words = "still here";
+    std::string* told = nullptr;
+  };
+  std::string told;
+  for (int round = 0; round < 3; ++round) {
+    std::thread([&] {
+      thread_local Witness witness;
+      witness.told = &told;
+    }).join();
+  }
+  EXPECT_EQ(told, "still herestill herestill here");
 }
 
 }  // namespace
