@@ -49,8 +49,9 @@ TEST(New, AsksForAFolder) {
 }
 
 TEST(Examples, TheEcsPrintsWhatItsCommentSays) {
-  EXPECT_EQ(run(example("candles"), {}).output,
-            "tick 2: the stub went out\ntick 5: the taper went out\n3 candles, 0 burning\n");
+  std::string printed = run(example("candles"), {}).output;
+  std::erase(printed, '\r');
+  EXPECT_EQ(printed, "tick 2: the stub went out\ntick 5: the taper went out\n3 candles, 0 burning\n");
 }
 
 TEST(Examples, TheCustomClientPrintsAGameThatItDoesNotKnow) {

@@ -111,9 +111,13 @@ TEST(Soundscape, LoopsComeFromTheWorldLoudestFirst) {
 
 TEST(Audio, ASoundReachesTheDevice) {
   const test::ScratchFolder folder;
-  SDL_setenv("SDL_DISKAUDIOFILE", (folder / "out.raw").string().c_str(), 1);
+  // Under Wine, SDL cuts a variable short unless it is ASCII.
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+  SDL_setenv("SDL_DISKAUDIOFILE", "out.raw", 1);
   SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, "disk", SDL_HINT_OVERRIDE);
   auto audio = Audio::open();
+  std::filesystem::current_path(before);
   ASSERT_TRUE(audio) << audio.error().message;
   (*audio)->set_assets(beep_assets());
   (*audio)->play({beep});

@@ -65,8 +65,12 @@ class DiskSoak : public testing::TestWithParam<int> {
   /// Lets the disk have its turn. One that vanishes at the same moment may leave files behind.
   void settle() { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }
   void vanish(std::string_view name) {
-    std::error_code ignored;
-    fs::remove_all(folder / name, ignored);
+    // MinGW's remove_all never ends if a folder is being read.
+    std::error_code code;
+    std::vector<fs::path> paths{folder / name};
+    for (fs::recursive_directory_iterator entry(paths[0], code), end; !code && entry != end; entry.increment(code))
+      paths.push_back(entry->path());
+    for (; !paths.empty(); paths.pop_back()) fs::remove(paths.back(), code);
   }
 
   void expect_every_file_to_open() {

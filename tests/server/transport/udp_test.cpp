@@ -73,7 +73,11 @@ TEST_F(Udp, ABusyServerAnswersEveryone) {
   EXPECT_EQ(server->link_summary().connections, 40);
 }
 
+/// Wine 8 ignores the source address that a datagram is sent with.
+bool can_choose_source() { return program_suffix().empty() || !process_environment().contains("WINEPREFIX"); }
+
 TEST_F(Udp, AWildcardServerAnswersFromTheAddressThatWasAsked) {
+  if (!can_choose_source()) GTEST_SKIP() << "not under Wine";
   listen(IpAddress::v4(0, 0, 0, 0));
   EXPECT_EQ(connect("127.0.0.2").kind, EventKind::connected);
 }
@@ -81,7 +85,7 @@ TEST_F(Udp, AWildcardServerAnswersFromTheAddressThatWasAsked) {
 TEST_F(Udp, TheIpv6WildcardServesBothFamiliesWhereTheMachineHasIpv6) {
   const bool has_ipv6 = static_cast<bool>(UdpSocket::bind({*IpAddress::parse("::1"), 0}));
   listen(has_ipv6 ? IpAddress{} : IpAddress::v4(0, 0, 0, 0));
-  EXPECT_EQ(connect("127.0.0.2").kind, EventKind::connected);
+  EXPECT_EQ(connect(can_choose_source() ? "127.0.0.2" : "127.0.0.1").kind, EventKind::connected);
   EXPECT_EQ(connect("::1").kind, has_ipv6 ? EventKind::connected : EventKind::disconnected);
 }
 
