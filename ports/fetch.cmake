@@ -11,14 +11,20 @@ include(${CMAKE_CURRENT_LIST_DIR}/pins.cmake)
 
 # Asks this machine's own Debian mirror, if it has one. It needs no rights, and changes nothing outside TICKHALL_SOURCES.
 function(_tickhall_download_with_apt name kind folder)
-  execute_process(COMMAND apt-get indextargets --format "$(REPO_URI)" "Label: Debian" OUTPUT_VARIABLE mirrors ERROR_QUIET)
+  set(label Debian)
+  set(suite trixie)
+  if(kind STREQUAL security)
+    set(label Debian-Security)
+    set(suite trixie-security)
+  endif()
+  execute_process(COMMAND apt-get indextargets --format "$(REPO_URI)" "Label: ${label}" OUTPUT_VARIABLE mirrors ERROR_QUIET)
   string(REGEX MATCH "[^\n]+" mirror "${mirrors}")
   if(NOT mirror)
     return()
   endif()
 
   set(apt ${TICKHALL_SOURCES}/apt-${kind})
-  if(kind STREQUAL source)
+  if(NOT kind STREQUAL binary)
     set(line deb-src)
     set(download source --download-only --tar-only)
   else()
@@ -27,7 +33,7 @@ function(_tickhall_download_with_apt name kind folder)
   endif()
   file(MAKE_DIRECTORY ${apt}/lists/partial ${apt}/none)
   # The pinned hash is the check, so the machine need not know Debian 13's key.
-  file(WRITE ${apt}/sources.list "${line} [trusted=yes arch=amd64] ${mirror} trixie main\n")
+  file(WRITE ${apt}/sources.list "${line} [trusted=yes arch=amd64] ${mirror} ${suite} main\n")
   file(WRITE ${apt}/apt.conf
        "Dir::Etc::SourceList \"${apt}/sources.list\"; Dir::Etc::SourceParts \"${apt}/none\";\n"
        "Dir::State::Lists \"${apt}/lists\"; Dir::State::status \"/dev/null\"; Dir::Cache \"${apt}\";\n"

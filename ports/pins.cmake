@@ -1,5 +1,6 @@
 # The Debian 13 packages that libraries are built from: name, version, kind, SHA-1 and SHA-256.
 # Of a source package, the upstream archive is taken. A binary package gives only headers or fonts.
+# "security" is a source package from the security updates.
 _tickhall_pin(bullet 3.24+dfsg source 90778314ad500a09b993f647c88af74eaa947bb1
               43c1edae2024ba18bb5d7bfd3bb2394b066a79151a29789504a2d8efcdc333d7)
 _tickhall_pin(cli11 2.4.1+ds source 3dd024d33bd56a22adb5f7d79e2457756e9852eb
@@ -40,6 +41,8 @@ _tickhall_pin(libzstd 1.5.7+dfsg source 232037627d9d8bd80033e4316bdb62f737c9968f
               0c092ef267edce57ba7f3f2645c861f72eaf5e76273c6c3632869423464b90a5)
 _tickhall_pin(nlohmann-json3 3.11.3 source 2074caa675f8097d9b03c0f4976ffc3410170937
               0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406)
+_tickhall_pin(openssl 3.5.10 security ac76a8328b88684130bd89ade4ae30e2627fe0ab
+              809c73022dfbda5dc7c6c6908cb838d59cbbace61c02f4e6b5cbf0b3c456ca03)
 _tickhall_pin(spdlog 1.15.2+ds source a4bc62632ae44c445416221cae2a8e9331f6edec
               47c34d1efd947b6b81fe514dc772a8fb7c3a781050f7b19c09099575c16f6d5f)
 _tickhall_pin(xxhash 0.8.3 source 6caf7421bbcb2be76006f31ab514d484a8d8b628

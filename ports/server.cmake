@@ -28,6 +28,8 @@ port(PkgConfig::sndfile FROM ${from} HEADERS include/sndfile.h
      SOURCES ${sndfile_sources} src/ALAC/*.c src/G72x/g721.c src/G72x/g723_*.c src/G72x/g72x.c src/GSM610/*.c
      INCLUDES src ${CMAKE_CURRENT_BINARY_DIR}/sndfile LICENCE COPYING)
 
+include(openssl.cmake)
+
 tickhall_fetch(spdlog from)
 port(spdlog::spdlog FROM ${from} HEADERS include/spdlog DEFINE SPDLOG_FMT_EXTERNAL LINK fmt LICENCE LICENSE)
 

@@ -10,7 +10,7 @@ tickhall_library(commands
   SOURCES admin_command.cpp backup_command.cpp exit_watchdog.cpp new_command.cpp replay_command.cpp run_server.cpp
           serve.cpp ${CMAKE_CURRENT_BINARY_DIR}/starter_files.cpp
   PUBLIC tickhall_http
-  PRIVATE tickhall_replay fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE tickhall_replay tickhall_web fmt::fmt nlohmann_json::nlohmann_json)
 tickhall_outside_tick(tickhall_commands)
 
 tickhall_library(main SOURCES game_main.cpp PUBLIC tickhall_commands)

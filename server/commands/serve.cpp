@@ -19,6 +19,8 @@
 #include "storage/state_folder.hpp"
 #include "transport/event_loop.hpp"
 #include "transport/udp/udp_listener.hpp"
+#include "web/page_files.hpp"
+#include "web/web_site.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -58,8 +60,10 @@ class RunningServer {
  private:
   CommandOutcome start_and_serve() {
     if (CommandOutcome failure = failure_of(prepare_folders(), exit_bad_usage)) return failure;
+    if (CommandOutcome failure = failure_of(find_page(), exit_bad_usage)) return failure;
     if (CommandOutcome failure = listen()) return failure;
     if (CommandOutcome failure = failure_of(start_http(), exit_failed)) return failure;
+    if (CommandOutcome failure = failure_of(start_web(), exit_failed)) return failure;
     if (CommandOutcome failure = failure_of(open_rooms(), exit_bad_usage)) return failure;
     if (CommandOutcome failure = failure_of(start_agones(), exit_bad_usage)) return failure;
 
@@ -89,6 +93,14 @@ class RunningServer {
     return status && !settings_.report.empty() ? check_writable(settings_.report) : status;
   }
 
+  Status find_page() {
+    if (!settings_.web) return {};
+    Result<std::filesystem::path> folder = find_page_folder(settings_.web_files);
+    if (!folder) return folder.error();
+    site_.emplace(settings_, *std::move(folder), loop_, log_);
+    return {};
+  }
+
   CommandOutcome listen() {
     GatewayOptions options{.limits = settings_.limits, .on_events = [this] { hall_->receive(); }};
     options.limits.max_connections = settings_.room.max_clients + spare_connections;
@@ -102,9 +114,10 @@ class RunningServer {
       options.identity = *identity;
     }
     identity_ = {.name = settings_.name, .key = options.identity.key().to_string()};
-    Result<std::unique_ptr<ListeningTransport>> udp = listen_on_udp(loop_.context(), settings_.bind);
-    if (!udp) return job_failed(udp.error());
-    gateway_ = Gateway::open(loop_.context(), *std::move(udp), std::move(options));
+    Result<std::unique_ptr<ListeningTransport>> transport = listen_on_udp(loop_.context(), settings_.bind);
+    if (transport && site_) transport = site_->extend(*std::move(transport));
+    if (!transport) return job_failed(transport.error());
+    gateway_ = Gateway::open(loop_.context(), *std::move(transport), std::move(options));
     identity_.address = gateway_->local_address().to_string();
 
     factory_.emplace(settings_, games_, disk_, log_);
@@ -118,8 +131,16 @@ class RunningServer {
     if (!settings_.http) return {};
     Result<std::unique_ptr<HttpServer>> http = HttpServer::start(
         *settings_.http, [this](const HttpRequest& request) { return route_request(*control_, *admin_, request); });
-    if (!http) return http.error();
+    if (!http) return Error{http.error().message + "; choose another with --http"};
     http_ = *std::move(http);
+    return {};
+  }
+
+  Status start_web() {
+    if (!site_) return {};
+    Result<std::unique_ptr<HttpServer>> web = site_->serve(*control_);
+    if (!web) return Error{web.error().message + "; choose another with --web"};
+    web_ = *std::move(web);
     return {};
   }
 
@@ -147,7 +168,9 @@ class RunningServer {
     if (!settings_.agones) return {};
     const Result<HostAndPort> sidecar = agones_sidecar(environment_);
     if (!sidecar) return sidecar.error();
-    agones_.emplace(*sidecar, settings_, *control_, log_);
+    agones_.emplace(*sidecar, settings_, *control_, log_, [this](const HostAndPort& address) {
+      if (site_) site_->suggest_public_address(address);
+    });
     return {};
   }
 
@@ -163,6 +186,7 @@ class RunningServer {
       const HostAndPort address{settings_.http->host, static_cast<std::uint16_t>(http_->port())};
       lines += fmt::format("status page at http://{}/\n", address.to_string());
     }
+    if (site_) lines += fmt::format("play at {}\n", site_->link());
     std::fputs(lines.c_str(), stdout);
     std::fflush(stdout);
   }
@@ -229,12 +253,14 @@ class RunningServer {
   std::optional<StateFolder> state_;
   EventLoop loop_;
   std::optional<StopRequests> stop_requests_;
+  std::optional<WebSite> site_;
   std::unique_ptr<Gateway> gateway_;
   std::optional<RoomFactory> factory_;
   std::optional<Hall> hall_;
   std::optional<ServerControl> control_;
   std::optional<AdminApi> admin_;
   std::unique_ptr<HttpServer> http_;
+  std::unique_ptr<HttpServer> web_;
   std::optional<Agones> agones_;
 };
 

@@ -77,6 +77,11 @@ Flag config_flag(SettingSources& sources) {
 
 Flag setting_flag(const Setting& setting, SettingSources& sources) {
   const auto note = [&setting, &sources](std::string_view value) {
+    const auto earlier = std::ranges::find(sources.flags, &setting, &Assignment::setting);
+    if (setting.is_list() && earlier != sources.flags.end()) {
+      earlier->value += fmt::format(",{}", value);
+      return Status();
+    }
     sources.flags.push_back({&setting, std::string(value), fmt::format("--{}", setting.name)});
     return Status();
   };

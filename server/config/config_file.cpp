@@ -94,6 +94,12 @@ class ConfigReader {
       }
       return {};
     }
+    if (setting->is_list() && node.is_array()) {
+      std::string joined;
+      for (const toml::node& entry : *node.as_array()) joined += scalar_text(entry).value_or("[]") + ",";
+      out.push_back({setting, joined, origin(line_of(key), setting->key())});
+      return {};
+    }
     return add(setting, "", node, out);
   }
 

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t max_room_name = 32;
 constexpr std::size_t min_token_length = 16;
 constexpr std::uint16_t default_http_port = 8080;
+constexpr std::uint16_t default_web_port = 8000;
 constexpr double longest_seconds = 1e9;
 
 template <class Number>
@@ -97,21 +98,32 @@ Status read_budget(Settings& settings, std::string_view text) {
   return trim(text) == "0" ? Status() : read_number(text, budget, min_budget_kilobits, 10'000'000);
 }
 
-/// A port alone means loopback.
-Status read_http(Settings& settings, std::string_view text) {
+/// `usual` fills in the part that is left out.
+Status read_listener(std::string_view text, std::optional<HostAndPort>& out, const HostAndPort& usual) {
   std::string_view address = trim(text);
   if (address.starts_with("http://")) address.remove_prefix(7);
   if (address.ends_with('/')) address.remove_suffix(1);
   if (equal_ignoring_case(address, "off")) {
-    settings.http.reset();
+    out.reset();
     return {};
   }
   const std::string_view port = address.substr(address.starts_with(':') ? 1 : 0);
   const bool port_only = port.find_first_not_of("0123456789") == std::string_view::npos;
   const Result<HostAndPort> parsed =
-      HostAndPort::parse(port_only ? fmt::format("127.0.0.1:{}", port) : address, default_http_port);
-  if (!parsed) return Error{fmt::format("{} is not ADDRESS:PORT such as 127.0.0.1:8080", quote(text))};
-  settings.http = *parsed;
+      HostAndPort::parse(port_only ? fmt::format("{}:{}", usual.host, port) : address, usual.port);
+  if (!parsed) return Error{fmt::format("{} is not ADDRESS:PORT such as {}", quote(text), usual.to_string())};
+  out = *parsed;
+  return {};
+}
+
+Status read_proxies(Settings& settings, std::string_view text) {
+  settings.trusted_proxies.clear();
+  for (const std::string_view entry : split(text, ',')) {
+    if (trim(entry).empty()) continue;
+    const Result<IpRange> range = IpRange::parse(entry);
+    if (!range) return range.error();
+    settings.trusted_proxies.push_back(*range);
+  }
   return {};
 }
 
@@ -131,6 +143,7 @@ Status read_token_file(Settings& settings, std::string_view path) {
 
 constexpr std::string_view match_group = "Match";
 constexpr std::string_view network_group = "Network";
+constexpr std::string_view web_group = "Browsers";
 constexpr std::string_view rooms_group = "Rooms";
 constexpr std::string_view storage_group = "Storage";
 constexpr std::string_view operating_group = "Operating";
@@ -177,6 +190,18 @@ constexpr auto setting_table = std::to_array<Setting>({
     {"discovery", "", per_server, network_group, "Answer LAN searches (default true)",
      [](Settings& s, Text v) { return read_switch(v, s.discovery); }},
 
+    {"web", "ADDRESS:PORT", per_server, web_group, "Serve the browser client to players there",
+     [](Settings& s, Text v) { return read_listener(v, s.web, {"0.0.0.0", default_web_port}); }},
+    {"public-address", "HOST[:PORT]", per_server, web_group,
+     "Where browsers send UDP (default: the page's host, --port)",
+     [](Settings& s, Text v) { return assign(HostAndPort::parse(v, 0), s.public_address); }},
+    {"trusted-proxy", "ADDRESS,...", per_server, web_group, "Believe X-Forwarded-For from these, such as 10.0.0.0/8",
+     read_proxies},
+    {"listed", "", per_room, web_group, "Show the room on the page (default: only main)",
+     [](Settings& s, Text v) { return read_switch(v, s.room.listed.emplace()); }},
+    {"web-files", "DIR", per_server, web_group, "The browser client's folder, if it is not the installed one",
+     [](Settings& s, Text v) { return read_path(v, s.web_files); }},
+
     {"on-demand", "", per_server, rooms_group, "Make a room when a player asks for a new name",
      [](Settings& s, Text v) { return read_switch(v, s.on_demand); }},
     {"room-timeout", "SECONDS", per_server, rooms_group, "How long an on-demand room may sleep (default 300)",
@@ -204,7 +229,8 @@ constexpr auto setting_table = std::to_array<Setting>({
     {"saved", "", per_room, storage_group, "False keeps a room out of --state",
      [](Settings& s, Text v) { return read_switch(v, s.room.saved); }},
 
-    {"http", "ADDRESS:PORT", per_server, operating_group, "Serve health, metrics, status and the admin API", read_http},
+    {"http", "ADDRESS:PORT", per_server, operating_group, "Serve health, metrics, status and the admin API",
+     [](Settings& s, Text v) { return read_listener(v, s.http, {"127.0.0.1", default_http_port}); }},
     {"admin-token", "TEXT", per_server, operating_group, "Turns the admin API on; 16 characters or more", read_token},
     {"admin-token-file", "FILE", per_server, operating_group, "Read the admin token from a file", read_token_file},
     {"agones", "", per_server, operating_group, "Report to the Agones sidecar",

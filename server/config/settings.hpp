@@ -35,6 +35,9 @@ struct HostedRoomSettings {
   bool keep_awake = false;
   bool recorded = true;
   bool saved = true;
+  std::optional<bool> listed;
+
+  bool is_listed() const { return listed.value_or(name == "main"); }
 };
 
 struct Settings {
@@ -48,6 +51,11 @@ struct Settings {
   Address bind{IpAddress::v4(0, 0, 0, 0), default_port};
   bool discovery = true;
   ServerLimits limits;
+
+  std::optional<HostAndPort> web;
+  std::filesystem::path web_files;
+  std::optional<HostAndPort> public_address;  ///< Port 0 means the game's own.
+  std::vector<IpRange> trusted_proxies;
 
   int workers = 0;  ///< 0 means one for each core.
   int max_rooms = 256;
@@ -83,6 +91,7 @@ struct Setting {
   std::string key() const;
   std::string variable() const;
   bool is_path() const { return value_name == "FILE" || value_name == "DIR"; }
+  bool is_list() const { return value_name.ends_with(",..."); }
   bool is_text() const { return value_name == "TEXT" || value_name == "NAME" || is_path(); }
 };
 

@@ -20,6 +20,22 @@ struct Occupancy {
   bool draining = false;
 };
 
+/// The game's port is the one named "game", or else the first.
+std::optional<HostAndPort> location_in(const nlohmann::json& server) {
+  const nlohmann::json::json_pointer address("/status/address");
+  const nlohmann::json::json_pointer ports("/status/ports");
+  if (!server.contains(address) || !server.at(address).is_string() || !server.contains(ports)) return std::nullopt;
+  std::optional<HostAndPort> found;
+  for (const nlohmann::json& port : server.at(ports)) {
+    if (!port.contains("port") || !port["port"].is_number_unsigned()) continue;
+    if (found && !(port.contains("name") && port["name"] == "game")) continue;
+    const Result<HostAndPort> parsed =
+        HostAndPort::parse(server.at(address).get<std::string>(), port["port"].get<std::uint16_t>());
+    if (parsed) found = *parsed;
+  }
+  return found;
+}
+
 }  // namespace
 
 Result<HostAndPort> agones_sidecar(const Environment& environment) {
@@ -30,11 +46,12 @@ Result<HostAndPort> agones_sidecar(const Environment& environment) {
   return sidecar;
 }
 
-Agones::Agones(HostAndPort sidecar, const Settings& settings, const ServerControl& control, Log log)
+Agones::Agones(HostAndPort sidecar, const Settings& settings, const ServerControl& control, Log log, Located located)
     : sidecar_(std::move(sidecar)),
       settings_(settings),
       control_(control),
       log_(std::move(log)),
+      located_(std::move(located)),
       thread_([this, stop = stop_.get_future()] {
         do {
           exchange();
@@ -81,6 +98,7 @@ bool Agones::allocated() {
   const nlohmann::json server = nlohmann::json::parse(call("GET", "/gameserver").value_or(""), nullptr, false);
   const nlohmann::json::json_pointer state("/status/state");
   if (!server.is_object() || !server.contains(state)) return allocated_since_.has_value();
+  if (const std::optional<HostAndPort> location = location_in(server)) located_(*location);
   if (server.at(state) != "Allocated") {
     allocated_since_.reset();
   } else if (!allocated_since_) {

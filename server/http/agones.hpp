@@ -17,7 +17,10 @@ Result<HostAndPort> agones_sidecar(const Environment& environment);
 /// Talks to the sidecar from a thread of its own until it is destroyed.
 class Agones {
  public:
-  Agones(HostAndPort sidecar, const Settings& settings, const ServerControl& control, Log log);
+  /// Is told, on that thread, at which address and UDP port the cluster has put the server.
+  using Located = std::function<void(const HostAndPort&)>;
+
+  Agones(HostAndPort sidecar, const Settings& settings, const ServerControl& control, Log log, Located located);
   ~Agones();
 
  private:
@@ -31,6 +34,7 @@ class Agones {
   const Settings& settings_;
   const ServerControl& control_;
   Log log_;
+  Located located_;
 
   bool reachable_ = true;
   std::set<std::string> refused_;  ///< The paths whose last refusal has been logged.

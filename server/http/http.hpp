@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -10,6 +11,7 @@
 
 #include "base/address.hpp"
 #include "base/clock.hpp"
+#include "platform/platform.hpp"
 
 namespace tickhall::detail {
 
@@ -18,6 +20,18 @@ struct HttpRequest {
   std::string path;
   std::string body;   ///< JSON.
   std::string token;  ///< Travels as "Authorization: Bearer".
+
+  // Only a server's requests have these.
+  Address from;
+  IpAddress to;
+  /// By their names in lower case. The values of one that came several times are joined by commas.
+  std::map<std::string, std::string, std::less<>> headers;
+
+  /// Empty if there is none.
+  std::string_view header(std::string_view name) const {
+    const auto found = headers.find(name);
+    return found == headers.end() ? std::string_view() : found->second;
+  }
 };
 
 struct HttpResponse {
@@ -25,7 +39,15 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "application/json";
   std::filesystem::path file;  ///< If set, it is streamed in place of the body.
+  /// They replace the defaults, which forbid caching.
+  std::map<std::string, std::string> headers;
+  /// If set, nothing is sent, and it is given the socket.
+  std::function<void(TcpHandle)> take_over;
 };
+
+inline HttpResponse plain_answer(int status, const std::string& line) {
+  return {status, line + "\n", "text/plain; charset=utf-8"};
+}
 
 struct HttpLimits {
   std::size_t header_bytes = std::size_t{16} << 10;

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <deque>
 #include <fstream>
 #include <list>
@@ -10,12 +9,12 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
-#include <boost/beast/http/string_body.hpp>
 #include <fmt/format.h>
 
 #include "base/catching.hpp"
 #include "http/beast.hpp"
 #include "http/http.hpp"
+#include "http/http_text.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -26,54 +25,12 @@ constexpr int handlers_per_address = 8;
 constexpr std::size_t read_bytes = 4096;
 constexpr std::chrono::milliseconds accept_pause{100};
 constexpr std::chrono::milliseconds last_answer_time{200};
-constexpr std::string_view bearer = "Bearer ";
 
 using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, asio::io_context::executor_type>;
 
-/// The path of a request's target, without its query and with %XX decoded.
-std::string decoded_path(std::string_view target) {
-  target = target.substr(0, target.find_first_of("?#"));
-  // A proxy may send the whole URL.
-  if (const std::size_t scheme = target.find("://"); !target.starts_with('/') && scheme != std::string_view::npos)
-    target.remove_prefix(std::min(target.find('/', scheme + 3), target.size()));
-  std::string path;
-  while (!target.empty()) {
-    std::uint8_t byte = 0;
-    const bool escaped = target.size() >= 3 && target[0] == '%' &&
-                         std::from_chars(&target[1], target.data() + 3, byte, 16).ptr == target.data() + 3;
-    path += escaped ? static_cast<char>(byte) : target[0];
-    target.remove_prefix(escaped ? 3 : 1);
-  }
-  return path;
-}
-
-HttpRequest request_of(http::request<http::string_body> in) {
-  HttpRequest request{in.method() == http::verb::head ? "GET" : std::string(in.method_string()),
-                      decoded_path(std::string(in.target())), std::move(in.body())};
-  const std::string authorization(in[http::field::authorization]);
-  if (equal_ignoring_case(authorization.substr(0, bearer.size()), bearer)) {
-    request.token = trim(std::string_view(authorization).substr(bearer.size()));
-  }
-  return request;
-}
-
-std::string head_of(const HttpResponse& response, std::uint64_t length, bool keep_alive) {
-  http::response_header<> head;
-  head.result(static_cast<unsigned>(response.status));
-  head.set(http::field::content_type, response.content_type);
-  head.set(http::field::content_length, std::to_string(length));
-  head.set(http::field::connection, keep_alive ? "keep-alive" : "close");
-  head.set(http::field::cache_control, "no-store");
-  head.set("X-Content-Type-Options", "nosniff");
-  head.set(
-      "Content-Security-Policy",
-      "default-src 'none'; connect-src 'self'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'");
-  if (response.status == 401) head.set(http::field::www_authenticate, "Bearer");
-  return header_text(head);
-}
-
-HttpResponse plain_refusal(int status, const std::string& cause) {
-  return {status, cause + "\n", "text/plain; charset=utf-8"};
+IpAddress ip_of(const asio::ip::address& address) {
+  return {
+      (address.is_v4() ? asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()) : address.to_v6()).to_bytes()};
 }
 
 class HttpConnection;
@@ -98,8 +55,13 @@ struct HttpSite {
 /// It lives for as long as something is under way on it. Only handle() and read_block() run on the pool.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(HttpSite& site, TcpSocket socket, const IpAddress& from)
-      : site_(site), socket_(std::move(socket)), timer_(site.context), from_(from), visitor_(site.visitors[from]) {
+  HttpConnection(HttpSite& site, TcpSocket socket, const Address& from, const IpAddress& to)
+      : site_(site),
+        socket_(std::move(socket)),
+        timer_(site.context),
+        from_(from),
+        to_(to),
+        visitor_(site.visitors[from.ip.subscriber()]) {
     place_ = visitor_.connections.insert(visitor_.connections.end(), this);
     ++site_.connections;
   }
@@ -132,7 +94,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     timer_.cancel();
     --site_.connections;
     visitor_.connections.erase(place_);
-    if (visitor_.connections.empty()) site_.visitors.erase(from_);
+    if (visitor_.connections.empty()) site_.visitors.erase(from_.ip.subscriber());
   }
 
  private:
@@ -196,7 +158,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   void refuse(int status, const std::string& cause) {
     keep_alive_ = false;
-    prepare(plain_refusal(status, cause));
+    prepare(plain_answer(status, cause));
     send();
   }
 
@@ -225,15 +187,28 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void handle() {
     keep_alive_ = parser_->keep_alive();
     head_only_ = parser_->get().method() == http::verb::head;
-    const Result<HttpResponse> response =
-        catching([&] { return Result(site_.handler(request_of(parser_->release()))); });
-    prepare(response ? *response : plain_refusal(500, response.error().message));
+    const Result<HttpResponse> response = catching([&] {
+      HttpRequest request = request_of(parser_->release());
+      request.from = from_;
+      request.to = to_;
+      return Result(site_.handler(request));
+    });
+    if (response) take_over_ = response->take_over;
+    prepare(response ? *response : plain_answer(500, response.error().message));
   }
 
   void handled() {
     --visitor_.handlers;
     start_handlers();
-    send();
+    take_over_ ? hand_over() : send();
+  }
+
+  void hand_over() {
+    NetError error;
+    const bool v4 = socket_.local_endpoint(error).address().is_v4();
+    const auto handle = static_cast<SystemHandle>(+socket_.release(error));
+    if (!error) take_over_({handle, v4});
+    close();
   }
 
   void prepare(const HttpResponse& response) {
@@ -246,7 +221,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     std::error_code code;
     const std::uint64_t size = std::filesystem::file_size(response.file, code);
     file_ = std::ifstream(response.file, std::ios::binary);
-    if (code || !file_) return prepare(plain_refusal(404, "the file has gone"));
+    if (code || !file_) return prepare(plain_answer(404, "the file has gone"));
     output_ = head_of(response, size, keep_alive_);
     file_left_ = head_only_ ? 0 : size;
   }
@@ -281,7 +256,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   HttpSite& site_;
   TcpSocket socket_;
   Timer timer_;
-  IpAddress from_;
+  Address from_;
+  IpAddress to_;
   HttpSite::Visitor& visitor_;  ///< Gone once the connection is closed.
   std::list<HttpConnection*>::iterator place_;
   Stage stage_ = Stage::reading;
@@ -297,6 +273,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   std::size_t sent_ = 0;
   std::ifstream file_;
   std::uint64_t file_left_ = 0;
+  std::function<void(TcpHandle)> take_over_;
 };
 
 /// False if every connection is being answered.
@@ -348,10 +325,11 @@ struct HttpServer::State {
 
   void welcome(TcpSocket socket) {
     if (site.connections >= site.limits.connections && !evict_one(site)) return;
-    const Result<IpAddress> from = IpAddress::parse(peer.address().to_string());
     NetError ignored;
     socket.set_option(asio::ip::tcp::no_delay(true), ignored);
-    std::make_shared<HttpConnection>(site, std::move(socket), from ? from->subscriber() : IpAddress{})->read_request();
+    const IpAddress to = ip_of(socket.local_endpoint(ignored).address());
+    std::make_shared<HttpConnection>(site, std::move(socket), Address{ip_of(peer.address()), peer.port()}, to)
+        ->read_request();
   }
 
   void wind_up() {
@@ -385,7 +363,7 @@ Result<std::unique_ptr<HttpServer>> HttpServer::start(const HostAndPort& address
     const std::string cause = !endpoints                             ? "unknown address"
                               : error == asio::error::address_in_use ? "the address is in use"
                                                                      : error.message();
-    return Error{fmt::format("cannot serve HTTP on {}: {}; choose another with --http", address.to_string(), cause)};
+    return Error{fmt::format("cannot serve HTTP on {}: {}", address.to_string(), cause)};
   }
   state->accept();
   state->thread = std::thread([&context = state->site.context] {

@@ -63,6 +63,7 @@ void put_link(StatusJson& out, const ServerReport& report, ConnectionId connecti
   const auto found = report.clients.find(connection);
   if (found == report.clients.end()) return;
   out["client"] = static_cast<std::uint32_t>(connection);
+  out["transport"] = name_of(found->second.address.carrier);
   out["round_trip_ms"] = milliseconds(found->second.round_trip);
   out["loss"] = std::round(found->second.loss * 1e4) / 1e4;
   if (reader == StatusReader::admin) out["address"] = found->second.address.to_string();

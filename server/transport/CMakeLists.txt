@@ -2,3 +2,15 @@ tickhall_library(transport
   SOURCES event_loop.cpp gateway.cpp udp/udp_listener.cpp
   PUBLIC tickhall_net
   PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
+tickhall_library(webrtc
+  SOURCES webrtc/dtls.cpp webrtc/sctp.cpp webrtc/sdp.cpp webrtc/signalling.cpp webrtc/stun.cpp webrtc/webrtc_core.cpp
+          webrtc/webrtc_listener.cpp
+  PUBLIC tickhall_net
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt OpenSSL::SSL PkgConfig::sodium)
+
+tickhall_library(websocket
+  SOURCES websocket/websocket_listener.cpp
+  PUBLIC tickhall_net
+  PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+tickhall_outside_tick(tickhall_websocket)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/parse.hpp"
 #include "base/text.hpp"
 #include "platform/platform.hpp"
 
@@ -48,6 +49,28 @@ IpAddress IpAddress::subscriber() const {
 }
 
 std::string IpAddress::to_string() const { return ip_to_text(*this); }
+
+Result<IpRange> IpRange::parse(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const Result<IpAddress> base = IpAddress::parse(text.substr(0, slash));
+  if (!base) return base.error();
+  if (slash == std::string_view::npos) return IpRange{*base};
+  const int most = base->is_v4() ? 32 : 128;
+  const Result<int> bits = parse_number(text.substr(slash + 1), 0, most);
+  if (!bits) return Error{"the length in " + quote(text) + ": " + bits.error().message};
+  return IpRange{*base, 128 - most + *bits};
+}
+
+bool IpRange::contains(const IpAddress& address) const {
+  for (int at = 0; at < bits; at += 8) {
+    if ((base.bytes[at / 8] ^ address.bytes[at / 8]) >> std::max(at + 8 - bits, 0) != 0) return false;
+  }
+  return true;
+}
+
+std::string_view name_of(Carrier carrier) {
+  return carrier == Carrier::udp ? "udp" : carrier == Carrier::webrtc ? "webrtc" : "websocket";
+}
 
 std::string Address::to_string() const { return HostAndPort{ip.to_string(), port}.to_string(); }
 

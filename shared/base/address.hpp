@@ -48,9 +48,25 @@ struct IpAddress {
   }
 };
 
+/// The addresses that start with the same bits.
+struct IpRange {
+  IpAddress base;
+  int bits = 128;  ///< Of the IPv6 form.
+
+  /// Takes "10.0.0.1" and "10.0.0.0/8".
+  static Result<IpRange> parse(std::string_view text);
+  bool contains(const IpAddress& address) const;
+};
+
+/// How datagrams travel to an address. Each has ports of its own.
+enum class Carrier : std::uint8_t { udp, webrtc, websocket };
+
+std::string_view name_of(Carrier carrier);
+
 struct Address {
   IpAddress ip;
   std::uint16_t port = 0;
+  Carrier carrier = Carrier::udp;
 
   /// "10.0.0.1:7777" or "[::1]:7777".
   std::string to_string() const;

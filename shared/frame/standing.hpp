@@ -36,7 +36,9 @@ struct Subjects : Pooled {
 
   std::uint64_t count = 0;
 
-  std::span<const Entry> entries() const { return {reinterpret_cast<const Entry*>(this + 1), count}; }
+  std::span<const Entry> entries() const {
+    return {reinterpret_cast<const Entry*>(this + 1), static_cast<std::size_t>(count)};
+  }
 };
 
 }  // namespace tickhall::detail::codec

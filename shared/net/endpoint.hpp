@@ -15,7 +15,7 @@
 
 namespace tickhall::detail {
 
-/// No UDP payload is longer.
+/// No datagram of ours is longer. WebRTC wraps it in up to 65 bytes more.
 inline constexpr std::size_t max_datagram = 1200;
 /// The longest unreliable message. It always fits one datagram.
 inline constexpr std::size_t max_payload = 1152;

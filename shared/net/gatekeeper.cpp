@@ -13,6 +13,7 @@ struct CookieInput {
   BigEndian<std::uint32_t> issued;
   IpAddress ip;
   BigEndian<std::uint16_t> port;
+  Carrier carrier;
   ExchangeKey client_key;
 };
 
@@ -36,7 +37,8 @@ std::uint32_t Gatekeeper::seconds_running() const {
 
 Cookie Gatekeeper::cookie_for(const Address& address, const ExchangeKey& client_key, std::uint32_t issued) const {
   Cookie cookie{BigEndian<std::uint32_t>::of(issued)};
-  const CookieInput input{cookie.issued, address.ip, BigEndian<std::uint16_t>::of(address.port), client_key};
+  const CookieInput input{cookie.issued, address.ip, BigEndian<std::uint16_t>::of(address.port), address.carrier,
+                          client_key};
   crypto_generichash(cookie.code.data(), cookie.code.size(), wire_bytes(input).data(), sizeof input,
                      cookie_secret_.bytes.data(), cookie_secret_.bytes.size());
   return cookie;

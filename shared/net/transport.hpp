@@ -12,7 +12,7 @@
 
 namespace tickhall::detail {
 
-static_assert(max_datagram == UdpSocket::longest_datagram);
+static_assert(max_datagram <= UdpSocket::longest_datagram);
 
 class Transport {
  public:

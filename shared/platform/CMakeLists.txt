@@ -1,6 +1,7 @@
 if(WIN32)
   set(system windows)
 else()
+  # Emscripten has these too, with files in memory. A page never reaches the sockets, threads or processes.
   set(system posix)
 endif()
 
@@ -23,4 +24,9 @@ if(WIN32)
   target_sources(tickhall_platform INTERFACE
                  $<BUILD_INTERFACE:$<${is_program}:${CMAKE_CURRENT_SOURCE_DIR}/windows/${manifest}>>
                  $<INSTALL_INTERFACE:$<${is_program}:$<INSTALL_PREFIX>/share/tickhall/${manifest}>>)
+endif()
+
+if(EMSCRIPTEN)
+  # Its C library's own CMSG_NXTHDR has this fault.
+  target_compile_options(tickhall_platform PRIVATE -Wno-sign-compare)
 endif()

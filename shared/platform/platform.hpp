@@ -150,6 +150,15 @@ Result<std::vector<IpAddress>> look_up_host(const std::string& name);
 /// Lets this process open as many sockets as the system allows it.
 void raise_socket_limit();
 
+/// A connected TCP socket, on its way from one event loop to another.
+struct TcpHandle {
+  SystemHandle handle = SystemHandle::none;
+  bool v4 = true;
+};
+
+/// Has the socket take no more while this much waits to be sent, where the system can.
+void limit_unsent_bytes(const TcpHandle& socket, int bytes);
+
 struct ReceivedDatagram {
   Route route;
   ByteView bytes;
@@ -158,7 +167,7 @@ struct ReceivedDatagram {
 /// A socket that never blocks, and moves many datagrams with each system call.
 class UdpSocket {
  public:
-  static constexpr std::size_t longest_datagram = 1200;
+  static constexpr std::size_t longest_datagram = 1400;
   /// The most datagrams that one call moves.
   static constexpr std::size_t batch_size = 64;
 

@@ -94,6 +94,12 @@ Result<std::vector<IpAddress>> look_up_host(const std::string& name) {
   return addresses;
 }
 
+void limit_unsent_bytes([[maybe_unused]] const TcpHandle& socket, [[maybe_unused]] int bytes) {
+#ifdef TCP_NOTSENT_LOWAT
+  set_socket_option(static_cast<NativeSocket>(socket.handle), IPPROTO_TCP, TCP_NOTSENT_LOWAT, bytes);
+#endif
+}
+
 UdpSocket::State::State(NativeSocket opened, bool is_v4) : socket(opened), v4(is_v4) {
   set_socket_option(socket, SOL_SOCKET, SO_RCVBUF, socket_buffer_bytes);
   set_socket_option(socket, SOL_SOCKET, SO_SNDBUF, socket_buffer_bytes);

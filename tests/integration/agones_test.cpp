@@ -4,10 +4,13 @@
 
 #include <gtest/gtest.h>
 
-#include "integration/hosting.hpp"
+#include "integration/web_hosting.hpp"
 
 namespace tickhall::test {
 namespace {
+
+constexpr const char* ready_server = R"({"status": {"state": "Ready", "address": "192.0.2.5",
+    "ports": [{"name": "web", "port": 7301}, {"name": "game", "port": 7302}]}})";
 
 class SidecarStandIn {
  public:
@@ -28,7 +31,7 @@ class SidecarStandIn {
     if (!started) return {503};
     if (request.body == R"({"count":"2"})") return {400, R"({"message": "out of range: capacity 1"})"};
     if (request.path != "/gameserver") return {200, "{}"};
-    return {200, allocated ? R"({"status": {"state": "Allocated"}})" : R"({"status": {"state": "Ready"}})"};
+    return {200, allocated ? R"({"status": {"state": "Allocated"}})" : ready_server};
   }
 
   std::mutex mutex_;
@@ -71,6 +74,13 @@ TEST(Agones, ARefusedCountIsLogged) {
   server.join("ann");
   server.join("bob");
   EXPECT_TRUE(server.until([&] { return server.process.errors().find("capacity 1") != std::string::npos; }));
+}
+
+TEST(Agones, BrowsersAreSentToThePortThatTheClusterChose) {
+  SidecarStandIn sidecar;
+  WebHosted server({"--agones"}, sidecar.variable());
+  EXPECT_TRUE(
+      server.until([&] { return server.candidates("192.0.2.1") == std::vector<std::string>{"192.0.2.5 7302"}; }));
 }
 
 TEST(Agones, TheFleetLeavesTheSidecarsPortsAlone) {

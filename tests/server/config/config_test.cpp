@@ -94,6 +94,20 @@ TEST_F(Config, SwitchesTurnOnAndOff) {
   EXPECT_FALSE(settings.discovery);
 }
 
+TEST_F(Config, ThePageIsForEveryoneUnlessAnAddressIsGiven) {
+  EXPECT_EQ(load("web = 8001")->web->to_string(), "0.0.0.0:8001");
+  EXPECT_EQ(load("web = 'http://127.0.0.1/'")->web->to_string(), "127.0.0.1:8000");
+  EXPECT_FALSE(load("web = 8001", {{"TICKHALL_WEB", "off"}})->web);
+}
+
+TEST_F(Config, ProxiesComeAsAListWhichAStrongerSourceReplaces) {
+  const std::string two = "trusted_proxy = ['10.0.0.0/8', '::1']";
+  EXPECT_EQ(load(two)->trusted_proxies.size(), 2U);
+  EXPECT_EQ(load(two, {{"TICKHALL_TRUSTED_PROXY", "::1"}})->trusted_proxies.size(), 1U);
+  EXPECT_EQ(load(two, {}, {"--trusted-proxy", "::1, ::2", "--trusted-proxy", "::3"})->trusted_proxies.size(), 3U);
+  EXPECT_THAT(error_of("trusted_proxy = 'nginx'"), HasSubstr("\"nginx\" is not an IP address"));
+}
+
 TEST_F(Config, APasswordIsTakenAsItIs) {
   for (const std::string password : {"[a,b]", " two words ", "-x", "\"quoted\"", ""}) {
     EXPECT_EQ(load("password = 'other'", {}, {"--password", password})->room.password, password);
