@@ -1,4 +1,5 @@
 # A server to leave running: docker compose up --detach
+# Friends play at http://THIS-MACHINE:8000/.
 # Set the variables in the shell or in a file named .env; one that is not set keeps its default. See docs/hosting.md.
 services:
   server:
@@ -12,14 +13,15 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: [no-new-privileges]
-    # TICKHALL_PORT is the port that is published.
-    command: [--port, "7777"]
+    # The server tells browsers its own ports, so those are the same inside as outside.
     ports:
-      - "${TICKHALL_PORT:-7777}:7777/udp"
+      - "${TICKHALL_PORT:-7777}:${TICKHALL_PORT:-7777}/udp"
+      - "${WEB_PORT:-8000}:${WEB_PORT:-8000}"
       - "127.0.0.1:${HTTP_PORT:-8080}:8080"
     volumes:
       - data:/data
       - .:/project:ro
+    command: [--port, "${TICKHALL_PORT:-7777}"]
     environment:
       # Compose takes a $ in .env for a variable, so the server reads that file for itself.
       TICKHALL_COMPOSE_ENV: /project/.env
@@ -27,6 +29,7 @@ services:
       TICKHALL_RECORD: "${TICKHALL_RECORD:-/data/recordings}"
       TICKHALL_RECORD_CAP: "${TICKHALL_RECORD_CAP:-2000}"
       TICKHALL_HTTP: "${TICKHALL_HTTP:-0.0.0.0:8080}"
+      TICKHALL_WEB: "${TICKHALL_WEB:-0.0.0.0:${WEB_PORT:-8000}}"
       TICKHALL_CONFIG:
       TICKHALL_GAME:
       TICKHALL_LEVEL:
@@ -46,6 +49,10 @@ services:
       TICKHALL_BYTES_PER_SECOND:
       TICKHALL_NAME:
       TICKHALL_DISCOVERY:
+      TICKHALL_PUBLIC_ADDRESS:
+      TICKHALL_TRUSTED_PROXY:
+      TICKHALL_LISTED:
+      TICKHALL_WEB_FILES:
       TICKHALL_ON_DEMAND:
       TICKHALL_ROOM_TIMEOUT:
       TICKHALL_MAX_ROOMS:
@@ -78,7 +85,7 @@ services:
     cap_drop: [ALL]
     security_opt: [no-new-privileges]
     entrypoint: [tickhall-bots]
-    command: ["server:7777", "--count", "${BOTS:-3}"]
+    command: ["server:${TICKHALL_PORT:-7777}", "--count", "${BOTS:-3}"]
     volumes:
       - .:/project:ro
     environment:

@@ -1,7 +1,6 @@
 add_subdirectory(transport)
 add_subdirectory(mirror)
 add_subdirectory(connection)
-add_subdirectory(bots)
 
 if(TICKHALL_BUILD_CLIENT)
   add_subdirectory(input)
@@ -9,4 +8,10 @@ if(TICKHALL_BUILD_CLIENT)
   add_subdirectory(audio)
   add_subdirectory(ui)
   add_subdirectory(app)
+endif()
+
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+else()
+  add_subdirectory(bots)
 endif()

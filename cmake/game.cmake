@@ -36,4 +36,17 @@ function(tickhall_game name)
 
   add_executable(${name}-server)
   target_link_libraries(${name}-server PRIVATE ${name}-game tickhall::main)
+  _tickhall_page_commands(copy_page $<TARGET_FILE_DIR:${name}-server>)
+  if(copy_page)
+    add_custom_command(TARGET ${name}-server POST_BUILD ${copy_page} VERBATIM)
+  endif()
+endfunction()
+
+# The commands that put the browser client where a server in `folder` finds it. None if Tickhall came without it.
+function(_tickhall_page_commands out folder)
+  get_property(page GLOBAL PROPERTY TICKHALL_PAGE_FOLDER)
+  set(${out} "" PARENT_SCOPE)
+  if(page AND EXISTS ${page}/index.html)
+    set(${out} COMMAND ${CMAKE_COMMAND} -E copy_directory ${page} ${folder}/tickhall-web PARENT_SCOPE)
+  endif()
 endfunction()

@@ -4,6 +4,11 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tickhall)
 set(schema_folder ${CMAKE_INSTALL_DATADIR}/tickhall/schemas)
+# A server looks for the browser client in both of these places.
+set(page_folder share/tickhall/web)
+if(WIN32)
+  set(page_folder ${CMAKE_INSTALL_BINDIR}/tickhall-web)
+endif()
 set(playing_programs tickhall-server tickhall-bots)
 if(TICKHALL_BUILD_CLIENT)
   list(APPEND playing_programs tickhall-client)
@@ -44,10 +49,12 @@ install(DIRECTORY shared/include/ server/include/ client/include/ testkit/includ
                   ${PROJECT_BINARY_DIR}/generated/include/
         TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY schemas/ DESTINATION ${schema_folder})
+install(DIRECTORY ${TICKHALL_PAGE}/ DESTINATION ${page_folder} OPTIONAL COMPONENT programs)
 
 set(staged ${PROJECT_BINARY_DIR}/package)
 configure_package_config_file(cmake/tickhall-config.cmake.in ${staged}/tickhall-config.cmake
-                              INSTALL_DESTINATION ${package_folder} PATH_VARS schema_folder NO_SET_AND_CHECK_MACRO)
+                              INSTALL_DESTINATION ${package_folder} PATH_VARS page_folder schema_folder
+                              NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(${staged}/tickhall-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT tickhall-targets NAMESPACE tickhall:: DESTINATION ${package_folder})
 install(FILES ${staged}/tickhall-config.cmake ${staged}/tickhall-config-version.cmake cmake/components.cmake

@@ -47,6 +47,8 @@ function(tickhall_player_folder name)
     # In a folder of its own, so that players see one program to start.
     list(APPEND more COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/server
                      COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${name}-server> ${folder}/server)
+    _tickhall_page_commands(copy_page ${folder}/server)
+    list(APPEND more ${copy_page})
   endif()
   if(tickhall_uses_ports)
     foreach(part fonts licences)

@@ -24,6 +24,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/game.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/player_folder.cmake)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(GLOBAL PROPERTY TICKHALL_PAGE_FOLDER ${TICKHALL_PAGE})
   # libenet must see the functions of enet/port.cpp, even if the enclosing project hides its symbols.
   set_target_properties(tickhall_net PROPERTIES CXX_VISIBILITY_PRESET default)
   # The five games are built only for those who name tickhall-server, or install it.

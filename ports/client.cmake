@@ -1,7 +1,7 @@
 # What the stock client uses, and its fonts.
 
 tickhall_fetch(zlib from)
-port(ZLIB::ZLIB FROM ${from} HEADERS zlib.h zconf.h SOURCES *.c LICENCE LICENSE)
+port(ZLIB::ZLIB FROM ${from} HEADERS zlib.h zconf.h SOURCES *.c PRIVATE_DEFINE HAVE_UNISTD_H LICENCE LICENSE)
 
 tickhall_fetch(libpng1.6 from)
 configure_file(${from}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
@@ -9,6 +9,43 @@ file(GLOB png_sources ${from}/png*.c)
 list(FILTER png_sources EXCLUDE REGEX "pngtest\\.c$")
 port(PNG::PNG FROM ${from} HEADERS png.h pngconf.h ${CMAKE_CURRENT_BINARY_DIR}/png/ SOURCES ${png_sources} LINK ZLIB
      LICENCE LICENSE)
+
+# SDL's own SDL_config.h chooses the drivers of each system.
+tickhall_fetch(libsdl2 from)
+set(sdl_parts . atomic audio audio/disk audio/dummy cpuinfo dynapi events file haptic hidapi joystick joystick/virtual
+    libm locale misc power render render/* sensor sensor/dummy stdlib thread timer video video/dummy video/yuv2rgb)
+if(WIN32)
+  list(APPEND sdl_parts */windows audio/directsound audio/wasapi audio/winmm joystick/hidapi)
+  set(sdl_sources src/thread/generic/SDL_syscond.c)
+  # MinGW claims the Windows 10 SDK, but lacks Windows.Gaming.Input. Pads come by XInput, raw input and HID.
+  set(sdl_definitions _INC_WINSDKVER)
+  set(sdl_system_libraries gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)
+elseif(EMSCRIPTEN)
+  list(APPEND sdl_parts */emscripten loadso/dlopen haptic/dummy thread/generic timer/unix)
+endif()
+list(TRANSFORM sdl_parts REPLACE "(.+)" "${from}/src/\\1/*.c")
+file(GLOB sdl_parts ${sdl_parts})
+list(FILTER sdl_parts EXCLUDE REGEX "/src/main/")
+port(SDL2::SDL2 FROM ${from} HEADERS include/ SOURCES ${sdl_parts} ${sdl_sources} INCLUDES src/video/khronos
+     DEFINE SDL_MAIN_HANDLED PRIVATE_DEFINE HAVE_LIBC=1 DECLSPEC= ${sdl_definitions}
+     LINK ${sdl_system_libraries} LICENCE LICENSE.txt)
+if(EMSCRIPTEN)
+  target_compile_options(SDL2 PRIVATE -include${CMAKE_CURRENT_SOURCE_DIR}/sdl_web_options.inc)
+endif()
+
+tickhall_fetch(fonts-play from)
+install(FILES ${from}/Play-Regular.ttf ${from}/Play-Bold.ttf DESTINATION ${data_folder}/fonts)
+install_licence(Play ${from}/OFL.txt)
+
+# A browser draws text itself.
+if(EMSCRIPTEN)
+  return()
+endif()
+
+tickhall_fetch(fonts-dejavu-core from)
+set(dejavu ${from}/share/fonts/truetype/dejavu)
+install(FILES ${dejavu}/DejaVuSans.ttf ${dejavu}/DejaVuSans-Bold.ttf DESTINATION ${data_folder}/fonts)
+install_licence(DejaVu ${from}/share/doc/fonts-dejavu-core/copyright)
 
 # With only the modules that TrueType and OpenType fonts need.
 tickhall_fetch(freetype from)
@@ -26,24 +63,6 @@ set(harfbuzz_headers ${from}/src)
 port(harfbuzz::harfbuzz FROM ${from} SOURCES src/harfbuzz.cc INCLUDES ${CMAKE_CURRENT_SOURCE_DIR}
      PRIVATE_DEFINE HAVE_FREETYPE HB_TINY [[HB_CONFIG_OVERRIDE_H="harfbuzz_options.inc"]] LINK Freetype LICENCE COPYING)
 target_compile_options(harfbuzz PRIVATE -O1 -fno-exceptions -fno-rtti)
-
-# SDL's own SDL_config.h chooses the drivers of each system.
-tickhall_fetch(libsdl2 from)
-set(sdl_parts . atomic audio audio/disk audio/dummy cpuinfo dynapi events file haptic hidapi joystick joystick/virtual
-    libm locale misc power render render/* sensor sensor/dummy stdlib thread timer video video/dummy video/yuv2rgb)
-if(WIN32)
-  list(APPEND sdl_parts */windows audio/directsound audio/wasapi audio/winmm joystick/hidapi)
-  set(sdl_sources src/thread/generic/SDL_syscond.c)
-  # MinGW claims the Windows 10 SDK, but lacks Windows.Gaming.Input. Pads come by XInput, raw input and HID.
-  set(sdl_definitions _INC_WINSDKVER)
-  set(sdl_system_libraries gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)
-endif()
-list(TRANSFORM sdl_parts REPLACE "(.+)" "${from}/src/\\1/*.c")
-file(GLOB sdl_parts ${sdl_parts})
-list(FILTER sdl_parts EXCLUDE REGEX "/src/main/")
-port(SDL2::SDL2 FROM ${from} HEADERS include/ SOURCES ${sdl_parts} ${sdl_sources} INCLUDES src/video/khronos
-     DEFINE SDL_MAIN_HANDLED PRIVATE_DEFINE HAVE_LIBC=1 DECLSPEC= ${sdl_definitions}
-     LINK ${sdl_system_libraries} LICENCE LICENSE.txt)
 
 tickhall_fetch(libsdl2-ttf from)
 port(SDL2_ttf::SDL2_ttf FROM ${from} HEADERS SDL_ttf.h SOURCES SDL_ttf.c INCLUDES ${harfbuzz_headers}
@@ -66,12 +85,3 @@ if(WIN32)
   # Thousands of stubs that each run once.
   target_compile_options(epoxy PRIVATE -O0)
 endif()
-
-tickhall_fetch(fonts-play from)
-install(FILES ${from}/Play-Regular.ttf ${from}/Play-Bold.ttf DESTINATION ${data_folder}/fonts)
-install_licence(Play ${from}/OFL.txt)
-
-tickhall_fetch(fonts-dejavu-core from)
-set(dejavu ${from}/share/fonts/truetype/dejavu)
-install(FILES ${dejavu}/DejaVuSans.ttf ${dejavu}/DejaVuSans-Bold.ttf DESTINATION ${data_folder}/fonts)
-install_licence(DejaVu ${from}/share/doc/fonts-dejavu-core/copyright)

@@ -9,8 +9,10 @@ port(glm::glm FROM ${from} HEADERS glm LICENCE copying.txt)
 tickhall_fetch(nlohmann-json3 from)
 port(nlohmann_json::nlohmann_json FROM ${from} HEADERS include/nlohmann LICENCE LICENSE.MIT)
 
-tickhall_fetch(cli11 from)
-port(CLI11::CLI11 FROM ${from} HEADERS include/CLI LICENCE LICENSE)
+if(NOT EMSCRIPTEN)
+  tickhall_fetch(cli11 from)
+  port(CLI11::CLI11 FROM ${from} HEADERS include/CLI LICENCE LICENSE)
+endif()
 
 tickhall_fetch(xxhash from)
 port(PkgConfig::xxhash FROM ${from} HEADERS xxhash.h SOURCES xxhash.c LICENCE LICENSE)

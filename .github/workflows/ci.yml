@@ -23,7 +23,10 @@ jobs:
           - {name: debian-13, image: 'debian:trixie', command: ./dev play && ./dev test}
           - {name: windows, image: 'debian:bookworm', command: ./dev windows}
     runs-on: ubuntu-latest
-    container: ${{ matrix.image }}
+    container:
+      image: ${{ matrix.image }}
+      # Emscripten runs in a mount namespace of its own.
+      options: --privileged
     timeout-minutes: 120
     env:
       CCACHE_DIR: /ccache

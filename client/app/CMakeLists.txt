@@ -1,5 +1,8 @@
-tickhall_program(client
-  SOURCES application.cpp application_view.cpp display.cpp flags.cpp live_match.cpp local_server.cpp main.cpp
-          presenter.cpp replay_player.cpp trace.cpp
-  LINK tickhall_ui_drawing tickhall_assets tickhall_audio tickhall_cli tickhall_connection tickhall_recording fmt::fmt)
-add_executable(tickhall::detail_stock_client ALIAS tickhall-client)
+tickhall_library(application
+  SOURCES application.cpp application_view.cpp display.cpp live_match.cpp presenter.cpp replay_player.cpp trace.cpp
+  PUBLIC tickhall_ui_drawing tickhall_assets tickhall_audio tickhall_connection tickhall_recording fmt::fmt)
+
+if(NOT EMSCRIPTEN)
+  tickhall_program(client SOURCES flags.cpp local_server.cpp main.cpp LINK tickhall_application tickhall_cli)
+  add_executable(tickhall::detail_stock_client ALIAS tickhall-client)
+endif()

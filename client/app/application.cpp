@@ -1,7 +1,5 @@
 #include "app/application.hpp"
 
-#include <thread>
-
 #include <fmt/format.h>
 
 #include "base/files.hpp"
@@ -16,10 +14,10 @@ constexpr Duration headless_frame = Duration(std::chrono::seconds(1)) / 60;
 
 }  // namespace
 
-Application::Application(ClientFlags flags) : flags_(std::move(flags)) {}
+Application::Application(ClientFlags flags, std::optional<PageSetting> page)
+    : flags_(std::move(flags)), page_(std::move(page)) {}
 
-CommandOutcome Application::run() {
-  const StopRequests stop_requests([this] { asked_to_stop_ = true; });
+CommandOutcome Application::start() {
   if (const Status read = read_inputs(); !read) return bad_input(read.error());
   if (const Status opened = open_devices(); !opened) return job_failed(opened.error());
   if (!flags_.joins_at_once()) {
@@ -30,16 +28,12 @@ CommandOutcome Application::run() {
 
   started_ = last_frame_ = Clock::now();
   if (!flags_.joins_at_once()) joined_ = started_;
-  for (Instant due = started_; running_;) {
-    std::this_thread::sleep_until(due);
-    const Instant now = Clock::now();
-    run_frame(now);
-    // A window is paced by its swap. This limit, a little above the refresh rate, is for drivers that do not wait.
-    const Duration interval = flags_.headless ? headless_frame : display_->refresh_interval() * 9 / 10;
-    due = due + interval > now ? due + interval : now + interval;
-  }
-  finish();
-  return outcome_;
+  return {};
+}
+
+/// A window is paced by its swap. Its limit, a little above the refresh rate, is for drivers that do not wait.
+Duration Application::frame_interval() const {
+  return flags_.headless ? headless_frame : display_->refresh_interval() * 9 / 10;
 }
 
 Status Application::read_inputs() {
@@ -119,14 +113,14 @@ Status Application::open_devices() {
     if (!audio) warn("Playing in silence: " + audio.error().message);
   }
   Result<std::unique_ptr<Devices>> devices =
-      Devices::open(flags_.headless ? Devices::Pads::virtual_only : Devices::Pads::all, own_pad_mappings());
+      Devices::open(flags_.headless || page_ ? Devices::Pads::virtual_only : Devices::Pads::all, own_pad_mappings());
   if (!devices) return devices.error();
   devices_ = std::move(*devices);
   script_.emplace(*devices_, std::move(pad_steps_));
   return {};
 }
 
-void Application::run_frame(Instant now) {
+void Application::run_frame(Instant now, bool seen) {
   const double seconds = Seconds(now - std::exchange(last_frame_, now)).count();
   const double clock = joined_ ? Seconds(now - *joined_).count() : 0;
   if (const Status played = joined_ ? script_->play_until(clock) : Status{}; !played) fail(job_failed(played.error()));
@@ -149,17 +143,17 @@ void Application::run_frame(Instant now) {
   notices_.advance(input.seconds);
   if (const std::optional<ShownMatch> match = shown()) {
     if (!joined_) joined_ = now;
-    if (display_) present(*match);
+    if (display_ || has_role(PageSetting::Role::pad)) present(*match);
     if (!flags_.follow.empty()) look_for_followed(*match, clock);
     if (const Status traced = trace_ ? trace_->write(clock, *match) : Status{}; !traced)
       fail(job_failed(traced.error()));
   }
   if (!flags_.headless) apply_settings();
-  if (!flags_.headless && !display_->minimised()) {
+  if (!flags_.headless && seen && !display_->minimised()) {
     draw();
     display_->swap();
   }
-  if (input.raw.quit || asked_to_stop_ || (joined_ && flags_.duration && clock >= *flags_.duration)) running_ = false;
+  if (input.raw.quit || (joined_ && flags_.duration && clock >= *flags_.duration)) running_ = false;
 }
 
 void Application::play_replay(double seconds, Instant now) {
@@ -182,6 +176,7 @@ void Application::work_screens(const UiInput& input) {
   }
   ScreenFacts facts{.replay = replay_ != nullptr,
                     .inspecting = inspector_.has_value(),
+                    .in_page = page_.has_value(),
                     .key_pinned = !flags_.client.server_key.empty()};
   if (const std::optional<ShownMatch> match = shown()) facts.game = match->game;
   if (live_) facts.seats = live_->seat_lines();
@@ -205,6 +200,7 @@ void Application::carry_out(const ScreenRequest& request) {
       disconnect();
       screens_->show(ClientScreens::Screen::connect);
       if (!joined_) joined_ = last_frame_;
+      if (page_) running_ = false;
       break;
     case ScreenRequest::Kind::leave_seat:
       live_->leave_seat(request.slot);
@@ -228,10 +224,11 @@ Status Application::connect() {
   options.password = form.password;
   options.spectate = form.spectate;
   options.prepare_world = [](World& world) { world.use<PresentationSchema>(); };
-  Result<Client> client = Client::connect(std::move(options));
+  Result<Client> client = page_ ? page_->connect(std::move(options)) : Client::connect(std::move(options));
   if (!client) return client.error();
   disconnect();
   live_.emplace(std::move(*client), form.spectate, notices_);
+  if (page_) live_->restore(page_->seats);
   screens_->show(ClientScreens::Screen::connecting);
   return {};
 }
@@ -263,12 +260,14 @@ void Application::follow_connection() {
 
 void Application::store_settings() {
   if (storing_.valid()) {
-    if (running_ && storing_.wait_for(Duration::zero()) != std::future_status::ready) return;
+    if (running_ && storing_.wait_for(Duration::zero()) == std::future_status::timeout) return;
     if (const Status saved = storing_.get(); !saved) warn(saved.error().message);
   }
   if (settings_file_.empty() || settings_ == stored_settings_) return;
   stored_settings_ = settings_;
-  storing_ = std::async(std::launch::async, save_client_settings, settings_file_, settings_);
+  // A page has no threads, and its files are in memory.
+  storing_ =
+      std::async(page_ ? std::launch::deferred : std::launch::async, save_client_settings, settings_file_, settings_);
   if (!running_) store_settings();
 }
 
@@ -277,7 +276,8 @@ void Application::fail(CommandFailure failure) {
   running_ = false;
 }
 
-void Application::finish() {
+CommandOutcome Application::finish() {
+  running_ = false;
   store_settings();
   const std::optional<ShownMatch> match = shown();
   if (live_ && (last_state_ == ClientState::ended || last_state_ == ClientState::reconnecting)) {
@@ -285,9 +285,8 @@ void Application::finish() {
   }
   if (match && !flags_.follow.empty()) fail(bad_input(followed_is_missing()));
   if (!flags_.dump.empty()) {
-    const auto json = [&] { return live_ ? live_->client().world_json() : world_json(*match->replica); };
     const Status written =
-        match ? write_file(flags_.dump, bytes_of(json())) : Error{"there is no world for --dump: no match was joined"};
+        match ? write_file(flags_.dump, bytes_of(dump())) : Error{"there is no world for --dump: no match was joined"};
     if (!written) fail(job_failed(written.error()));
   }
   if (!flags_.screenshot.empty()) {
@@ -296,7 +295,10 @@ void Application::finish() {
     const Status saved = save_png(flags_.screenshot, display_->renderer().screenshot(pixels()));
     if (!saved) fail(job_failed(saved.error()));
   }
+  return outcome_;
 }
+
+std::string Application::dump() const { return live_ ? live_->client().world_json() : world_json(*shown()->replica); }
 
 std::optional<ShownMatch> Application::shown() const {
   if (replay_) return replay_->shown();

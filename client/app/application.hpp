@@ -1,7 +1,6 @@
 // The client as a whole: each frame it reads the devices, works the screens, moves the match on, and draws.
 #pragma once
 
-#include <atomic>
 #include <future>
 #include <memory>
 #include <optional>
@@ -23,18 +22,51 @@ namespace tickhall::detail {
 
 struct UiPainter;
 
+/// What differs when the client lives in a page, which has its own form for joining, its own pads and its own window.
+struct PageSetting {
+  enum class Role : std::uint8_t {
+    usual,
+    /// It draws no world.
+    pad,
+    /// It watches, through the cameras of up to four players.
+    shared_screen,
+  };
+
+  std::function<Result<Client>(ClientOptions)> connect;
+  Role role = Role::usual;
+  /// From before the page was loaded again, by slot.
+  std::map<int, DeviceId> seats;
+};
+
+/// Call start(), then run_frame() for as long as running(), then finish().
 class Application {
  public:
-  explicit Application(ClientFlags flags);
+  explicit Application(ClientFlags flags, std::optional<PageSetting> page = {});
 
-  CommandOutcome run();
+  CommandOutcome start();
+  /// Unless `seen`, the match goes on without a picture.
+  void run_frame(Instant now, bool seen = true);
+  bool running() const { return running_; }
+  CommandOutcome finish();
+  /// The least time from one frame to the next.
+  Duration frame_interval() const;
+
+  std::optional<ShownMatch> shown() const;
+  /// Of the match that is shown.
+  std::string dump() const;
+  /// Null unless a server has been asked.
+  const LiveMatch* live() const { return live_ ? &*live_ : nullptr; }
+  bool in_menu() const { return screens_->screen().has_value(); }
+  ClientSettings& settings() { return settings_; }
+  ScriptedPads& pads() { return *script_; }
+  /// Null if nothing is drawn.
+  Display* display() { return display_.get(); }
 
  private:
-  // application.cpp: starting, the frame loop, connections and exit.
+  // application.cpp: starting, a frame, connections and exit.
   Status read_inputs();
   Status read_settings();
   Status open_devices();
-  void run_frame(Instant now);
   void play_replay(double seconds, Instant now);
   void work_screens(const UiInput& input);
   void carry_out(const ScreenRequest& request);
@@ -45,8 +77,7 @@ class Application {
   void warn(const std::string& line);
   std::string own_pad_mappings();
   void fail(CommandFailure failure);
-  void finish();
-  std::optional<ShownMatch> shown() const;
+  bool has_role(PageSetting::Role role) const { return page_ && page_->role == role; }
 
   // application_view.cpp: what is looked at, and drawing it.
   PixelSize pixels() const;
@@ -63,6 +94,7 @@ class Application {
   void draw_match_overlays(const UiPainter& painter, const ShownMatch& match);
 
   ClientFlags flags_;
+  std::optional<PageSetting> page_;
   ClientSettings settings_;
   ClientSettings stored_settings_;
   std::filesystem::path settings_folder_;
@@ -97,7 +129,6 @@ class Application {
   /// Where the clock of the pad script, the trace and --duration starts.
   std::optional<Instant> joined_;
   bool running_ = true;
-  std::atomic<bool> asked_to_stop_ = false;
   CommandOutcome outcome_;
 };
 

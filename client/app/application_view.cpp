@@ -18,6 +18,15 @@ Quality quality_of(GraphicsSetting setting) {
 
 Vec2 points_of(PixelSize pixels) { return Vec2(pixels.width, pixels.height) / point_scale(pixels); }
 
+/// Everyone's avatar, if a split screen has room for them all.
+std::vector<Entity> few_players(const World& world) {
+  std::vector<Entity> avatars;
+  world.each<const Player>([&](Entity avatar, const Player&) { avatars.push_back(avatar); });
+  if (avatars.size() > max_seats_per_connection) avatars.clear();
+  std::ranges::sort(avatars);
+  return avatars;
+}
+
 std::string camera_caption(const Viewpoint& viewpoint, const World& world) {
   if (viewpoint.flying()) return "Flying freely";
   const Player* player = world.get<Player>(viewpoint.followed(world));
@@ -73,7 +82,9 @@ InspectorLayout Application::inspector_layout() const {
 void Application::present(const ShownMatch& match) {
   if (!presenter_) presenter_.emplace(audio_.get(), notices_);
   const Entity followed = viewpoint_.followed(match.world);
-  const std::vector<Entity> avatars = followed ? std::vector{followed} : match.local_avatars;
+  const std::vector<Entity> avatars = followed                                     ? std::vector{followed}
+                                      : has_role(PageSetting::Role::shared_screen) ? few_players(match.world)
+                                                                                   : match.local_avatars;
   const std::span<const Rumble> rumbles = presenter_->present(match, pixels(), avatars, viewpoint_.eye(match.world));
   if (live_ && settings_.rumble && !screens_->screen()) live_->rumble(rumbles, *devices_);
 
@@ -109,7 +120,7 @@ void Application::apply_settings() {
   const std::optional<ShownMatch> match = shown();
   const std::string place = replay_ ? flags_.replay.filename().string() : screens_->form().address;
   display_->set_title(match ? fmt::format("{} \u00B7 {} \u00B7 Tickhall", match->game, place) : "Tickhall");
-  display_->set_full_screen(settings_.full_screen);
+  if (!page_) display_->set_full_screen(settings_.full_screen);
   display_->set_quality(quality_of(settings_.graphics));
   Display::set_typing(screens_->entry().has_value());
   Display::show_pointer(!input_reader_.uses_pad() && input_reader_.idle_seconds() < hide_after_seconds);
@@ -151,7 +162,7 @@ void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch
   } else if (last_state_ != ClientState::playing) {
     draw_reconnecting(painter, live_->client().ending().message());
   } else if (live_->spectating()) {
-    if (attended) draw_spectator_hints(painter, camera);
+    if (attended && !has_role(PageSetting::Role::shared_screen)) draw_spectator_hints(painter, camera);
   } else if (!live_->seated()) {
     draw_join_prompt(painter);
   }

@@ -42,8 +42,9 @@ Result<std::unique_ptr<Display>> Display::open(PixelSize size, bool offscreen) {
   if (fell_back_to_nothing()) return display_error(offscreen, "there is no display");
 
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  const bool webgl = SDL_GetPlatform() == std::string_view("Emscripten");
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, webgl ? 0 : 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, webgl ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(channel, 8);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
@@ -54,12 +55,17 @@ Result<std::unique_ptr<Display>> Display::open(PixelSize size, bool offscreen) {
   if (display->context_ == nullptr) return display_error(offscreen, SDL_GetError());
   SDL_SetWindowMinimumSize(display->window_, 160, 120);
   // Adaptive sync, where there is any, tears a late frame rather than halving the frame rate.
-  if (SDL_GL_SetSwapInterval(-1) != 0) SDL_GL_SetSwapInterval(1);
+  if (!webgl && SDL_GL_SetSwapInterval(-1) != 0) SDL_GL_SetSwapInterval(1);
 
-  Result<std::unique_ptr<Renderer>> renderer = Renderer::create();
-  if (!renderer) return renderer.error();
-  display->renderer_ = std::move(*renderer);
+  if (const Status made = display->renew_renderer(); !made) return made.error();
   return display;
+}
+
+Status Display::renew_renderer() {
+  Result<std::unique_ptr<Renderer>> renderer = Renderer::create(quality_);
+  if (!renderer) return renderer.error();
+  renderer_ = std::move(*renderer);
+  return {};
 }
 
 Display::~Display() {

@@ -36,6 +36,8 @@ class Display {
 
   Renderer& renderer() { return *renderer_; }
   void swap();
+  /// Makes all that the graphics driver held anew: at first, and after it has lost that.
+  Status renew_renderer();
 
  private:
   Display() = default;

@@ -24,6 +24,15 @@ void LiveMatch::leave_seat(int slot) {
   seats_.leave(slot);
 }
 
+void LiveMatch::restore(const std::map<int, DeviceId>& seats) {
+  // Slots are taken from the lowest, so the way to have just these is to take all and give back the others.
+  while (client_.take_seat()) continue;
+  for (const LocalSeat& seat : client_.seats()) {
+    const auto found = seats.find(seat.slot);
+    found == seats.end() ? client_.leave_seat(seat.slot) : seats_.restore(seat.slot, found->second);
+  }
+}
+
 void LiveMatch::update(const InputFrame& input, const Bindings& bindings, bool in_menu, float seconds) {
   const LocalSeats before = seats_;
   in_menu ? seats_.rest(input, bindings) : seats_.read(input, bindings);
@@ -82,7 +91,9 @@ std::vector<ScreenFacts::SeatLine> LiveMatch::seat_lines() const {
   std::vector<ScreenFacts::SeatLine> lines;
   for (const LocalSeat& seat : client_.seats()) {
     const std::optional<LocalSeats::Seat>& held = seats_[seat.slot];
-    const std::string pad = fmt::format("pad {}{}", static_cast<int>(held->device), held->plugged ? "" : ", unplugged");
+    const std::string pad = held->device == DeviceId::awaited ? "no pad yet"
+                                                              : fmt::format("pad {}{}", static_cast<int>(held->device),
+                                                                            held->plugged ? "" : ", unplugged");
     lines.push_back({seat.slot, seat_name(seat), held->device == DeviceId::keyboard ? "keyboard" : pad});
   }
   return lines;

@@ -1,6 +1,7 @@
 // A connection to a server, with this machine's pads and keyboard in its seats.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 
@@ -23,6 +24,8 @@ class LiveMatch {
   /// Seats the devices that pressed their first button, and takes those presses out of `input`.
   void admit(InputFrame& input, const Bindings& bindings);
   void leave_seat(int slot);
+  /// Asks again for seats that this client had before it was started anew, by slot.
+  void restore(const std::map<int, DeviceId>& seats);
 
   /// Sends the pads, or neutral ones while a menu has the input, and moves the world on.
   void update(const InputFrame& input, const Bindings& bindings, bool in_menu, float seconds);
@@ -35,6 +38,7 @@ class LiveMatch {
 
   const Client& client() const { return client_; }
   bool spectating() const { return spectating_; }
+  DeviceId device_in(int slot) const { return seats_[slot]->device; }
   bool seated() const { return seats_.count() > 0; }
   const NetworkHistory& history() const { return history_; }
 

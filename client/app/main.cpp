@@ -1,9 +1,28 @@
 // tickhall-client: plays any game or recording.
+#include <atomic>
+#include <thread>
+
 #include "app/application.hpp"
 #include "app/local_server.hpp"
 
 namespace tickhall::detail {
 namespace {
+
+CommandOutcome run_frames(const ClientFlags& flags) {
+  std::atomic<bool> asked_to_stop = false;
+  const StopRequests stop_requests([&] { asked_to_stop = true; });
+  Application application(flags);
+  if (CommandOutcome failure = application.start()) return failure;
+  Instant due = Clock::now();
+  do {
+    std::this_thread::sleep_until(due);
+    const Instant now = Clock::now();
+    application.run_frame(now);
+    const Duration interval = application.frame_interval();
+    due = due + interval > now ? due + interval : now + interval;
+  } while (application.running() && !asked_to_stop);
+  return application.finish();
+}
 
 CommandOutcome run_client(ClientFlags& flags, const ParsedCommand& parsed) {
   if (const Status complete = complete_flags(flags, parsed); !complete) return bad_input(complete.error());
@@ -13,7 +32,7 @@ CommandOutcome run_client(ClientFlags& flags, const ParsedCommand& parsed) {
     if (!address) return job_failed(address.error());
     flags.client.server = *address;
   }
-  return Application(flags).run();
+  return run_frames(flags);
 }
 
 }  // namespace

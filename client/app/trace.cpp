@@ -18,7 +18,7 @@ Result<Trace> Trace::create(const std::filesystem::path& path) {
   return trace;
 }
 
-Status Trace::write(double seconds, const ShownMatch& match) {
+std::string trace_line(double seconds, const ShownMatch& match) {
   std::vector<Entity> avatars;
   match.world.each<const Player, const Position>(
       [&](Entity entity, const Player&, const Position&) { avatars.push_back(entity); });
@@ -34,7 +34,11 @@ Status Trace::write(double seconds, const ShownMatch& match) {
     line += fmt::format(R"(, "local": {}, "x": {}, "y": {}, "z": {}, "id": {}, "score": {}}})", local, position.x,
                         position.y, position.z, avatar.id, player.score);
   }
-  file_ << line << "]}\n" << std::flush;
+  return line + "]}\n";
+}
+
+Status Trace::write(double seconds, const ShownMatch& match) {
+  file_ << trace_line(seconds, match) << std::flush;
   return file_ ? Status{} : file_error("write", path_);
 }
 

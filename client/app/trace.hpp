@@ -10,6 +10,9 @@
 
 namespace tickhall::detail {
 
+/// With its line feed.
+std::string trace_line(double seconds, const ShownMatch& match);
+
 class Trace {
  public:
   static Result<Trace> create(const std::filesystem::path& path);

@@ -40,7 +40,8 @@ Result<std::unique_ptr<Audio>> Audio::open() {
   wanted.freq = Mixer::rate;
   wanted.format = AUDIO_F32SYS;
   wanted.channels = 2;
-  wanted.samples = 512;  // 11 ms.
+  // 11 ms, or 43 in a page, where mixing must wait for a frame to be drawn.
+  wanted.samples = SDL_GetPlatform() == std::string_view("Emscripten") ? 1024 : 512;
   wanted.callback = &State::fill;
   wanted.userdata = state.get();
   state->device = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);

@@ -28,6 +28,8 @@ class Connection {
   void send();
   void present();
   void leave();
+  /// Claims the seats of an earlier connection with that token. Call it before the first receive().
+  void resume_as(const ResumeToken& token) { resume_token_ = token; }
 
   std::optional<int> take_seat();
   void leave_seat(int slot);

@@ -18,7 +18,7 @@ using Key = SDL_Scancode;
 using KeySet = std::bitset<SDL_NUM_SCANCODES>;
 
 /// Pads count from 1. A pad that is unplugged and plugged in again has the same id as before.
-enum class DeviceId : std::uint32_t { keyboard = 0 };
+enum class DeviceId : std::uint32_t { keyboard = 0, awaited = 0xFFFFFFFF };
 
 /// A plugged-in pad, before any remapping.
 struct PadReading {

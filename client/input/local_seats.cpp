@@ -34,7 +34,9 @@ std::vector<int> LocalSeats::admit(InputFrame& frame, const Bindings& bindings) 
 bool LocalSeats::seat(DeviceId device, const ControlSet& pressed, std::vector<int>& taken) {
   if (pressed.none() || slot_of(device)) return false;
   auto place = std::ranges::find_if(seats_, [](const auto& held) { return !held; });
-  if (place != seats_.end()) {
+  if (const std::optional<int> restored = slot_of(DeviceId::awaited)) {
+    place = seats_.begin() + *restored;
+  } else if (place != seats_.end()) {
     taken.push_back(static_cast<int>(place - seats_.begin()));
   } else {
     place = std::ranges::find_if(seats_, [](const auto& held) { return !held->plugged; });

@@ -31,6 +31,10 @@ class LocalSeats {
   /// Instead of `read` while a menu has the input. Pads go neutral, and the press that closes the menu stays hidden.
   void rest(const InputFrame& frame, const Bindings& bindings);
 
+  /// For a seat from before the client was started again. With DeviceId::awaited, the next new device carries on.
+  void restore(int slot, DeviceId device) {
+    seats_.at(slot) = Seat{.device = device, .plugged = device != DeviceId::awaited};
+  }
   void leave(int slot) { seats_.at(slot).reset(); }
 
   const std::optional<Seat>& operator[](int slot) const { return seats_.at(slot); }

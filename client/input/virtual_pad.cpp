@@ -57,20 +57,24 @@ ScriptedPads::ScriptedPads(Devices& devices, std::vector<PadStep> steps) : devic
 
 Status ScriptedPads::play_until(double seconds) {
   for (; next_ < steps_.size() && steps_[next_].seconds <= seconds; ++next_) {
-    const PadStep& step = steps_[next_];
-    std::unique_ptr<VirtualPad>& pad = pads_[step.pad];
-    if (step.kind == PadStep::Kind::plug) {
-      Result<std::unique_ptr<VirtualPad>> plugged = VirtualPad::plug("Scripted pad " + std::to_string(step.pad));
-      if (!plugged) return plugged.error();
-      pad = std::move(*plugged);
-    } else if (step.kind == PadStep::Kind::unplug) {
-      pad.reset();
-    } else {
-      pad->apply(step);
-    }
-    // SDL samples a virtual pad when it is pumped, and would miss a change that the next step undoes.
-    devices_.pump();
+    if (Status taken = take(steps_[next_]); !taken) return taken;
   }
+  return {};
+}
+
+Status ScriptedPads::take(const PadStep& step) {
+  std::unique_ptr<VirtualPad>& pad = pads_.at(step.pad);
+  if (step.kind == PadStep::Kind::plug) {
+    Result<std::unique_ptr<VirtualPad>> plugged = VirtualPad::plug("Scripted pad " + std::to_string(step.pad));
+    if (!plugged) return plugged.error();
+    pad = std::move(*plugged);
+  } else if (step.kind == PadStep::Kind::unplug) {
+    pad.reset();
+  } else if (pad) {
+    pad->apply(step);
+  }
+  // SDL samples a virtual pad when it is pumped, and would miss a change that the next step undoes.
+  devices_.pump();
   return {};
 }
 

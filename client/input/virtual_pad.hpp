@@ -44,6 +44,11 @@ class ScriptedPads {
 
   /// Takes every step that is due by `seconds` and has not been taken yet.
   Status play_until(double seconds);
+  /// A step from outside the script, whatever its time. One for a pad that is not plugged in does nothing.
+  Status take(const PadStep& step);
+
+  /// Null unless it is plugged in.
+  const VirtualPad* pad(int number) const { return pads_.at(number).get(); }
 
  private:
   Devices& devices_;

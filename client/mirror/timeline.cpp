@@ -81,7 +81,7 @@ void BlockTimeline::forget_past() {
 
 void EntityTimeline::add(ListUpdate update, double now, double max_extrapolation) {
   const auto at = std::ranges::upper_bound(samples_, update.tick, {}, &ListUpdate::tick);
-  if (at - samples_.begin() < played_ || (at != samples_.begin() && at[-1].tick == update.tick)) return;
+  if (std::cmp_less(at - samples_.begin(), played_) || (at != samples_.begin() && at[-1].tick == update.tick)) return;
   if (at == samples_.end() && !samples_.empty()) {
     // One long wait is an outage or the end of a rest. Two in a row are this entity's rate.
     const double wait = std::clamp(now - samples_.back().tick.value, 0.0, max_lag_ticks);

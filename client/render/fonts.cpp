@@ -56,8 +56,6 @@ TTF_Font* set_up_for(FontFace& face, const TextRun& run) {
 
 }  // namespace
 
-bool is_right_to_left(char32_t character) { return character >= 0x590 && character <= 0x6FF; }
-
 struct Fonts::State {
   State() = default;
   State(const State&) = delete;

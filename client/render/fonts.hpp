@@ -30,7 +30,7 @@ struct RunImage {
 };
 
 /// Whether a character is Hebrew or Arabic.
-bool is_right_to_left(char32_t character);
+inline bool is_right_to_left(char32_t character) { return character >= 0x590 && character <= 0x6FF; }
 
 class Fonts {
  public:

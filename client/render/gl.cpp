@@ -11,9 +11,22 @@ namespace {
 
 std::atomic<int> gl_objects_alive = 0;
 
+#ifdef __EMSCRIPTEN__
+constexpr const char* glsl_version =
+    "#version 300 es\nprecision highp float; precision highp int;\n"
+    "precision highp sampler2D; precision highp sampler2DShadow;\n";
+/// UNMASKED_RENDERER_WEBGL. GL_RENDERER only says "WebGL".
+constexpr GLenum driver_name = 0x9246;
+bool has_gl_version() { return true; }
+#else
+constexpr const char* glsl_version = "#version 330 core\n";
+constexpr GLenum driver_name = GL_RENDERER;
+bool has_gl_version() { return epoxy_gl_version() >= 33; }
+#endif
+
 /// Returns the compiler's complaints, if any.
 std::string attach_shader(GLuint program, GLenum stage, std::string_view common, std::string_view own) {
-  const std::string source = std::string("#version 330 core\n").append(common).append(own);
+  const std::string source = std::string(glsl_version).append(common).append(own);
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &text, nullptr);
@@ -26,6 +39,15 @@ std::string attach_shader(GLuint program, GLenum stage, std::string_view common,
 }
 
 }  // namespace
+
+Status check_gl_version() {
+  return has_gl_version() ? Status() : Error{"the graphics driver has no OpenGL 3.3; update it, or install Mesa"};
+}
+
+std::string_view gl_driver_name() {
+  const GLubyte* name = glGetString(driver_name);
+  return name != nullptr ? reinterpret_cast<const char*>(name) : "";
+}
 
 GlObject::GlObject(Kind kind) : kind_(kind) {
   switch (kind) {
@@ -111,7 +133,11 @@ void bind_texture(int unit, GLuint texture) {
 void define_texture(const GlObject& texture, PixelSize size, GLint internal_format, GLenum format,
                     const std::uint8_t* pixels) {
   bind_texture(0, texture.name());
-  glTexImage2D(GL_TEXTURE_2D, 0, internal_format, size.width, size.height, 0, format, GL_UNSIGNED_BYTE, pixels);
+  // WebGL wants the format's own type, even with no pixels.
+  const GLenum type = internal_format == GL_DEPTH_COMPONENT16 ? GL_UNSIGNED_SHORT
+                      : internal_format == GL_RG16F           ? GL_HALF_FLOAT
+                                                              : GL_UNSIGNED_BYTE;
+  glTexImage2D(GL_TEXTURE_2D, 0, internal_format, size.width, size.height, 0, format, type, pixels);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

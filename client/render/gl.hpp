@@ -1,11 +1,16 @@
-// Owners for OpenGL's objects, and the few calls that every pass makes.
+// Owners for OpenGL's objects, and the few calls that every pass makes. Passes keep to what both OpenGL 3.3 and
+// WebGL 2 have, and only this and gl.cpp know which it is.
 #pragma once
 
 #include <initializer_list>
 #include <span>
 #include <string_view>
 
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#else
 #include <epoxy/gl.h>
+#endif
 #include <glm/mat4x4.hpp>
 
 #include <tickhall/error.hpp>
@@ -13,6 +18,10 @@
 #include "render/geometry.hpp"
 
 namespace tickhall::detail {
+
+/// Of the current context.
+Status check_gl_version();
+std::string_view gl_driver_name();
 
 class GlObject {
  public:

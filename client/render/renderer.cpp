@@ -11,7 +11,7 @@ namespace {
 
 bool is_fine(Quality quality) {
   if (quality != Quality::automatic) return quality == Quality::best;
-  const std::string_view driver = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  const std::string_view driver = gl_driver_name();
   return std::ranges::none_of(std::array{"llvmpipe", "softpipe", "SwiftShader", "Software"},
                               [&](const char* name) { return driver.find(name) != std::string_view::npos; });
 }
@@ -26,7 +26,7 @@ struct Renderer::State {
 };
 
 Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality) {
-  if (epoxy_gl_version() < 33) return Error{"the graphics driver has no OpenGL 3.3; update it, or install Mesa"};
+  if (const Status able = check_gl_version(); !able) return able.error();
   const bool fine = is_fine(quality);
   auto world = WorldPass::create(fine);
   if (!world) return world.error();

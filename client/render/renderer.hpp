@@ -1,4 +1,4 @@
-// Draws a Stage with OpenGL 3.3.
+// Draws a Stage with OpenGL 3.3 or WebGL 2.
 //
 //   stage.advance(world, showing);         every frame
 //   renderer.draw(stage, world);           the views and the game's HUD

@@ -112,10 +112,11 @@ WorldPass::WorldPass(bool fine) : fine_(fine), map_side_(fine ? 2048 : 1024), sh
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
   glBindFramebuffer(GL_FRAMEBUFFER, sun_target_.name());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, sun_map_.name(), 0);
-  glDrawBuffer(GL_NONE);
+  constexpr GLenum no_colour = GL_NONE;
+  glDrawBuffers(1, &no_colour);
   glReadBuffer(GL_NONE);
 
-  define_texture(drop_map_, {map_side_ / 2, map_side_ / 2}, GL_RG32F, GL_RG);
+  define_texture(drop_map_, {map_side_ / 2, map_side_ / 2}, GL_RG16F, GL_RG);
   glBindFramebuffer(GL_FRAMEBUFFER, drop_target_.name());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, drop_map_.name(), 0);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);

@@ -33,6 +33,8 @@ struct ScreenFacts {
 
   bool replay = false;
   bool inspecting = false;
+  /// A page cannot quit, only go back to its front.
+  bool in_page = false;
   /// The server's key was given as a flag, so the remembered one plays no part.
   bool key_pinned = false;
   std::string game;

@@ -62,7 +62,9 @@ MenuPage ClientScreens::pause_page() {
     }
     rows.push_back({.label = "Disconnect", .activate = requesting(ScreenRequest::Kind::disconnect)});
   }
-  rows.push_back({.label = "Quit", .activate = requesting(ScreenRequest::Kind::quit)});
+  if (facts_.replay || !facts_.in_page)
+    rows.push_back(
+        {.label = facts_.in_page ? "Close the recording" : "Quit", .activate = requesting(ScreenRequest::Kind::quit)});
   return page;
 }
 

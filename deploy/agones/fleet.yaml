@@ -12,6 +12,10 @@ spec:
           portPolicy: Dynamic
           containerPort: 7777
           protocol: UDP
+        - name: web
+          portPolicy: Dynamic
+          containerPort: 8000
+          protocol: TCP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
@@ -29,6 +33,7 @@ spec:
                 - { name: TICKHALL_AGONES, value: "true" }
                 # The image's own port, 8080, is the sidecar's.
                 - { name: TICKHALL_HTTP, value: "0.0.0.0:7780" }
+                - { name: TICKHALL_WEB, value: "0.0.0.0:8000" }
                 # At most the capacity of the counter above.
                 - { name: TICKHALL_MAX_CLIENTS, value: "16" }
                 - { name: TICKHALL_DISCOVERY, value: "false" }

@@ -3,21 +3,25 @@
 //
 // Usage: node colyseus_codec.cjs ENTITIES MOVING KICK
 // Prints the bytes, the nanoseconds to assign and encode, and the nanoseconds to decode, for each moving entity.
-const {schema, t, Encoder, Decoder} = require('@colyseus/schema');
+const { schema, t, Encoder, Decoder } = require("@colyseus/schema");
 
 const [count, moving, kick] = process.argv.slice(2).map(Number);
-const step = 1 / 60, limit = 31.875, gravity = 7.8125, warmUp = 60, measured = 120;
+const step = 1 / 60,
+  limit = 31.875,
+  gravity = 7.8125,
+  warmUp = 60,
+  measured = 120;
 
-const Sprite = schema({x: t.int16(), y: t.int16()}, 'Sprite');
-const State = schema({sprites: t.array(Sprite)}, 'State');
+const Sprite = schema({ x: t.int16(), y: t.int16() }, "Sprite");
+const State = schema({ sprites: t.array(Sprite) }, "State");
 Encoder.BUFFER_SIZE = 64 * count;
 
 const between = (low, high) => low + (high - low) * Math.random();
 const state = new State();
 const bodies = [];
 for (let index = 0; index < count; ++index) {
-  const body = {x: between(-limit, limit), y: between(-limit, limit), vx: between(-3.125, 3.125), vy: 0};
-  body.sprite = new Sprite({x: Math.round(body.x * 512), y: Math.round(body.y * 512)});
+  const body = { x: between(-limit, limit), y: between(-limit, limit), vx: between(-3.125, 3.125), vy: 0 };
+  body.sprite = new Sprite({ x: Math.round(body.x * 512), y: Math.round(body.y * 512) });
   state.sprites.push(body.sprite);
   if (Math.floor((index + 1) * moving) !== Math.floor(index * moving)) bodies.push(body);
 }
@@ -35,7 +39,9 @@ function move(body) {
   if (Math.abs(body.y) > limit) [body.y, body.vy] = [Math.sign(body.y) * 2 * limit - body.y, -body.vy];
 }
 
-let bytes = 0, encoding = 0, decoding = 0;
+let bytes = 0,
+  encoding = 0,
+  decoding = 0;
 for (let tick = 0; tick < warmUp + measured; ++tick) {
   bodies.forEach(move);
   const started = performance.now();
@@ -58,4 +64,4 @@ state.sprites.forEach((sprite, index) => {
   if (copy.x !== sprite.x || copy.y !== sprite.y) throw new Error(`sprite ${index} was decoded wrongly`);
 });
 const each = bodies.length * measured;
-console.log(bytes / each, encoding * 1e6 / each, decoding * 1e6 / each);
+console.log(bytes / each, (encoding * 1e6) / each, (decoding * 1e6) / each);

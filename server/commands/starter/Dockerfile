@@ -8,16 +8,18 @@ RUN cmake -B /build && cmake --build /build --target starter-server && strip /bu
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install --yes --no-install-recommends \
-      libbullet3.24 libenet7 libfmt9 libsndfile1 libsodium23 libspdlog1.10 libtomlplusplus3 libxxhash0 libzstd1 \
+      libbullet3.24 libenet7 libfmt9 libsndfile1 libsodium23 libspdlog1.10 libssl3 libtomlplusplus3 libxxhash0 \
+      libzstd1 \
     && rm -rf /var/lib/apt/lists/* \
     && install --directory --owner 10001 --group 10001 /data
 COPY --from=build /build/starter-server /usr/local/bin/
+COPY --from=build /usr/share/tickhall/web /usr/local/share/tickhall/web
 # Fails the build if a library is missing.
 RUN starter-server --version
 
 USER 10001:10001
 WORKDIR /data
-ENV TICKHALL_HTTP=0.0.0.0:8080 TICKHALL_STATE=/data/state
-EXPOSE 7777/udp 8080/tcp
+ENV TICKHALL_HTTP=0.0.0.0:8080 TICKHALL_STATE=/data/state TICKHALL_WEB=0.0.0.0:8000
+EXPOSE 7777/udp 8000/tcp 8080/tcp
 HEALTHCHECK --interval=10s --timeout=8s --start-period=15s CMD ["starter-server", "health"]
 ENTRYPOINT ["starter-server"]

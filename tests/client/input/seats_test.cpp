@@ -53,6 +53,15 @@ TEST_F(Seats, TheFirstButtonPressJoinsAndTheGameDoesNotSeeIt) {
   EXPECT_EQ(pad_at(4), holding_a);
 }
 
+TEST_F(Seats, TheFirstPadToPressCarriesOnInARestoredSeat) {
+  seats.restore(0, DeviceId::keyboard);
+  seats.restore(2, DeviceId::awaited);
+  load("0 0 plug\n0 1 plug\n1 1 a 1\n2 0 a 1");
+  EXPECT_TRUE(frame(1).empty());
+  EXPECT_EQ(seats.slot_of(DeviceId{2}), 2);
+  EXPECT_EQ(frame(2), std::vector{1});
+}
+
 TEST_F(Seats, TapsWithinOneFrameAllArrive) {
   load("0 0 plug\n0 0 b 1\n0 0 b 0\n1 0 a 1\n1 0 a 0\n1 0 a 1\n1 0 a 0");
   EXPECT_EQ(frame(0), std::vector{0});

@@ -1,0 +1,85 @@
+// What page_client.cpp gives the page, through the module that Emscripten writes.
+
+export type Role = "play" | "spectate" | "screen" | "pad";
+
+export interface SeatPlace {
+  slot: number;
+  keyboard: boolean;
+}
+
+export interface Seat extends SeatPlace {
+  /** 0 until the server has granted it. */
+  seat: number;
+  name: string;
+  score: number;
+}
+
+export interface ClientStatus {
+  state: "connecting" | "loading" | "playing" | "reconnecting" | "ended";
+  /** The name of an EndReason. */
+  reason: string;
+  detail: string;
+  game: string;
+  tick: number;
+  seats: Seat[];
+  menu: boolean;
+  full_screen: boolean;
+  round_trip_ms: number;
+  loss: number;
+  reconnects: number;
+}
+
+/** What page_link.cpp calls. */
+export interface DatagramLink {
+  /** An attempt to connect begins. */
+  dial(): void;
+  send(datagram: Uint8Array<ArrayBuffer>): void;
+  receive(): Uint8Array | undefined;
+}
+
+export interface JoinRequest {
+  link: DatagramLink;
+  server: string;
+  room: string;
+  name: string;
+  password: string;
+  role: Role;
+  token: number[];
+  seats: SeatPlace[];
+}
+
+/** Pads, buttons and axes have SDL's numbers. A string that is returned is an error, unless it is empty. */
+export interface Client {
+  join(request: JoinRequest): string;
+  replay(file: string, seek: number): string;
+  frame(seen: boolean): void;
+  status(): ClientStatus;
+  dump(): string;
+  shown(): string;
+  plug(pad: number, plugged: boolean): void;
+  setButton(pad: number, button: number, down: boolean): void;
+  setAxis(pad: number, axis: number, value: number): void;
+  rumble(pad: number): number;
+  setFullScreen(full: boolean): void;
+  renewGraphics(): string;
+  /** Leaves the match. */
+  delete(): void;
+}
+
+export interface Engine {
+  Client: new () => Client;
+  FS: {
+    filesystems: { IDBFS: object };
+    mkdir(path: string): void;
+    chdir(path: string): void;
+    mount(kind: object, options: { autoPersist: boolean }, path: string): void;
+    syncfs(load: boolean, done: () => void): void;
+    writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void;
+    unlink(path: string): void;
+  };
+}
+
+export default function createEngine(options: {
+  canvas: HTMLCanvasElement;
+  instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): object;
+}): Promise<Engine>;

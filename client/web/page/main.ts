@@ -1,0 +1,143 @@
+// Starts the page: reads its parameters, and goes between the lobby, a match and a recording.
+import type { TransportName } from "./carriers";
+import { element, showWaiting } from "./dom";
+import type { Engine, Role } from "./engine.js";
+import { asFailure, Failure } from "./failure";
+import { drawCode, padLink } from "./invite";
+import { loadEngine } from "./load";
+import { LobbyView } from "./lobby";
+import { link, play } from "./match";
+import { recall, remember, usualName, type Wish } from "./memory";
+import { fetchRecording, watchRecording } from "./replay";
+import { running } from "./run";
+
+const parameters = new URLSearchParams(location.search);
+const transport =
+  (["webrtc", "websocket"] satisfies TransportName[]).find((name) => name === parameters.get("transport")) ?? null;
+
+/** What the link asks for, or else what this tab was doing before it was loaded again. */
+function firstWish(): { wish: Wish; atOnce: boolean } {
+  const room = (parameters.get("room") ?? "").trim().toLowerCase() || "main";
+  const visit = recall("visit")?.room === room ? recall("visit") : null;
+  const role = (["spectate", "screen", "pad"] satisfies Role[]).find((name) => parameters.has(name));
+  const name = parameters.get("name")?.trim() ?? "";
+  const password = new URLSearchParams(location.hash.slice(1)).get("password") ?? visit?.password ?? "";
+  return {
+    wish: {
+      room,
+      name: name || (visit?.name ?? usualName()),
+      password,
+      role: role ?? (name ? null : visit?.role) ?? "play",
+    },
+    atOnce: visit !== null || role !== undefined || name !== "",
+  };
+}
+
+const first = firstWish();
+const lobby = new LobbyView(first.wish, (wish) => {
+  // So that loading the page again leads back here, and the address bar holds a link to send.
+  const address = new URLSearchParams({
+    ...(wish.room !== "main" && { room: wish.room }),
+    ...(transport && { transport }),
+  }).toString();
+  history.replaceState(null, "", address === "" ? location.pathname : `?${address}`);
+  join({ ...wish, name: wish.name || usualName() });
+});
+const lobbyKnown = lobby.refresh();
+
+let loaded = 0;
+const loading = loadEngine((share) => {
+  loaded = element("preload", HTMLProgressElement).value = share;
+  if (document.body.dataset["view"] === "waiting") showWaiting("Loading the game", share);
+});
+
+let current = { stop: new AbortController(), ended: Promise.resolve() };
+let lastFailure: Failure | null = null;
+
+function showLobby(failure: Failure | null): void {
+  lastFailure = failure;
+  lobby.show(failure);
+}
+
+/** Ends what runs, runs `activity`, and then shows the lobby. */
+function begin(activity: (engine: Engine, stop: AbortSignal) => Promise<void>): void {
+  current.stop.abort();
+  const stop = new AbortController();
+  const before = current.ended;
+  const finish = (failure: Failure | null): void => {
+    if (current.stop === stop && !stop.signal.aborted) showLobby(failure);
+  };
+  lastFailure = null;
+  showWaiting("Loading the game", loaded);
+  const ended = Promise.all([loading, before])
+    .then(([engine]) => (stop.signal.aborted ? undefined : activity(engine, stop.signal)))
+    .then(
+      () => {
+        finish(null);
+      },
+      (thrown: unknown) => {
+        finish(asFailure(thrown));
+      },
+    );
+  current = { stop, ended };
+}
+
+function join(wish: Wish): void {
+  lobby.fill(wish);
+  if (!parameters.has("name")) remember("name", wish.name);
+  void lobbyKnown.then(() => {
+    drawCode("party-code", padLink(wish.room, wish.password, lobby.home));
+  });
+  begin((engine, stop) => play(engine, wish, transport, stop));
+}
+
+function open(file: File | null | undefined): void {
+  if (file) begin((engine, stop) => watchRecording(engine, file, 0, stop));
+}
+
+function acceptFiles(): void {
+  const chooser = element("file", HTMLInputElement);
+  chooser.addEventListener("change", () => {
+    open(chooser.files?.item(0));
+    chooser.value = "";
+  });
+  for (const kind of ["dragover", "dragleave", "drop"] as const) {
+    addEventListener(kind, (event) => {
+      event.preventDefault();
+      document.body.classList.toggle("dropping", kind === "dragover");
+      if (kind === "drop") open(event.dataTransfer?.files.item(0));
+    });
+  }
+}
+
+Object.assign(window, {
+  tickhall: {
+    dump: (): string => running?.client.dump() ?? '{"tick": 0, "entities": []}\n',
+    shown: (): string => running?.client.shown() ?? "null",
+    status: (): object => ({
+      state: lastFailure ? "ended" : document.body.dataset["view"] === "lobby" ? "lobby" : "loading",
+      ...running?.status,
+      transport: link?.transport ?? null,
+      error: lastFailure && `${lastFailure.title}. ${lastFailure.message}`,
+    }),
+  },
+});
+
+acceptFiles();
+element("cancel", HTMLButtonElement).addEventListener("click", () => {
+  current.stop.abort();
+  showLobby(null);
+});
+loading.catch((thrown: unknown) => {
+  showLobby(asFailure(thrown));
+});
+
+const replay = parameters.get("replay");
+const seek = Number(parameters.get("seek") ?? 0);
+if (replay === null) {
+  if (first.atOnce) join(first.wish);
+} else if (seek >= 0) {
+  begin(async (engine, stop) => watchRecording(engine, await fetchRecording(replay, stop), seek, stop));
+} else {
+  showLobby(new Failure("Cannot open the recording", "The link's seek must be a number of seconds, such as 12.5."));
+}

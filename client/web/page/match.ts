@@ -1,0 +1,61 @@
+// Joining a live match, and having the same seats after the page is loaded again.
+import type { TransportName } from "./carriers";
+import { showWaiting } from "./dom";
+import type { ClientStatus, Engine } from "./engine.js";
+import { failureOf, unreachable } from "./failure";
+import { Link } from "./link";
+import { recall, remember, type Visit, type Wish } from "./memory";
+import { run } from "./run";
+import { buttonA, type TouchPad } from "./touch";
+
+/** For scripts. */
+export let link: Link | null = null;
+
+function visitFor(wish: Wish): Visit {
+  const earlier = recall("visit");
+  if (earlier?.room === wish.room && earlier.name === wish.name && earlier.role === wish.role)
+    return { ...earlier, ...wish };
+  return { ...wish, token: [...crypto.getRandomValues(new Uint8Array(32))], seats: [], touched: wish.role === "pad" };
+}
+
+/** Returns once the player has left, and throws a Failure if the match ends in any other way. */
+export async function play(
+  engine: Engine,
+  wish: Wish,
+  transport: TransportName | null,
+  stop: AbortSignal,
+): Promise<void> {
+  const visit = visitFor(wish);
+  const way = (link = new Link(transport));
+  let joined = false;
+  let remembered = "";
+
+  const watch = (status: ClientStatus, touch: TouchPad): void => {
+    if (status.state === "connecting" && way.failed) throw unreachable;
+    if (status.state === "loading") showWaiting("Fetching the game's pictures and sounds");
+    if (status.state !== "playing" || status.menu) return;
+    // A pad takes its seat with a press, which the game does not see.
+    if (!joined && visit.touched) touch.tap(buttonA);
+    joined = true;
+    visit.touched ||= touch.used;
+    visit.seats = status.seats.map(({ slot, keyboard }) => ({ slot, keyboard }));
+    const now = JSON.stringify(visit);
+    if (now !== remembered) remember("visit", visit);
+    remembered = now;
+  };
+
+  showWaiting("Connecting");
+  try {
+    const start = { ...visit, link: way, server: location.host };
+    const last = await run(
+      engine,
+      { role: wish.role, refusal: "Cannot join", start: (client) => client.join(start), watch },
+      stop,
+    );
+    if (last !== null && last.reason !== "left") throw failureOf(last.reason, last.detail, wish.password !== "");
+    remember("visit", null);
+  } finally {
+    way.close();
+    link = null;
+  }
+}
