@@ -18,10 +18,10 @@ Quality quality_of(GraphicsSetting setting) {
 
 Vec2 points_of(PixelSize pixels) { return Vec2(pixels.width, pixels.height) / point_scale(pixels); }
 
-/// Everyone's avatar, if a split screen has room for them all.
+/// Every person's avatar, if a split screen has room for them all.
 std::vector<Entity> few_players(const World& world) {
   std::vector<Entity> avatars;
-  world.each<const Player>([&](Entity avatar, const Player&) { avatars.push_back(avatar); });
+  world.each<const Seat>([&](Entity avatar, const Seat&) { avatars.push_back(avatar); });
   if (avatars.size() > max_seats_per_connection) avatars.clear();
   std::ranges::sort(avatars);
   return avatars;

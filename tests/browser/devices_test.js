@@ -174,3 +174,24 @@ test("settings last", async (t) => {
     await page.reload();
   }
 });
+
+test("the menu's best graphics draw, with multisampling", async (t) => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      const { prototype } = window.WebGL2RenderingContext;
+      const allocate = prototype.renderbufferStorageMultisample;
+      prototype.renderbufferStorageMultisample = function (...parts) {
+        window.samples ||= parts[1];
+        allocate.apply(this, parts);
+      };
+    });
+  const page = await open(t, `${(await serve(t, ["--game", "cubes"])).url}?name=ann`, { prepare });
+  await playing(page);
+  for (const key of ["Escape", "ArrowDown", "Enter", "ArrowDown", "ArrowDown", "ArrowLeft", "Escape", "Escape"]) {
+    await page.keyboard.press(key);
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  }
+  await playing(page);
+  assert.equal(await page.evaluate(() => window.samples), 4);
+  assert.ok((await colours(page)) > 20);
+});

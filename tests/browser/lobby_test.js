@@ -47,7 +47,7 @@ test("it lists the rooms, keeps names as text, and asks for a password in plain 
   const page = await open(t, server.url, roomy);
   await page.locator(".room").first().waitFor();
   assert.equal(await page.locator("h1").textContent(), "<img src=x>Zoë");
-  assert.deepEqual(await page.locator(".room span").allTextContents(), ["club · password", "main"]);
+  assert.deepEqual(await page.locator(".room span").allTextContents(), ["main", "club · password"]);
 
   await page.getByRole("button", { name: "club" }).click();
   assert.equal(await page.locator("#invite-link").inputValue(), `${server.url}?room=club`);

@@ -49,9 +49,11 @@ export async function openChannel(icePatienceMs: number): Promise<Carrier> {
     await peer.setRemoteDescription({ type: "answer", sdp: await response.text() });
     await new Promise<void>((resolve, reject) => {
       open.then(resolve, reject);
-      setTimeout(() => {
+      const judge = (): void => {
         if (!["connected", "completed"].includes(peer.iceConnectionState)) reject(new UdpBlocked());
-      }, icePatienceMs);
+      };
+      // In two steps, so that news that came while the page was busy is heard first.
+      setTimeout(() => setTimeout(judge, 50), icePatienceMs);
     });
     return {
       name: "webrtc",

@@ -5,8 +5,9 @@ import { reloadIfUpgraded } from "./server";
 
 /** Several checks are sent in this time, even at a round trip of half a second. */
 const icePatienceMs = 1500;
-/** A carrier this young is not why the client tries again, and nor is an attempt to open one. */
+/** A carrier that has been in use for less is not why the client tries again. One that is unused, the server keeps for 10 s. */
 const trustedForMs = 2000;
+const unusedForMs = 8000;
 const longestAttemptMs = 15000;
 /** Beyond these, a datagram is lost rather than late. */
 const maxBufferedBytes = 16 << 10;
@@ -53,6 +54,7 @@ export class Link implements DatagramLink {
 
   send(datagram: Uint8Array<ArrayBuffer>): void {
     const channel = this.carrier?.channel;
+    if (channel !== undefined) this.keepUntil = Math.min(this.keepUntil, performance.now() + trustedForMs);
     if (channel === undefined) this.unsent = datagram;
     else if (
       (channel.readyState === "open" || channel.readyState === WebSocket.OPEN) &&
@@ -86,7 +88,7 @@ export class Link implements DatagramLink {
 
   private adopt(carrier: Carrier): void {
     this.carrier = carrier;
-    this.keepUntil = performance.now() + trustedForMs;
+    this.keepUntil = performance.now() + unusedForMs;
     carrier.channel.onmessage = (event: MessageEvent<ArrayBuffer>): void => {
       if (carrier === this.carrier && this.waiting.length < maxWaiting) this.waiting.push(new Uint8Array(event.data));
     };

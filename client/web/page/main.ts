@@ -1,7 +1,7 @@
 // Starts the page: reads its parameters, and goes between the lobby, a match and a recording.
 import type { TransportName } from "./carriers";
 import { element, showWaiting } from "./dom";
-import type { Engine, Role } from "./engine.js";
+import type { Role } from "./engine.js";
 import { asFailure, Failure } from "./failure";
 import { drawCode, padLink } from "./invite";
 import { loadEngine } from "./load";
@@ -60,7 +60,7 @@ function showLobby(failure: Failure | null): void {
 }
 
 /** Ends what runs, runs `activity`, and then shows the lobby. */
-function begin(activity: (engine: Engine, stop: AbortSignal) => Promise<void>): void {
+function begin(activity: (stop: AbortSignal) => Promise<void>): void {
   current.stop.abort();
   const stop = new AbortController();
   const before = current.ended;
@@ -69,8 +69,8 @@ function begin(activity: (engine: Engine, stop: AbortSignal) => Promise<void>): 
   };
   lastFailure = null;
   showWaiting("Loading the game", loaded);
-  const ended = Promise.all([loading, before])
-    .then(([engine]) => (stop.signal.aborted ? undefined : activity(engine, stop.signal)))
+  const ended = before
+    .then(() => (stop.signal.aborted ? undefined : activity(stop.signal)))
     .then(
       () => {
         finish(null);
@@ -88,11 +88,11 @@ function join(wish: Wish): void {
   void lobbyKnown.then(() => {
     drawCode("party-code", padLink(wish.room, wish.password, lobby.home));
   });
-  begin((engine, stop) => play(engine, wish, transport, stop));
+  begin((stop) => play(loading, wish, transport, stop));
 }
 
 function open(file: File | null | undefined): void {
-  if (file) begin((engine, stop) => watchRecording(engine, file, 0, stop));
+  if (file) begin(async (stop) => watchRecording(await loading, file, 0, stop));
 }
 
 function acceptFiles(): void {
@@ -137,7 +137,7 @@ const seek = Number(parameters.get("seek") ?? 0);
 if (replay === null) {
   if (first.atOnce) join(first.wish);
 } else if (seek >= 0) {
-  begin(async (engine, stop) => watchRecording(engine, await fetchRecording(replay, stop), seek, stop));
+  begin(async (stop) => watchRecording(await loading, await fetchRecording(replay, stop), seek, stop));
 } else {
   showLobby(new Failure("Cannot open the recording", "The link's seek must be a number of seconds, such as 12.5."));
 }

@@ -20,7 +20,7 @@ function visitFor(wish: Wish): Visit {
 
 /** Returns once the player has left, and throws a Failure if the match ends in any other way. */
 export async function play(
-  engine: Engine,
+  loading: Promise<Engine>,
   wish: Wish,
   transport: TransportName | null,
   stop: AbortSignal,
@@ -44,8 +44,12 @@ export async function play(
     remembered = now;
   };
 
-  showWaiting("Connecting");
   try {
+    // The way is found while the client loads.
+    way.dial();
+    const engine = await loading;
+    if (stop.aborted) return;
+    showWaiting("Connecting");
     const start = { ...visit, link: way, server: location.host };
     const last = await run(
       engine,

@@ -35,6 +35,7 @@ export async function fetchRecording(address: string, stop: AbortSignal): Promis
 }
 
 export async function watchRecording(engine: Engine, file: File, seek: number, stop: AbortSignal): Promise<void> {
+  if (stop.aborted) return;
   if (file.size > maxBytes) throw tooLarge;
   showWaiting("Opening the recording");
   // The client's messages name the file, so it keeps its name, in a folder that holds nothing else.
