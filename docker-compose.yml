@@ -16,7 +16,7 @@ services:
     # The server tells browsers its own ports, so those are the same inside as outside.
     ports:
       - "${TICKHALL_PORT:-7777}:${TICKHALL_PORT:-7777}/udp"
-      - "${WEB_PORT:-8000}:${WEB_PORT:-8000}"
+      - "${WEB_BIND:-0.0.0.0}:${WEB_PORT:-8000}:${WEB_PORT:-8000}"
       - "127.0.0.1:${HTTP_PORT:-8080}:8080"
     volumes:
       - data:/data
@@ -29,7 +29,7 @@ services:
       TICKHALL_RECORD: "${TICKHALL_RECORD:-/data/recordings}"
       TICKHALL_RECORD_CAP: "${TICKHALL_RECORD_CAP:-2000}"
       TICKHALL_HTTP: "${TICKHALL_HTTP:-0.0.0.0:8080}"
-      TICKHALL_WEB: "${TICKHALL_WEB:-0.0.0.0:${WEB_PORT:-8000}}"
+      TICKHALL_WEB: "${WEB_PORT:-8000}"
       TICKHALL_CONFIG:
       TICKHALL_GAME:
       TICKHALL_LEVEL:

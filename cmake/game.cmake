@@ -47,6 +47,7 @@ function(_tickhall_page_commands out folder)
   get_property(page GLOBAL PROPERTY TICKHALL_PAGE_FOLDER)
   set(${out} "" PARENT_SCOPE)
   if(page AND EXISTS ${page}/index.html)
-    set(${out} COMMAND ${CMAKE_COMMAND} -E copy_directory ${page} ${folder}/tickhall-web PARENT_SCOPE)
+    set(${out} COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/tickhall-web
+               COMMAND ${CMAKE_COMMAND} -E copy_directory ${page} ${folder}/tickhall-web PARENT_SCOPE)
   endif()
 endfunction()

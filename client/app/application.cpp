@@ -183,8 +183,8 @@ void Application::work_screens(const UiInput& input) {
   if (search_) facts.found = search_->poll();
   if (const std::optional<ScreenRequest> request = screens_->update(input, std::move(facts))) carry_out(*request);
 
-  // Writing is left until a slider can no longer be moving.
-  if (screens_->screen() != settings) store_settings();
+  // Writing is left until a slider can no longer be moving, but a page may go at any moment.
+  if (screens_->screen() != settings || page_) store_settings();
 }
 
 void Application::carry_out(const ScreenRequest& request) {

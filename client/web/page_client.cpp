@@ -1,5 +1,5 @@
 // The stock client as the page sees it. page/engine.d.ts declares the same for TypeScript.
-#include <SDL_gamecontroller.h>
+#include <SDL_events.h>
 #include <SDL_hints.h>
 #include <emscripten/bind.h>
 
@@ -123,6 +123,14 @@ class PageClient {
     return plugged != nullptr ? static_cast<float>(std::ranges::max(plugged->motors())) / 0xFFFF : 0;
   }
 
+  /// As Esc, which unlike a pad's button takes no seat.
+  void toggle_menu() {
+    for (const SDL_EventType type : {SDL_KEYDOWN, SDL_KEYUP}) {
+      SDL_Event event{.key = {.type = type, .keysym = {.scancode = SDL_SCANCODE_ESCAPE}}};
+      SDL_PushEvent(&event);
+    }
+  }
+
   void set_full_screen(bool full) { application_->settings().full_screen = full; }
 
   std::string renew_graphics() {
@@ -161,6 +169,7 @@ EMSCRIPTEN_BINDINGS(tickhall) {
       .function("setButton", &PageClient::set_button)
       .function("setAxis", &PageClient::set_axis)
       .function("rumble", &PageClient::rumble)
+      .function("toggleMenu", &PageClient::toggle_menu)
       .function("setFullScreen", &PageClient::set_full_screen)
       .function("renewGraphics", &PageClient::renew_graphics);
 }

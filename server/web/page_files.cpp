@@ -27,6 +27,7 @@ struct PageFileKind {
 constexpr auto page_file_kinds = std::to_array<PageFileKind>({
     {".html", "text/html; charset=utf-8", false},
     {".txt", "text/plain; charset=utf-8", false},
+    {".tickhall", "application/octet-stream", false},
     {".js", "text/javascript; charset=utf-8"},
     {".css", "text/css; charset=utf-8"},
     {".svg", "image/svg+xml"},
@@ -40,9 +41,9 @@ bool is_plain_file(const std::filesystem::path& path) {
 }
 
 bool is_plain_name(std::string_view name) {
-  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789-.";
+  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789-_.";
   const std::string lower = to_lower(name);
-  return lower.size() <= 64 && lower.find_first_not_of(allowed) == std::string::npos && !lower.starts_with('.') &&
+  return lower.size() <= 128 && lower.find_first_not_of(allowed) == std::string::npos && !lower.starts_with('.') &&
          !is_device_name(lower.substr(0, lower.find('.')));
 }
 

@@ -115,10 +115,11 @@ HttpResponse WebSite::lobby(const ServerControl& control, const HttpRequest& req
     rooms_listed_at_ = Clock::now();
   }
   // The host's own page may be at "localhost", which is no link to send.
-  const bool at_home = visitor.is_loopback() && request.header("x-forwarded-for").empty();
+  const bool has_link =
+      settings_.public_address || (visitor.is_loopback() && request.header("x-forwarded-for").empty());
   return {200, fmt::format(R"({{"name": {}, "on_demand": {}, "rooms": {}, "socket": {}, "link": {}}})",
                            json_string(settings_.name), settings_.on_demand, rooms_json_, json_string(socket_path_),
-                           at_home ? json_string(link()) : "null")};
+                           has_link ? json_string(link()) : "null")};
 }
 
 HttpResponse WebSite::answer_offer(const HttpRequest& request, const IpAddress& visitor) {
@@ -144,17 +145,21 @@ std::vector<HostAndPort> WebSite::candidates(const HttpRequest& request, const I
   const std::optional<HostAndPort> known = settings_.public_address ? settings_.public_address : suggested_;
   lock.unlock();
 
+  // A proxy may have changed the Host header, so the page says where it is.
+  const Result<HostAndPort> page = HostAndPort::parse(request.header("x-page-host"));
+  const Result<IpAddress> page_address = page ? IpAddress::parse(page->host) : page.error();
   std::vector<HostAndPort> all;
   if (known) {
     for (const IpAddress& ip : addresses_of(known->host))
       all.push_back({ip.to_string(), known->port != 0 ? known->port : udp_port_});
+    // Many routers do not forward from inside.
+    if (page_address && page_address->is_private() && !page_address->is_loopback())
+      all.push_back({page->host, udp_port_});
     return all;
   }
-  // A proxy may have changed the Host header, so the page says where it is.
-  const Result<HostAndPort> page = HostAndPort::parse(request.header("x-page-host"));
   // We look up no name that a visitor gives. Chromium does that itself, and Firefox needs the address beside it.
-  const bool named = !page || !IpAddress::parse(page->host);
-  if (named && (visitor.is_private() || !request.to.is_private())) all.push_back({request.to.to_string(), udp_port_});
+  if (!page_address && (visitor.is_private() || !request.to.is_private()))
+    all.push_back({request.to.to_string(), udp_port_});
   if (page) all.push_back({page->host, udp_port_});
   return all;
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { colours, open, playing, seated, serve, sitDown, status, steers, until } from "./harness.js";
+import { colours, open, playing, seated, serve, sitDown, status, steers, tool, until } from "./harness.js";
 
 const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 
@@ -145,7 +145,7 @@ test("the picture follows the window at its density, goes full screen, and comes
   // WebGL remarks on each object of the lost context as it is given up.
   page.complaints = page.complaints.filter((line) => !/delete/.test(line));
 
-  await page.getByRole("button", { name: "Full screen" }).click();
+  await tool(page, "Full screen");
   await until(
     "it is full screen",
     async () => (await status(page)).full_screen && page.evaluate(() => document.fullscreenElement !== null),
@@ -194,4 +194,12 @@ test("the menu's best graphics draw, with multisampling", async (t) => {
   await playing(page);
   assert.equal(await page.evaluate(() => window.samples), 4);
   assert.ok((await colours(page)) > 20);
+});
+
+test("the page's own Menu button opens the menu, and takes no seat", async (t) => {
+  const page = await open(t, `${(await serve(t)).url}?name=ann`);
+  await sitDown(page);
+  await tool(page, "Menu");
+  await until("the menu is up", async () => (await status(page)).menu);
+  assert.equal((await status(page)).seats.length, 1);
 });

@@ -159,3 +159,15 @@ export const colours = (page) =>
     pen.drawImage(document.getElementById("canvas"), 0, 0, 96, 54);
     return new Set(new Uint32Array(pen.getImageData(0, 0, 96, 54).data.buffer)).size;
   });
+
+/** Presses one of the page's own buttons over a match, which show only after the pointer has moved. */
+export async function tool(page, name) {
+  const button = page.getByRole("button", { name });
+  const { x, y } = await button.boundingBox();
+  await until("the button shows", async () => {
+    await page.mouse.move(x + 4, y + 4);
+    await page.mouse.move(x + 6, y + 6);
+    return button.evaluate((one) => one.matches(":hover"));
+  });
+  await button.click();
+}

@@ -6,7 +6,19 @@ import { test } from "node:test";
 
 import { chromium } from "playwright-core";
 
-import { failure, launchOptions, open, playing, scratch, seated, serve, sitDown, status, until } from "./harness.js";
+import {
+  failure,
+  launchOptions,
+  open,
+  playing,
+  scratch,
+  seated,
+  serve,
+  sitDown,
+  status,
+  tool,
+  until,
+} from "./harness.js";
 
 const roomy = { viewport: { width: 800, height: 700 } };
 
@@ -62,7 +74,7 @@ test("it lists the rooms, keeps names as text, and asks for a password in plain 
 
   await page.reload();
   assert.equal((await seated(page))[0].seat, seat);
-  await page.getByRole("button", { name: "Leave" }).click();
+  await tool(page, "Leave");
   await until("the seat is free", async () =>
     (await server.call("/admin/rooms")).rooms.every((room) => room.players.length === 0),
   );
@@ -77,6 +89,7 @@ test("it says that there is no such room, that the host removed the player, and 
   await sitDown(page);
   await server.call("/admin/kick", { client: (await server.room()).clients[0].client, reason: "<i>bedtime</i>" });
   assert.match(await failure(page), /^Removed by the host.*<i>bedtime<\/i>/);
+  assert.equal(await page.evaluate(() => window.sessionStorage.getItem("tickhall.visit /")), "null");
   await server.stop();
   await page.getByRole("button", { name: "Play", exact: true }).click();
   assert.match(await failure(page), /^Cannot reach the server/);
@@ -88,4 +101,15 @@ test("a browser without WebGL 2 is told so, and can be a pad", async (t) => {
   assert.match(await failure(page), /no WebGL 2/);
   await page.getByRole("button", { name: "Be a pad" }).click();
   await seated(page);
+});
+
+test("it offers no link to localhost, and outlasts a proxy's 404", async (t) => {
+  const page = await open(t, `http://127.0.0.1:${(await serve(t)).web}/`, roomy);
+  await page.locator("#invite .only-here").waitFor();
+  assert.equal(await page.locator("#invite-code").isVisible(), false);
+
+  await page.route("**/lobby", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.getByRole("alert").waitFor();
+  await page.getByRole("alert").waitFor({ state: "hidden" });
+  assert.ok(await page.getByRole("button", { name: "Play", exact: true }).isVisible());
 });

@@ -63,6 +63,7 @@ test("it says why a link to a recording fails", async (t) => {
   const host = await staticHost(t);
   for (const [query, words] of [
     ["replay=gone.tickhall", /404/],
+    ["replay=http://[", /address is wrong/],
     ["replay=http://elsewhere.test/a.tickhall", /nothing from other sites/],
     ["replay=a%20match.tickhall&seek=soon", /number of seconds/],
     ["replay=a%20match.tickhall&seek=99999", /99999/],

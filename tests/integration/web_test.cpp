@@ -18,6 +18,8 @@ TEST(Web, ServesThePagesFilesCompressedAndOnlyThoseWithAHashForGood) {
   EXPECT_THAT(server.ask("GET /main-AB12.js", "Accept-Encoding: gzip, br\r\n"),
               testing::AllOf(HasSubstr("immutable"), HasSubstr("Content-Encoding: gzip"), testing::EndsWith("packed")));
   EXPECT_THAT(server.ask("GET /main-AB12.js", "Accept-Encoding: gzip;q=0\r\n"), testing::EndsWith("plain"));
+  server.folder.write("page/final_2.tickhall", "match");
+  EXPECT_THAT(server.ask("GET /final_2.tickhall"), testing::AllOf(HasSubstr("no-cache"), testing::EndsWith("match")));
 }
 
 TEST(Web, GivesNoAdminRouteMetricOrFileOutsideItsOwn) {
@@ -47,8 +49,9 @@ TEST(Web, TellsABrowserToSendToThePagesHostUnlessThereIsAPublicAddress) {
   EXPECT_EQ(plain.candidates("192.0.2.7"), std::vector<std::string>{"192.0.2.7 " + port});
   EXPECT_EQ(plain.candidates("game.example"), (std::vector<std::string>{"127.0.0.1 " + port, "game.example " + port}));
   EXPECT_EQ(plain.candidates("a b"), std::vector<std::string>{"127.0.0.1 " + port});
-  EXPECT_EQ(WebHosted({"--public-address", "192.0.2.9:9"}).candidates("192.0.2.7"),
-            std::vector<std::string>{"192.0.2.9 9"});
+  const WebHosted outside({"--public-address", "192.0.2.9:9"});
+  EXPECT_EQ(outside.candidates("192.0.2.7"), std::vector<std::string>{"192.0.2.9 9"});
+  EXPECT_THAT(outside.candidates("10.0.0.7"), testing::ElementsAre("192.0.2.9 9", testing::StartsWith("10.0.0.7 ")));
   EXPECT_THAT(plain.ask("POST /webrtc", "", "hello"), HasSubstr("it is not SDP"));
 }
 

@@ -14,8 +14,14 @@ export class UdpBlocked extends Error {}
 
 const channelPatienceMs = 5000;
 const socketPatienceMs = 8000;
+/** Beyond the patience for ICE, for the answer to the offer. */
+const answerGraceMs = 1000;
+/** So that news that came while the page was busy is heard first. */
+const newsMs = 100;
 
-function opened(channel: RTCDataChannel | WebSocket, patienceMs: number): Promise<void> {
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+function opened(channel: RTCDataChannel | WebSocket, overdue: Promise<void>): Promise<void> {
   channel.binaryType = "arraybuffer";
   return new Promise((resolve, reject) => {
     const fail = (): void => {
@@ -25,35 +31,45 @@ function opened(channel: RTCDataChannel | WebSocket, patienceMs: number): Promis
       resolve();
     });
     channel.addEventListener("close", fail);
-    setTimeout(fail, patienceMs);
+    void overdue.then(fail);
   });
 }
 
-/** It gives up with UdpBlocked if the server has not answered a check in `icePatienceMs`. */
-export async function openChannel(icePatienceMs: number): Promise<Carrier> {
+/** It gives up with UdpBlocked if the server has not answered a check in `icePatienceMs`, nor by the end of `busy`. */
+export async function openChannel(icePatienceMs: number, busy: Promise<unknown>): Promise<Carrier> {
   const peer = new RTCPeerConnection();
   try {
     const channel = peer.createDataChannel("tickhall", { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 });
     // The server needs none of our candidates, so the offer does not wait for them.
+    const late = new AbortController();
+    const after = (ms: number): Promise<unknown> => Promise.allSettled([busy, pause(ms)]);
+    void after(icePatienceMs).then(() =>
+      setTimeout(() => {
+        late.abort();
+      }, answerGraceMs),
+    );
     const offer = await peer.createOffer();
     const [response] = await Promise.all([
       fetch("webrtc", {
         method: "POST",
         headers: { "Content-Type": "application/sdp", "X-Page-Host": location.hostname },
         body: offer.sdp ?? "",
+        signal: late.signal,
       }),
       peer.setLocalDescription(offer),
     ]);
     if (!response.ok) throw new Error(await response.text());
-    const open = opened(channel, channelPatienceMs);
+    const open = opened(
+      channel,
+      after(0).then(() => pause(channelPatienceMs)),
+    );
     await peer.setRemoteDescription({ type: "answer", sdp: await response.text() });
     await new Promise<void>((resolve, reject) => {
       open.then(resolve, reject);
       const judge = (): void => {
         if (!["connected", "completed"].includes(peer.iceConnectionState)) reject(new UdpBlocked());
       };
-      // In two steps, so that news that came while the page was busy is heard first.
-      setTimeout(() => setTimeout(judge, 50), icePatienceMs);
+      void after(icePatienceMs).then(() => setTimeout(judge, newsMs));
     });
     return {
       name: "webrtc",
@@ -75,7 +91,7 @@ export async function openSocket(): Promise<Carrier> {
   const close = (): void => {
     channel.close();
   };
-  await opened(channel, socketPatienceMs).catch((cause: unknown) => {
+  await opened(channel, pause(socketPatienceMs)).catch((cause: unknown) => {
     close();
     throw cause;
   });

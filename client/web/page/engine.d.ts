@@ -60,6 +60,7 @@ export interface Client {
   setButton(pad: number, button: number, down: boolean): void;
   setAxis(pad: number, axis: number, value: number): void;
   rumble(pad: number): number;
+  toggleMenu(): void;
   setFullScreen(full: boolean): void;
   renewGraphics(): string;
   /** Leaves the match. */

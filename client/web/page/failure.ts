@@ -30,7 +30,7 @@ export const unreachable = new Failure(
 const endings: Record<string, Failure | undefined> = {
   wrong_version: new Failure("This page is of another version", "Load it again. If that does not help, tell the host."),
   no_such_room: new Failure("No such room", "Check its name, or ask whoever sent you the link.", "room"),
-  bad_name: new Failure("Name not accepted", "Choose another, of up to 32 letters.", "name"),
+  bad_name: new Failure("Name not accepted", "Choose another.", "name"),
   full: new Failure("No room left", "The room or the server is full. Try again in a while."),
   banned: new Failure("Banned", "The host has banned your address from this server."),
   draining: new Failure("Closed to new players", "The server is about to stop. Try again in a while."),

@@ -3,10 +3,13 @@ import qrcode from "qrcode-generator";
 
 import { element } from "./dom";
 
+export function isHere(host: string): boolean {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(host);
+}
+
 /** `home` is the server's own word for where the page is. It counts only if ours would lead others to themselves. */
 export function roomLink(room: string, home: string | null): URL {
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  const link = new URL(local && home !== null ? home : location.origin + location.pathname);
+  const link = new URL(isHere(location.hostname) && home !== null ? home : location.origin + location.pathname);
   if (room !== "main") link.searchParams.set("room", room);
   return link;
 }

@@ -25,7 +25,11 @@ export class Link implements DatagramLink {
   /** The client repeats its hello, but the newest need not wait for that. */
   private unsent: Uint8Array<ArrayBuffer> | null = null;
 
-  constructor(private readonly wanted: TransportName | null) {}
+  /** Until `loading` is over it fills the line, and a silence proves nothing. */
+  constructor(
+    private readonly wanted: TransportName | null,
+    private readonly loading: Promise<unknown>,
+  ) {}
 
   get transport(): TransportName | null {
     return this.carrier?.name ?? null;
@@ -75,10 +79,10 @@ export class Link implements DatagramLink {
   }
 
   private async open(): Promise<Carrier> {
-    if (this.wanted === "webrtc") return openChannel(longestAttemptMs);
+    if (this.wanted === "webrtc") return openChannel(longestAttemptMs, this.loading);
     if (this.wanted === "websocket" || this.udpBlocked) return openSocket();
     try {
-      return await openChannel(icePatienceMs);
+      return await openChannel(icePatienceMs, this.loading);
     } catch (cause) {
       const socket = await openSocket();
       this.udpBlocked = cause instanceof UdpBlocked;

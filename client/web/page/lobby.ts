@@ -2,11 +2,12 @@
 import { element, setText, showView } from "./dom";
 import type { Role } from "./engine.js";
 import { type Failure, unreachable } from "./failure";
-import { drawCode, roomLink } from "./invite";
+import { drawCode, isHere, roomLink } from "./invite";
 import type { Wish } from "./memory";
 import { fetchLobby, type ListedRoom, type Lobby, reloadIfUpgraded } from "./server";
 
 const refreshMs = 2000;
+const maxNameBytes = 32;
 
 const fields = {
   room: element("room", HTMLInputElement),
@@ -36,6 +37,11 @@ export class LobbyView {
     fields.room.addEventListener("input", () => {
       this.room = fields.room.value.trim().toLowerCase() || "main";
       this.draw();
+    });
+    fields.name.addEventListener("input", () => {
+      fields.name.setCustomValidity(
+        new Blob([fields.name.value.trim()]).size > maxNameBytes ? "This name is too long." : "",
+      );
     });
     element("copy", HTMLButtonElement).addEventListener("click", () => {
       this.copy();
@@ -68,7 +74,10 @@ export class LobbyView {
 
   async refresh(): Promise<void> {
     try {
-      this.lobby = await fetchLobby();
+      const lobby = await fetchLobby();
+      // A proxy may answer as a static host would while the server is away.
+      if (lobby === null && this.lobby !== null) throw unreachable;
+      this.lobby = lobby;
       if (this.failure === unreachable && !this.answering) this.failure = null;
       this.answering = true;
       document.body.classList.toggle("static", this.lobby === null);
@@ -98,6 +107,7 @@ export class LobbyView {
     const link = roomLink(this.room, this.home);
     const shown = element("invite-link", HTMLInputElement);
     if (shown.value !== link.href) shown.value = link.href;
+    document.body.classList.toggle("here", isHere(link.hostname));
     drawCode("invite-code", link);
   }
 

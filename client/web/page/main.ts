@@ -11,17 +11,20 @@ import { recall, remember, usualName, type Wish } from "./memory";
 import { fetchRecording, watchRecording } from "./replay";
 import { running } from "./run";
 
+const maxParameter = 200;
 const parameters = new URLSearchParams(location.search);
 const transport =
   (["webrtc", "websocket"] satisfies TransportName[]).find((name) => name === parameters.get("transport")) ?? null;
 
 /** What the link asks for, or else what this tab was doing before it was loaded again. */
 function firstWish(): { wish: Wish; atOnce: boolean } {
-  const room = (parameters.get("room") ?? "").trim().toLowerCase() || "main";
-  const visit = recall("visit")?.room === room ? recall("visit") : null;
+  const room = (parameters.get("room") ?? "").trim().toLowerCase().slice(0, maxParameter) || "main";
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const visit = arrival?.type !== "navigate" && recall("visit")?.room === room ? recall("visit") : null;
   const role = (["spectate", "screen", "pad"] satisfies Role[]).find((name) => parameters.has(name));
   const name = parameters.get("name")?.trim() ?? "";
-  const password = new URLSearchParams(location.hash.slice(1)).get("password") ?? visit?.password ?? "";
+  const password =
+    new URLSearchParams(location.hash.slice(1)).get("password")?.slice(0, maxParameter) ?? visit?.password ?? "";
   return {
     wish: {
       room,
@@ -105,7 +108,8 @@ function acceptFiles(): void {
     addEventListener(kind, (event) => {
       event.preventDefault();
       document.body.classList.toggle("dropping", kind === "dragover");
-      if (kind === "drop") open(event.dataTransfer?.files.item(0));
+      // A slip of the hand must not end a live match.
+      if (kind === "drop" && link === null) open(event.dataTransfer?.files.item(0));
     });
   }
 }

@@ -26,7 +26,7 @@ export async function play(
   stop: AbortSignal,
 ): Promise<void> {
   const visit = visitFor(wish);
-  const way = (link = new Link(transport));
+  const way = (link = new Link(transport, loading));
   let joined = false;
   let remembered = "";
 
@@ -56,8 +56,10 @@ export async function play(
       { role: wish.role, refusal: "Cannot join", start: (client) => client.join(start), watch },
       stop,
     );
+    // After these the server may still hold the seats.
+    if (!["timed_out", "restarting", "unreachable", "wrong_version"].includes(last?.reason ?? ""))
+      remember("visit", null);
     if (last !== null && last.reason !== "left") throw failureOf(last.reason, last.detail, wish.password !== "");
-    remember("visit", null);
   } finally {
     way.close();
     link = null;

@@ -14,13 +14,13 @@ const tooLarge = new Failure(
 
 export async function fetchRecording(address: string, stop: AbortSignal): Promise<File> {
   const failure = (text: string): Failure => new Failure("Cannot fetch the recording", text);
-  const url = new URL(address, location.href);
-  if (url.origin !== location.origin) {
-    throw failure(
-      "This page loads nothing from other sites. Download the file and drop it here, or put it beside the page.",
-    );
-  }
   try {
+    const url = new URL(address, location.href);
+    if (url.origin !== location.origin) {
+      throw failure(
+        "This page loads nothing from other sites. Download the file and drop it here, or put it beside the page.",
+      );
+    }
     const response = await fetch(url, { signal: stop });
     if (!response.ok) throw failure(`The site answered ${String(response.status)} for ${address}.`);
     const size = Number(response.headers.get("Content-Length"));
@@ -30,7 +30,7 @@ export async function fetchRecording(address: string, stop: AbortSignal): Promis
     });
     return new File([await new Response(body).blob()], url.pathname.slice(url.pathname.lastIndexOf("/") + 1));
   } catch (thrown) {
-    throw thrown instanceof Failure ? thrown : failure("The download broke off.");
+    throw thrown instanceof Failure ? thrown : failure("Its address is wrong, or the download broke off.");
   }
 }
 

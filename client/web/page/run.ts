@@ -5,7 +5,7 @@ import { Failure, sentence } from "./failure";
 import { Gamepads } from "./gamepads";
 import { Graphics } from "./graphics";
 import { Surround } from "./surround";
-import { buttonBack, TouchPad } from "./touch";
+import { TouchPad } from "./touch";
 
 /** With no frame for this long, the tab counts as hidden. */
 const frameOverdueMs = 100;
@@ -73,13 +73,8 @@ export async function run(engine: Engine, plan: Plan, stop: AbortSignal): Promis
       const gamepads = new Gamepads(client, plan.role !== "pad");
       const surround = new Surround(
         client,
-        {
-          menu: (): void => {
-            touch.tap(buttonBack);
-          },
-          leave: (): void => {
-            resolve(null);
-          },
+        () => {
+          resolve(null);
         },
         signal,
       );

@@ -18,7 +18,7 @@ export class Surround {
   private fullScreen = false;
   private mayCloseByMistake = false;
 
-  constructor(client: Client, actions: { menu(): void; leave(): void }, signal: AbortSignal) {
+  constructor(client: Client, leave: () => void, signal: AbortSignal) {
     const onClick = (id: string, action: () => void): void => {
       element(id, HTMLButtonElement).addEventListener(
         "click",
@@ -30,11 +30,9 @@ export class Surround {
       );
     };
     onClick("menu", () => {
-      actions.menu();
+      client.toggleMenu();
     });
-    onClick("leave", () => {
-      actions.leave();
-    });
+    onClick("leave", leave);
     onClick("phones", () => document.body.classList.toggle("party"));
     onClick("full-screen", () => {
       client.setFullScreen(document.fullscreenElement === null);
@@ -53,6 +51,7 @@ export class Surround {
     addEventListener(
       "pointerdown",
       (event) => {
+        this.activeAt = performance.now();
         if (event.pointerType === "touch") this.showTouch(true);
         if (event.target === canvas) canvas.focus();
       },

@@ -4,7 +4,6 @@ import type { Client } from "./engine.js";
 
 const pad = 0;
 export const buttonA = 0;
-export const buttonBack = 4;
 /** The share of a stick's radius at which it is all the way over. */
 const fullReach = 0.7;
 
