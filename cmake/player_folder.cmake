@@ -39,6 +39,9 @@ function(tickhall_player_folder name)
   set(more)
   if(NOT arg_SERVER)
     string(JSON launch SET "${launch}" start "[\"server/${name}-server\"]")
+    if(arg_ROOM)
+      list(PREPEND arg_FLAGS --on-demand)
+    endif()
     foreach(flag IN LISTS arg_FLAGS)
       _tickhall_json_text(text "${flag}")
       string(JSON count LENGTH "${launch}" start)
@@ -59,7 +62,8 @@ function(tickhall_player_folder name)
   set(launch_file ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}-folder/launch.json)
   file(WRITE ${launch_file} "${launch}\n")
   add_custom_target(${name}-folder
-    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/server/${name}-server${CMAKE_EXECUTABLE_SUFFIX}
+    # A trial run leaves saves and an identity key there, which must not reach players.
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${client}> ${folder}/${name}${CMAKE_EXECUTABLE_SUFFIX}
     COMMAND ${CMAKE_COMMAND} -E copy ${launch_file} ${folder}

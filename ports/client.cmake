@@ -47,6 +47,9 @@ set(dejavu ${from}/share/fonts/truetype/dejavu)
 install(FILES ${dejavu}/DejaVuSans.ttf ${dejavu}/DejaVuSans-Bold.ttf DESTINATION ${data_folder}/fonts)
 install_licence(DejaVu ${from}/share/doc/fonts-dejavu-core/copyright)
 
+# FreeType's licence asks for a credit beside each program.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/credits "The client draws text with the work of the FreeType Team (freetype.org).\n")
+install_licence(Credits ${CMAKE_CURRENT_BINARY_DIR}/credits)
 # With only the modules that TrueType and OpenType fonts need.
 tickhall_fetch(freetype from)
 port(Freetype::Freetype FROM ${from} HEADERS include/

@@ -66,6 +66,16 @@ Status check_outputs(const ClientFlags& flags) {
   return {};
 }
 
+std::optional<std::string> password_in(std::span<const std::string> server_command) {
+  constexpr std::string_view joined = "--password=";
+  std::optional<std::string> password;
+  for (std::size_t at = 1; at < server_command.size(); ++at) {
+    if (server_command[at - 1] == "--password") password = server_command[at];
+    if (server_command[at].starts_with(joined)) password = server_command[at].substr(joined.size());
+  }
+  return password;
+}
+
 /// For a command line that names nothing to join. Its flags beat the file.
 Status take_launch_file(ClientFlags& flags, const ParsedCommand& parsed) {
   if (flags.launch.empty()) {
@@ -80,6 +90,8 @@ Status take_launch_file(ClientFlags& flags, const ParsedCommand& parsed) {
   if (!parsed.given.contains("room") && !file->room.empty()) flags.client.room = file->room;
   if (!parsed.given.contains("server-key")) flags.client.server_key = file->server_key;
   take_password_variable(flags.client, parsed);
+  if (const std::optional<std::string> own = password_in(file->start); own && !parsed.given.contains("password"))
+    flags.client.password = *own;
   return {};
 }
 

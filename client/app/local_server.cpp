@@ -55,7 +55,7 @@ Result<std::string> LocalServer::start(const std::filesystem::path& folder, std:
                        .folder = folder,
                        .output = output / "stdout",
                        .errors = output / "stderr"};
-  if (!command.front().ends_with(program_suffix())) options.program += program_suffix();
+  if (!to_lower(command.front()).ends_with(program_suffix())) options.program += program_suffix();
   options.arguments.insert(options.arguments.end(), command.begin() + 1, command.end());
   Result<std::unique_ptr<ChildProcess>> process = ChildProcess::start(options);
   if (process) process_ = std::move(*process);
@@ -65,13 +65,21 @@ Result<std::string> LocalServer::start(const std::filesystem::path& folder, std:
   return address;
 }
 
+Status LocalServer::check() {
+  if (process_->exit_status().value_or(0) == 0) return {};
+  return Error{"the game's server has failed: " + last_words().message};
+}
+
+Error LocalServer::last_words() {
+  const std::string errors = output_in(output_folder_ / "stderr");
+  const std::string_view line = split(trim(errors), '\n').back();
+  return {line.empty() ? fmt::format("it ended with status {}", process_->exit_status().value_or(0))
+                       : std::string(line)};
+}
+
 Result<std::string> LocalServer::await_address(const ChildOptions& options) {
   for (const Instant deadline = Clock::now() + longest_start; Clock::now() < deadline;) {
-    if (const std::optional<int> status = process_->exit_status()) {
-      const std::string errors = output_in(options.errors);
-      const std::string_view last_line = split(trim(errors), '\n').back();
-      return Error{last_line.empty() ? fmt::format("it ended with status {}", *status) : std::string(last_line)};
-    }
+    if (process_->exit_status()) return last_words();
     if (std::optional<std::string> address = address_in(output_in(options.output))) return *std::move(address);
     std::this_thread::sleep_for(between_looks);
   }

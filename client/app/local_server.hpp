@@ -16,8 +16,11 @@ class LocalServer {
   /// Runs `command` in `folder`, on a free loopback port unless its flags say otherwise. Waits until it listens, and
   /// returns its address. If it fails, the error has the server's own words.
   Result<std::string> start(const std::filesystem::path& folder, std::span<const std::string> command);
+  /// Fails, with the server's own words, if it has ended badly since.
+  Status check();
 
  private:
+  Error last_words();
   Result<std::string> await_address(const ChildOptions& options);
 
   std::filesystem::path output_folder_;

@@ -35,6 +35,10 @@ Result<std::unique_ptr<Audio>> Audio::open() {
   const auto failure = [] { return Error{std::string("cannot play sound: ") + SDL_GetError()}; };
   if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return failure();
   auto state = std::make_unique<State>();
+  // There SDL would wait 8 s for a device to appear.
+  if (SDL_GetCurrentAudioDriver() == std::string_view("wasapi") && SDL_GetNumAudioDevices(0) == 0) {
+    return Error{"cannot play sound: there is no sound device"};
+  }
 
   SDL_AudioSpec wanted{};
   wanted.freq = Mixer::rate;

@@ -95,7 +95,7 @@ int run_server(int argc, const char* const* argv, std::span<const GameDefinition
       .program = "tickhall-server", .arguments = detail::arguments_of(argc, argv), .games = games};
   detail::prepare_program();
   if (argc > 0) invocation.program = std::filesystem::path(argv[0]).filename().string();
-  if (invocation.program.ends_with(detail::program_suffix())) {
+  if (detail::to_lower(invocation.program).ends_with(detail::program_suffix())) {
     invocation.program.resize(invocation.program.size() - detail::program_suffix().size());
   }
   for (const GameDefinition& game : games) invocation.game_names.emplace_back(game.name);

@@ -215,6 +215,8 @@ class RunningServer {
     log_.info("shutting down", {{"cause", cause}});
     watchdog_.arm(exit_limit);
     stopping_since_ = Clock::now();
+    // Whoever left just before must not be saved as absent.
+    gateway_->catch_up();
     hall_->shut_down(reason);
     stop_if_done();
   }

@@ -299,10 +299,7 @@ struct HttpServer::State {
     acceptor.close(ignored);
     acceptor.open(endpoint.protocol(), error);
     if (error) return error;
-#ifndef _WIN32
-    // On Windows this would let a second server share the port without a word.
-    acceptor.set_option(asio::socket_base::reuse_address(true), ignored);
-#endif
+    allow_quick_relisten({static_cast<SystemHandle>(acceptor.native_handle())});
     if (endpoint.address().is_v6()) acceptor.set_option(asio::ip::v6_only(false), ignored);
     acceptor.bind(endpoint, error);
     if (!error) acceptor.listen(asio::socket_base::max_listen_connections, error);

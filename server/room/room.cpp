@@ -265,7 +265,8 @@ void LiveRoom::close(EndReason reason) {
 }
 
 void LiveRoom::shut_down(EndReason reason) {
-  if (closed_) return;
+  // Seats that were left would otherwise be saved, and held for nobody after the next start.
+  if (closed_ || (seats_.has_leavers() && !step(now_))) return;
   close(reason);
   for (const auto& observer : observers_) observer->on_shut_down(*this);
 }

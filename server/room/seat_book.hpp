@@ -33,6 +33,7 @@ class SeatBook {
   /// Ends the holds whose time is up, and frees the seats that were left. Call it once a tick, after the joins.
   void expire();
 
+  bool has_leavers() const { return left_ > 0; }
   std::size_t holds() const { return holds_.size(); }
   std::vector<SeatClaim> claims() const;
 

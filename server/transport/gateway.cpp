@@ -53,6 +53,11 @@ class AsioGateway final : public Gateway, DatagramPort {
     return totals;
   }
 
+  void catch_up() override {
+    read_datagrams();
+    finish_turn();
+  }
+
   void shut_down(std::string_view cause) override {
     core_.shut_down(cause);
     transport_->flush();

@@ -39,6 +39,8 @@ class Gateway : public ServerEndpoint {
   /// What to answer LAN searches with. Until it is set, and for senders outside private networks, there is no answer.
   virtual void advertise(const Advertisement& advertisement) = 0;
 
+  /// Handles what has arrived by now, ahead of its turn in the loop.
+  virtual void catch_up() = 0;
   /// Sends what is queued, tells each client `cause` (as `closed`), and leaves the loop with no more work.
   virtual void shut_down(std::string_view cause) = 0;
 };

@@ -156,6 +156,8 @@ struct TcpHandle {
   bool v4 = true;
 };
 
+/// Lets a socket that is about to listen take a port whose last connections are still winding down.
+void allow_quick_relisten(const TcpHandle& socket);
 /// Has the socket take no more while this much waits to be sent, where the system can.
 void limit_unsent_bytes(const TcpHandle& socket, int bytes);
 

@@ -94,6 +94,13 @@ Result<std::vector<IpAddress>> look_up_host(const std::string& name) {
   return addresses;
 }
 
+void allow_quick_relisten([[maybe_unused]] const TcpHandle& socket) {
+  // Windows allows it anyway, and there this option would let a second server share the port without a word.
+#ifndef _WIN32
+  set_socket_option(static_cast<NativeSocket>(socket.handle), SOL_SOCKET, SO_REUSEADDR, 1);
+#endif
+}
+
 void limit_unsent_bytes([[maybe_unused]] const TcpHandle& socket, [[maybe_unused]] int bytes) {
 #ifdef TCP_NOTSENT_LOWAT
   set_socket_option(static_cast<NativeSocket>(socket.handle), IPPROTO_TCP, TCP_NOTSENT_LOWAT, bytes);

@@ -41,6 +41,26 @@ TEST_F(PlayersFolder, StartsItsServerAndLetsItSaveOnQuitting) {
   EXPECT_TRUE(std::filesystem::exists(folder / "state/saves/main.save"));
 }
 
+TEST_F(PlayersFolder, LeavesNoSeatBehindInTheSave) {
+  bring("tickhall-server");
+  folder.write("launch.json", R"({"start": ["tickhall-server", "--game", "balls", "--state", "state"]})");
+  {
+    TracedClient first({"--launch", folder / "launch.json", "--name", "ann"}, join_with_one_pad);
+    ASSERT_TRUE(first.shows([](const Json& frame) { return !player_in(frame, "ann").is_null(); }));
+    ASSERT_EQ(first.process.stop(), 0);
+  }
+  ASSERT_EQ(play().status, 0);
+  EXPECT_THAT(text_in(folder / "dump"), testing::Not(testing::HasSubstr("ann")));
+}
+
+TEST_F(PlayersFolder, KnowsThePasswordOfItsOwnServer) {
+  bring("tickhall-server");
+  for (const std::string flags : {R"("--password", "sofa")", R"("--password=sofa")"}) {
+    folder.write("launch.json", R"({"start": ["tickhall-server", "--game", "balls", )" + flags + "]}");
+    EXPECT_EQ(play().status, 0);
+  }
+}
+
 TEST_F(PlayersFolder, SaysWhyItsServerDoesNotStart) {
   folder.write("launch.json", R"({"start": ["tickhall-server", "--game", "bals"]})");
   EXPECT_THAT(play().errors, testing::HasSubstr("cannot start"));

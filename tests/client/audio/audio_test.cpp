@@ -122,15 +122,19 @@ TEST(Audio, ASoundReachesTheDevice) {
   (*audio)->set_assets(beep_assets());
   (*audio)->play({beep});
 
-  float loudest = 0;
-  for (int tries = 0; tries < 2000 && loudest < 0.2F; ++tries) {
+  // On Windows the file cannot be read while SDL has it, so this waits for what is certain to be a second of sound.
+  const auto size = [&] { return std::filesystem::file_size(folder / "out.raw"); };
+  const std::uintmax_t enough = size() + std::size_t{Mixer::rate} * 2 * sizeof(float);
+  for (int tries = 0; tries < 2000 && size() < enough; ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    const Bytes written = *read_file(folder / "out.raw", std::size_t{1} << 26);
-    for (std::size_t at = 0; at + sizeof(float) <= written.size(); at += sizeof(float)) {
-      float sample = 0;
-      std::memcpy(&sample, &written[at], sizeof(float));
-      loudest = std::max(loudest, sample);
-    }
+  audio->reset();
+
+  float loudest = 0;
+  const Bytes written = *read_file(folder / "out.raw", std::size_t{1} << 26);
+  for (std::size_t at = 0; at + sizeof(float) <= written.size(); at += sizeof(float)) {
+    float sample = 0;
+    std::memcpy(&sample, &written[at], sizeof(float));
+    loudest = std::max(loudest, sample);
   }
   EXPECT_GT(loudest, 0.2F);
 }

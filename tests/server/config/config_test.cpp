@@ -262,8 +262,8 @@ TEST_F(Config, TheEnvFileGivesBackWhatComposeHasSpoiledOrDropped) {
 TEST(Compose, PassesOnEverySetting) {
   const std::string compose = test::text_in(test::source_path("docker-compose.yml"));
   for (const Setting& setting : all_settings()) {
-    EXPECT_THAT(compose,
-                HasSubstr(setting.name == "port" ? "[--port, \"7777\"]" : "      " + setting.variable() + ":"));
+    EXPECT_THAT(compose, HasSubstr(setting.name == "port" ? "[--port, \"${TICKHALL_PORT:-7777}\"]"
+                                                          : "      " + setting.variable() + ":"));
   }
   EXPECT_THAT(compose, testing::AllOf(HasSubstr("driver: json-file"), HasSubstr("pull_policy: never\n    build:")));
 }
