@@ -7,6 +7,7 @@ if(TICKHALL_BUILD_CLIENT)
   add_subdirectory(render)
   add_subdirectory(audio)
   add_subdirectory(ui)
+  add_subdirectory(play)
   add_subdirectory(app)
 endif()
 

@@ -18,6 +18,11 @@ add_executable(four-in-a-row-test four_in_a_row/four_in_a_row_test.cpp)
 target_link_libraries(four-in-a-row-test PRIVATE four-in-a-row-game tickhall::testkit GTest::gtest_main)
 gtest_discover_tests(four-in-a-row-test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS examples)
 
+tickhall_game(gem-rush gem_rush/gem_rush.cpp gem_rush/gem_rush.fbs)
+add_executable(gem-rush-test gem_rush/gem_rush_test.cpp)
+target_link_libraries(gem-rush-test PRIVATE gem-rush-game tickhall::testkit GTest::gtest_main)
+gtest_discover_tests(gem-rush-test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS examples)
+
 add_executable(print-world custom_client/print_world.cpp)
 target_link_libraries(print-world PRIVATE tickhall::client)
 

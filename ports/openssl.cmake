@@ -1,4 +1,4 @@
-# OpenSSL, by its own build, because that generates much of its source. Only what DTLS for browsers needs is left in.
+# OpenSSL, by its own build, because that generates much of its source. Only what DTLS and tickets need is left in.
 include(ExternalProject)
 include(ProcessorCount)
 ProcessorCount(cores)

@@ -15,6 +15,8 @@ _tickhall_pin(fonts-play 1.002+20150307.1 source cf229d0f3b9ce93a39febda21cf90cb
               3023e64305ab787cd638f0b70a56a59969c8f8c802b6ab15a4fd246557143ad1)
 _tickhall_pin(freetype 2.13.3+dfsg source 66e7e402e4f262f2dbb7577734717c98cfbeb59c
               686ec73cbf6783b245dd068a09ce807b729ac0f8a46dd70f7867923c32fdf4de)
+_tickhall_pin(fribidi 1.0.16 source 5ba608506055bd0df5f856cef155f0550f9ff47e
+              1b1cde5b235d40479e91be2f0e88a309e3214c8ab470ec8a2744d82a5a9ea05c)
 _tickhall_pin(glm 0.9.9.8+ds source 38aeae4cc9edd02eb7a410d54a12651171d70dab
               0e678af38374a9d49dbd19f206bbc31564ddcd91449fe48ea8967a51ab3ccd69)
 _tickhall_pin(googletest 1.16.0 source 578667c35c8db30198468d65bd078f9da89e6450
@@ -45,6 +47,8 @@ _tickhall_pin(openssl 3.5.10 security ac76a8328b88684130bd89ade4ae30e2627fe0ab
               809c73022dfbda5dc7c6c6908cb838d59cbbace61c02f4e6b5cbf0b3c456ca03)
 _tickhall_pin(spdlog 1.15.2+ds source a4bc62632ae44c445416221cae2a8e9331f6edec
               47c34d1efd947b6b81fe514dc772a8fb7c3a781050f7b19c09099575c16f6d5f)
+_tickhall_pin(sqlite3 3.46.1 source 0a1dee600409dded148a8595d8f8b7b7c6a3c2a9
+              d0cdd2ece271b29e7ce18095745d892517ee26d0f270065b3a25c2e9eb11639c)
 _tickhall_pin(xxhash 0.8.3 source 6caf7421bbcb2be76006f31ab514d484a8d8b628
               aae608dfe8213dfd05d909a57718ef82f30722c392344583d3f39050c7f29a80)
 _tickhall_pin(zlib 1.3.dfsg+really1.3.1 source 3b19b81105d3436095134a648c521b678905eaac

@@ -30,6 +30,18 @@ port(PkgConfig::sndfile FROM ${from} HEADERS include/sndfile.h
 
 include(openssl.cmake)
 
+# Its own build joins its sources into one file, with tools that run on this machine.
+tickhall_fetch(sqlite3 from)
+set(joined ${CMAKE_CURRENT_BINARY_DIR}/sqlite)
+if(NOT EXISTS ${joined}/sqlite3.c)
+  file(MAKE_DIRECTORY ${joined})
+  execute_process(COMMAND sh -c "sh '${from}/configure' --disable-tcl && make sqlite3.c" WORKING_DIRECTORY ${joined}
+                  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+endif()
+port(PkgConfig::sqlite FROM ${from} HEADERS ${joined}/sqlite3.h SOURCES ${joined}/sqlite3.c
+     PRIVATE_DEFINE SQLITE_OMIT_LOAD_EXTENSION LICENCE LICENSE.md)
+target_compile_options(sqlite PRIVATE -O1)
+
 tickhall_fetch(spdlog from)
 port(spdlog::spdlog FROM ${from} HEADERS include/spdlog DEFINE SPDLOG_FMT_EXTERNAL LINK fmt LICENCE LICENSE)
 

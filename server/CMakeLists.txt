@@ -1,6 +1,7 @@
 add_subdirectory(game)
 add_subdirectory(capture)
 add_subdirectory(replication)
+add_subdirectory(players)
 add_subdirectory(room)
 add_subdirectory(physics)
 add_subdirectory(screens)

@@ -39,6 +39,11 @@ void TestPad::triggers(float left, float right) {
   state_.right_trigger = trigger_axis(right);
 }
 
+void TestPad::point_at(Vec3 point, Entity target, Vec3 direction) {
+  const Vec3 origin = point - 10.0F * glm::normalize(direction);
+  state_.pointer = {{origin.x, origin.y, origin.z}, {direction.x, direction.y, direction.z}, target.id};
+}
+
 TestClient::TestClient(Client client, detail::SimulatedClient& link) : client_(std::move(client)), link_(&link) {}
 
 TestPad& TestClient::pad(int slot) {

@@ -38,13 +38,15 @@ TestClient& TestMatch::connect(const std::string& name, const JoinOptions& optio
       if (!type.info->schema.empty()) detail::storage_of(mirror).declare(*type.info);
     }
   };
-  Client client = detail::value_or_throw(detail::connect_over({.name = name,
-                                                               .password = options.password,
-                                                               .spectate = options.spectate,
-                                                               .predict = options.predict,
-                                                               .mirror = options.mirror,
-                                                               .prepare_world = use_the_games_types},
-                                                              std::move(endpoint)));
+  Client client = detail::value_or_throw(
+      detail::connect_over({.name = name,
+                            .password = options.password,
+                            .spectate = options.spectate,
+                            .predict = options.predict,
+                            .mirror = options.mirror,
+                            .prepare_world = use_the_games_types,
+                            .ticket = options.id.empty() ? server_->new_player_id() : options.id},
+                           std::move(endpoint)));
   for (int seat = 0; seat < options.seats; ++seat) client.take_seat();
   return *clients_.emplace_back(std::make_unique<TestClient>(std::move(client), link));
 }

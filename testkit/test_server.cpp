@@ -1,6 +1,7 @@
 #include "test_server.hpp"
 
 #include "base/text.hpp"
+#include "room/profile_writer.hpp"
 
 namespace tickhall::detail {
 
@@ -11,7 +12,9 @@ TestServer::TestServer(const GameDefinition& game, const MatchOptions& options)
                      .max_clients = options.max_clients,
                      .snapshot_rate = options.snapshot_rate,
                      .budget_kilobits = options.budget,
-                     .grace = options.grace},
+                     .grace = options.grace,
+                     .profiles = &profiles_,
+                     .sanctions = &sanctions_},
       network_(options.seed) {
   if (!options.level.empty()) match_settings_.level = LevelFile{"level", normalise_text(options.level)};
   start(new_simulation());
@@ -43,6 +46,7 @@ void TestServer::start(std::unique_ptr<Simulation> simulation, std::span<const S
   stop();
   room_ = value_or_throw(Room::create(std::move(simulation), room_settings_, network_.server(), claims));
   running_ = true;
+  room_->add_observer(std::make_shared<ProfileWriter>(profiles_, std::chrono::seconds(1)));
   for (const auto& hook : hooks_) hook(*room_);
 }
 
@@ -57,7 +61,7 @@ void TestServer::receive() {
       const auto first = read_hello(event->data);
       if (const auto* hello = std::get_if<Hello>(&first)) {
         const ConnectionStats link = network_.server().stats(event->connection).value_or(ConnectionStats{});
-        room_->admit(event->connection, *hello, {.payload = link.payload}, event->time);
+        room_->admit(event->connection, *hello, {.payload = link.payload, .player_id = hello->ticket}, event->time);
       } else {
         send_goodbye(transport, event->connection, std::get<Ending>(first));
       }

@@ -11,6 +11,7 @@
 
 #include "game/simulation.hpp"
 #include "net/simulated/network.hpp"
+#include "players/sanctions.hpp"
 #include "room/room.hpp"
 
 namespace tickhall::detail {
@@ -35,6 +36,11 @@ class TestServer {
   Room& room() { return *room_; }
   bool running() const { return running_; }
 
+  /// Here a ticket is a plain id, so that ids are the same in every run.
+  std::string new_player_id() { return "player-" + std::to_string(++players_); }
+  ProfileStore& profiles() { return profiles_; }
+  Sanctions& sanctions() { return sanctions_; }
+
   /// Calls `hook` for the present room and for each later one, for instance to add an observer.
   void on_start(std::function<void(Room&)> hook);
 
@@ -55,6 +61,9 @@ class TestServer {
 
   GameDefinition game_;
   MatchSettings match_settings_;
+  ProfileStore profiles_{{}, [](const std::function<void()>& job) { job(); }, Log([](const LogEntry&) {})};
+  Sanctions sanctions_;
+  int players_ = 0;
   RoomSettings room_settings_;
   SimulatedNetwork network_;
   std::vector<std::function<void(Room&)>> hooks_;  ///< They may own what the room's observers use.

@@ -1,6 +1,6 @@
 tickhall_library(application
   SOURCES application.cpp application_view.cpp display.cpp live_match.cpp presenter.cpp replay_player.cpp trace.cpp
-  PUBLIC tickhall_ui_drawing tickhall_assets tickhall_audio tickhall_connection tickhall_recording fmt::fmt)
+  PUBLIC tickhall_ui_drawing tickhall_assets tickhall_audio tickhall_play tickhall_recording fmt::fmt)
 
 if(NOT EMSCRIPTEN)
   tickhall_program(client SOURCES flags.cpp local_server.cpp main.cpp LINK tickhall_application tickhall_cli)

@@ -127,15 +127,13 @@ void Application::run_frame(Instant now, bool seen) {
 
   UiInput input = read_input(static_cast<float>(seconds));
   const bool was_in_menu = screens_->screen().has_value();
-  if (!was_in_menu) work_view(input);
-  if (!was_in_menu && live_) live_->admit(input.raw, settings_.bindings);
-  work_screens(input);
+  if (!was_in_menu && !typing()) work_view(input);
+  // A finger on a page plays through the controls on the screen, which take their own seat.
+  if (!was_in_menu && !typing() && live_)
+    live_->admit(input.raw, bindings(), !inspector_ && !(page_ && input.raw.mouse.finger));
+  work_screens(typing() ? UiInput{.screen = input.screen, .seconds = input.seconds} : input);
   const bool in_menu = was_in_menu || screens_->screen();
-
-  if (live_) {
-    live_->update(input.raw, settings_.bindings, in_menu, input.seconds);
-    follow_connection();
-  }
+  if (live_) play_live(input, in_menu);
   // The last frame is cut to the duration, so that a run ends on the same tick however fast the machine is.
   const double overrun = std::max(clock - flags_.duration.value_or(clock), 0.0);
   if (replay_) play_replay(in_menu || !joined_ ? 0 : seconds - overrun, now);
@@ -143,7 +141,8 @@ void Application::run_frame(Instant now, bool seen) {
   notices_.advance(input.seconds);
   if (const std::optional<ShownMatch> match = shown()) {
     if (!joined_) joined_ = now;
-    if (display_ || has_role(PageSetting::Role::pad)) present(*match);
+    chat_.follow(match->world, watched_avatars(*match), input.seconds);
+    if (display_ || has_role(PageSetting::Role::pad) || (live_ && live_->controls().points())) present(*match);
     if (!flags_.follow.empty()) look_for_followed(*match, clock);
     if (const Status traced = trace_ ? trace_->write(clock, *match) : Status{}; !traced)
       fail(job_failed(traced.error()));
@@ -154,6 +153,24 @@ void Application::run_frame(Instant now, bool seen) {
     display_->swap();
   }
   if (input.raw.quit || (joined_ && flags_.duration && clock >= *flags_.duration)) running_ = false;
+}
+
+Bindings Application::bindings() const {
+  return live_ ? settings_.bindings_for(live_->client().match().game, live_->actions()) : settings_.bindings;
+}
+
+void Application::play_live(const UiInput& input, bool in_menu) {
+  live_->update({.input = input,
+                 .settings = settings_,
+                 .bindings = bindings(),
+                 .chat = chat_,
+                 .window = pixels(),
+                 .stage = presenter_ ? &presenter_->stage() : nullptr,
+                 .in_menu = in_menu,
+                 .mouse_busy = inspector_.has_value(),
+                 .uses_pad = input_reader_.uses_pad() || (page_ && page_->touch),
+                 .own_field = page_types()});
+  follow_connection();
 }
 
 void Application::play_replay(double seconds, Instant now) {
@@ -177,9 +194,12 @@ void Application::work_screens(const UiInput& input) {
   ScreenFacts facts{.replay = replay_ != nullptr,
                     .inspecting = inspector_.has_value(),
                     .in_page = page_.has_value(),
-                    .key_pinned = !flags_.client.server_key.empty()};
+                    .key_pinned = !flags_.client.server_key.empty(),
+                    .quick = flags_.client.quick,
+                    .chat = chat_.enabled() ? &chat_ : nullptr};
   if (const std::optional<ShownMatch> match = shown()) facts.game = match->game;
   if (live_) facts.seats = live_->seat_lines();
+  if (live_) facts.actions.assign(live_->actions().begin(), live_->actions().end());
   if (search_) facts.found = search_->poll();
   if (const std::optional<ScreenRequest> request = screens_->update(input, std::move(facts))) carry_out(*request);
 
@@ -208,11 +228,28 @@ void Application::carry_out(const ScreenRequest& request) {
     case ScreenRequest::Kind::toggle_inspector:
       toggle_inspector();
       break;
+    case ScreenRequest::Kind::say:
+    case ScreenRequest::Kind::say_to_team:
+      live_->controls().open_chat(request.kind == ScreenRequest::Kind::say_to_team, true);
+      break;
     case ScreenRequest::Kind::quit:
       running_ = false;
       break;
   }
   if (!status) notices_.post(status.error().message);
+}
+
+/// Even a headless client has one, so that a script can take up its seats again.
+std::string Application::player_secret(const std::string& name) {
+  const std::filesystem::path folder =
+      settings_folder_.empty() ? default_known_servers_file().parent_path() : settings_folder_;
+  if (player_key_) {
+    player_key_->rename(name);
+  } else if (!folder.empty()) {
+    const Status taken = assign(PlayerKey::take(folder / "players", name), player_key_);
+    if (!taken) warn("Playing as a guest: " + taken.error().message);
+  }
+  return player_key_ ? player_key_->secret() : "";
 }
 
 Status Application::connect() {
@@ -223,11 +260,14 @@ Status Application::connect() {
   options.room = form.room;
   options.password = form.password;
   options.spectate = form.spectate;
-  options.prepare_world = [](World& world) { world.use<PresentationSchema>(); };
+  if (!page_ && !flags_.guest && !form.spectate) options.secret = player_secret(form.name);
+  // What the command line gave for one server is not for another that is chosen on the screen.
+  if (form.address != flags_.client.server) options.ticket.clear();
+  options.prepare_world = use_shown_components;
   Result<Client> client = page_ ? page_->connect(std::move(options)) : Client::connect(std::move(options));
   if (!client) return client.error();
   disconnect();
-  live_.emplace(std::move(*client), form.spectate, notices_);
+  live_.emplace(std::move(*client), form.spectate, notices_, page_ && page_->touch ? touch_zoom : 1);
   if (page_) live_->restore(page_->seats);
   screens_->show(ClientScreens::Screen::connecting);
   return {};
@@ -235,6 +275,7 @@ Status Application::connect() {
 
 void Application::disconnect() {
   presenter_.reset();
+  chat_ = {};
   live_.reset();
   last_state_ = ClientState::connecting;
   viewpoint_ = {};
@@ -252,7 +293,7 @@ void Application::follow_connection() {
     screens_->close();
     // A server that this client started has another port each time.
     if (flags_.start.empty() || screens_->form().address != flags_.client.server)
-      settings_.remember({screens_->form().address, screens_->form().room, client.match().game});
+      settings_.remember({screens_->form().address, client.match().room, client.match().game});
   } else if (client.state() == ClientState::playing) {
     notices_.post("Reconnected.");
   }

@@ -16,11 +16,15 @@
 #include "input/virtual_pad.hpp"
 #include "transport/server_search.hpp"
 #include "ui/inspector.hpp"
+#include "ui/player_keys.hpp"
 #include "ui/viewpoint.hpp"
 
 namespace tickhall::detail {
 
 struct UiPainter;
+
+/// How much larger menus and chat are under fingers.
+inline constexpr float touch_zoom = 1.6F;
 
 /// What differs when the client lives in a page, which has its own form for joining, its own pads and its own window.
 struct PageSetting {
@@ -36,6 +40,8 @@ struct PageSetting {
   Role role = Role::usual;
   /// From before the page was loaded again, by slot.
   std::map<int, DeviceId> seats;
+  /// It is worked by fingers, on a small screen.
+  bool touch = false;
 };
 
 /// Call start(), then run_frame() for as long as running(), then finish().
@@ -56,6 +62,10 @@ class Application {
   std::string dump() const;
   /// Null unless a server has been asked.
   const LiveMatch* live() const { return live_ ? &*live_ : nullptr; }
+  LiveMatch* live() { return live_ ? &*live_ : nullptr; }
+  const ChatLog& chat() const { return chat_; }
+  /// Whether text is for the page's own field, which brings the system's keyboard and input methods.
+  bool page_types() const { return page_ && (page_->touch || !input_reader_.uses_pad()); }
   bool in_menu() const { return screens_->screen().has_value(); }
   ClientSettings& settings() { return settings_; }
   ScriptedPads& pads() { return *script_; }
@@ -70,6 +80,8 @@ class Application {
   void play_replay(double seconds, Instant now);
   void work_screens(const UiInput& input);
   void carry_out(const ScreenRequest& request);
+  void play_live(const UiInput& input, bool in_menu);
+  std::string player_secret(const std::string& name);
   Status connect();
   void disconnect();
   void follow_connection();
@@ -86,11 +98,15 @@ class Application {
   void toggle_inspector();
   bool watching() const { return replay_ || (live_ && live_->spectating()); }
   InspectorLayout inspector_layout() const;
+  std::vector<Entity> watched_avatars(const ShownMatch& match) const;
   void present(const ShownMatch& match);
   void look_for_followed(const ShownMatch& match, double clock);
   Error followed_is_missing() const;
   void apply_settings();
   void draw();
+  void draw_talk(const UiPainter& painter);
+  Bindings bindings() const;
+  bool typing() const { return live_ && live_->controls().entry(); }
   void draw_match_overlays(const UiPainter& painter, const ShownMatch& match);
 
   ClientFlags flags_;
@@ -119,10 +135,12 @@ class Application {
   std::set<std::string> not_followed_;
   std::optional<Inspector> inspector_;
 
+  std::unique_ptr<PlayerKey> player_key_;
   std::optional<LiveMatch> live_;
   ClientState last_state_ = ClientState::connecting;
   std::unique_ptr<ReplayPlayer> replay_;
   std::optional<Presenter> presenter_;
+  ChatLog chat_;
 
   Instant started_;
   Instant last_frame_;

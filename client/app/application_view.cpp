@@ -16,8 +16,6 @@ Quality quality_of(GraphicsSetting setting) {
   return setting == GraphicsSetting::fast ? Quality::fast : Quality::best;
 }
 
-Vec2 points_of(PixelSize pixels) { return Vec2(pixels.width, pixels.height) / point_scale(pixels); }
-
 /// Every person's avatar, if a split screen has room for them all.
 std::vector<Entity> few_players(const World& world) {
   std::vector<Entity> avatars;
@@ -79,12 +77,14 @@ InspectorLayout Application::inspector_layout() const {
   return {screen, replay_ ? screen.y - ReplayBarLayout(screen).panel.y - 4 : 0};
 }
 
+std::vector<Entity> Application::watched_avatars(const ShownMatch& match) const {
+  if (const Entity followed = viewpoint_.followed(match.world)) return {followed};
+  return has_role(PageSetting::Role::shared_screen) ? few_players(match.world) : match.local_avatars;
+}
+
 void Application::present(const ShownMatch& match) {
   if (!presenter_) presenter_.emplace(audio_.get(), notices_);
-  const Entity followed = viewpoint_.followed(match.world);
-  const std::vector<Entity> avatars = followed                                     ? std::vector{followed}
-                                      : has_role(PageSetting::Role::shared_screen) ? few_players(match.world)
-                                                                                   : match.local_avatars;
+  const std::vector<Entity> avatars = watched_avatars(match);
   const std::span<const Rumble> rumbles = presenter_->present(match, pixels(), avatars, viewpoint_.eye(match.world));
   if (live_ && settings_.rumble && !screens_->screen()) live_->rumble(rumbles, *devices_);
 
@@ -122,8 +122,10 @@ void Application::apply_settings() {
   display_->set_title(match ? fmt::format("{} \u00B7 {} \u00B7 Tickhall", match->game, place) : "Tickhall");
   if (!page_) display_->set_full_screen(settings_.full_screen);
   display_->set_quality(quality_of(settings_.graphics));
-  Display::set_typing(screens_->entry().has_value());
-  Display::show_pointer(!input_reader_.uses_pad() && input_reader_.idle_seconds() < hide_after_seconds);
+  Display::set_typing(screens_->entry() || typing());
+  Display::capture_mouse(live_ && live_->controls().captures_mouse());
+  const bool needed = live_ && live_->controls().shows_mouse();
+  Display::show_pointer(needed || (!input_reader_.uses_pad() && input_reader_.idle_seconds() < hide_after_seconds));
   if (audio_) audio_->set_volume(static_cast<float>(settings_.volume) / 100);
 }
 
@@ -141,6 +143,16 @@ void Application::draw() {
   painter.canvas.end();
 }
 
+void Application::draw_talk(const UiPainter& painter) {
+  const bool touch = page_ && page_->touch;
+  const std::string key = bindings().control_of(PlayControls::chat_key) ? "" : key_label(PlayControls::chat_key);
+  if (chat_.enabled())
+    draw_chat(painter, chat_, {live_ && live_->seated() && !touch, typing(), key, touch ? touch_zoom : 1});
+  if (!typing() || page_types()) return;
+  const TextEntry& entry = *live_->controls().entry();
+  entry.prompt().keys_shown ? draw_text_entry(painter, entry) : draw_typed_line(painter, entry);
+}
+
 void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch& match) {
   const InspectorLayout layout = inspector_layout();
   if (inspector_) {
@@ -152,6 +164,7 @@ void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch
     draw_network_graph(painter, live_->history(), inspector_ ? layout.detail_panel.width + 12 : 0);
   }
   if (screens_->screen()) return;
+  draw_talk(painter);
 
   const bool attended = input_reader_.idle_seconds() < hide_after_seconds;
   const std::string camera = camera_caption(viewpoint_, match.world);
@@ -164,7 +177,7 @@ void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch
   } else if (live_->spectating()) {
     if (attended && !has_role(PageSetting::Role::shared_screen)) draw_spectator_hints(painter, camera);
   } else if (!live_->seated()) {
-    draw_join_prompt(painter);
+    draw_join_prompt(painter, live_->seats_by_click());
   }
 }
 

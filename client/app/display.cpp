@@ -100,6 +100,10 @@ void Display::show_failure(const std::string& message) {
 
 void Display::show_pointer(bool shown) { SDL_ShowCursor(shown ? SDL_ENABLE : SDL_DISABLE); }
 
+void Display::capture_mouse(bool captured) {
+  if (captured != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+}
+
 PixelSize Display::pixels() const {
   PixelSize size;
   SDL_GL_GetDrawableSize(window_, &size.width, &size.height);

@@ -25,6 +25,7 @@ class Display {
   void set_quality(Quality quality);
   static void set_typing(bool typing);
   static void show_pointer(bool shown);
+  static void capture_mouse(bool captured);
   /// In a box of its own, for a player who has no console to read it in. It returns once that is closed.
   static void show_failure(const std::string& message);
 

@@ -18,7 +18,7 @@ constexpr const char* examples = R"(Examples:
   tickhall-client localhost --headless --pad-script moves.pad --duration 5 --screenshot end.png
 
 The port is 7777 unless given.
-Esc or Back opens the menu, F2 the inspector and F3 the network graph. F11 fills the screen.
+Esc or Back opens the menu, T the chat, F2 the inspector and F3 the network graph. F11 fills the screen.
 Exit status: 0 success, 1 the job failed, 2 wrong usage or bad input.)";
 
 Status read_size(std::string_view text, ClientFlags& flags) {
@@ -89,7 +89,7 @@ Status take_launch_file(ClientFlags& flags, const ParsedCommand& parsed) {
   flags.start = file->start;
   if (!parsed.given.contains("room") && !file->room.empty()) flags.client.room = file->room;
   if (!parsed.given.contains("server-key")) flags.client.server_key = file->server_key;
-  take_password_variable(flags.client, parsed);
+  take_secret_variables(flags.client, parsed);
   if (const std::optional<std::string> own = password_in(file->start); own && !parsed.given.contains("password"))
     flags.client.password = *own;
   return {};
@@ -100,7 +100,7 @@ Status take_launch_file(ClientFlags& flags, const ParsedCommand& parsed) {
 CommandSyntax client_syntax(ClientFlags& flags) {
   CommandSyntax syntax{"tickhall-client",
                        {"[HOST[:PORT]] [OPTIONS]", "--replay FILE [OPTIONS]"},
-                       "Plays any Tickhall game or recording, with up to four gamepads or the keyboard.",
+                       "Plays any Tickhall game or recording, with up to four gamepads or the keyboard and mouse.",
                        examples};
   syntax.add_group("Playing", playing_flags(flags));
   syntax.add_group("Watching",
@@ -110,19 +110,20 @@ CommandSyntax client_syntax(ClientFlags& flags) {
                        {"follow", "NAME", "Follow this player, in a recording or as a spectator", into(flags.follow)},
                        {"inspect", "", "Open the inspector", into(flags.inspect)},
                    });
-  syntax.add_group(
-      "Window and scripts",
-      {
-          {"headless", "", "Run without a display or sound, at 60 frames a second", into(flags.headless)},
-          {"size", "WxH", "The window's size, or headless the picture's (1280x720)",
-           [&flags](std::string_view text) { return read_size(text, flags); }},
-          {"settings", "FILE", "Keep settings here, not in your own folder", into(flags.settings)},
-          {"pad-script", "FILE", "Play lines of SECONDS PAD CONTROL [VALUE] on virtual pads", into(flags.pad_script)},
-          {"duration", "SECONDS", "Exit this long after joining", into(flags.duration, 0.0, 1e9)},
-          {"screenshot", "FILE.png", "Save the last frame on exit", into(flags.screenshot)},
-          {"dump", "FILE", "Save the replicated world as JSON on exit", into(flags.dump)},
-          {"trace", "FILE", "Write where the players are shown, a JSON line a frame", into(flags.trace)},
-      });
+  syntax.add_group("Window and scripts",
+                   {
+                       {"headless", "", "Run without a display or sound, at 60 frames a second", into(flags.headless)},
+                       {"size", "WxH", "The window's size, or headless the picture's (1280x720)",
+                        [&flags](std::string_view text) { return read_size(text, flags); }},
+                       {"settings", "FILE", "Keep settings here, not in your own folder", into(flags.settings)},
+                       {"guest", "", "Be a new player, and keep no key", into(flags.guest)},
+                       {"pad-script", "FILE", "Play timed lines on virtual pads, the keyboard and the mouse",
+                        into(flags.pad_script)},
+                       {"duration", "SECONDS", "Exit this long after joining", into(flags.duration, 0.0, 1e9)},
+                       {"screenshot", "FILE.png", "Save the last frame on exit", into(flags.screenshot)},
+                       {"dump", "FILE", "Save the replicated world as JSON on exit", into(flags.dump)},
+                       {"trace", "FILE", "Write where the players are shown, a JSON line a frame", into(flags.trace)},
+                   });
   return syntax;
 }
 
@@ -132,7 +133,7 @@ Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
     if (!flags.launch.empty()) return Error{"give either a server's address or --launch"};
     flags.client.server = parsed.words.front();
     // Not for a server chosen on the screen, which may be a stranger's.
-    take_password_variable(flags.client, parsed);
+    take_secret_variables(flags.client, parsed);
   } else if (const Status taken = flags.replay.empty() ? take_launch_file(flags, parsed) : Status(); !taken) {
     return taken;
   }
@@ -146,6 +147,7 @@ Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
   } else if (!flags.follow.empty() && !flags.client.spectate) {
     return Error{"--follow needs --replay or --spectate"};
   }
+  if (flags.client.quick && parsed.given.contains("room")) return Error{"give either --quick or --room"};
   if (Status writable = check_outputs(flags); !writable) return writable;
   if (flags.headless && !flags.joins_at_once() && flags.pad_script.empty() && !flags.duration) {
     return Error{"--headless has nothing to do: give a server's address, or --replay FILE"};

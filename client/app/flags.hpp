@@ -26,6 +26,7 @@ struct ClientFlags {
   std::string follow;
   bool inspect = false;
 
+  bool guest = false;
   bool headless = false;
   int width = 1280;
   int height = 720;

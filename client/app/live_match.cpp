@@ -9,12 +9,15 @@
 
 namespace tickhall::detail {
 
-LiveMatch::LiveMatch(Client client, bool spectating, Notices& notices)
-    : client_(std::move(client)), spectating_(spectating), notices_(notices) {}
+LiveMatch::LiveMatch(Client client, bool spectating, Notices& notices, float menu_zoom)
+    : client_(std::move(client)), spectating_(spectating), notices_(notices), controls_(client_, notices, menu_zoom) {}
 
-void LiveMatch::admit(InputFrame& input, const Bindings& bindings) {
+std::span<const NamedAction> LiveMatch::actions() const { return connection_of(client_).welcome().actions; }
+bool LiveMatch::seats_by_click() const { return connection_of(client_).welcome().uses_mouse; }
+
+void LiveMatch::admit(InputFrame& input, const Bindings& bindings, bool by_click) {
   if (spectating_) return;
-  for (const int slot : seats_.admit(input, bindings)) {
+  for (const int slot : seats_.admit(input, bindings, by_click && seats_by_click())) {
     invariant(client_.take_seat() == slot, "the devices and the connection both take the lowest free slot");
   }
 }
@@ -33,23 +36,33 @@ void LiveMatch::restore(const std::map<int, DeviceId>& seats) {
   }
 }
 
-void LiveMatch::update(const InputFrame& input, const Bindings& bindings, bool in_menu, float seconds) {
+void LiveMatch::update(const PlayFrame& frame) {
   const LocalSeats before = seats_;
-  in_menu ? seats_.rest(input, bindings) : seats_.read(input, bindings);
-  for (int slot = 0; slot < max_seats_per_connection; ++slot) {
-    if (seats_[slot]) client_.set_pad(slot, seats_[slot]->pad);
-  }
+  frame.in_menu || controls_.entry() ? seats_.rest(frame.input.raw, frame.bindings)
+                                     : seats_.read(frame.input.raw, frame.bindings);
+  controls_.update(frame, seats_);
   client_.update();
-  if (client_.joins() > 0) history_.record(client_.stats(), seconds);
-  seconds_ = seconds;
+  controls_.turn_bodies();
+  adopt_held_seats();
+  seconds_ = frame.input.seconds;
+  if (client_.joins() > 0) history_.record(client_.stats(), seconds_);
   report_seats(before);
+}
+
+/// Those that the server has kept from this player's last run.
+void LiveMatch::adopt_held_seats() {
+  for (const LocalSeat& seat : client_.seats()) {
+    if (seats_[seat.slot]) continue;
+    seats_.restore(seat.slot, DeviceId::awaited);
+    notices_.post("Your seat was kept. Press any button to play on.");
+  }
 }
 
 void LiveMatch::report_seats(const LocalSeats& before) {
   bool waiting = false;
   for (const LocalSeat& seat : client_.seats()) {
     waiting = waiting || seat.id == SeatId::none;
-    if (before[seat.slot]->plugged && !seats_[seat.slot]->plugged) {
+    if (before[seat.slot] && before[seat.slot]->plugged && !seats_[seat.slot]->plugged) {
       notices_.post(fmt::format("The pad of {} was unplugged. Its seat is kept.", seat_name(seat)));
     }
   }
@@ -80,7 +93,8 @@ std::optional<ShownMatch> LiveMatch::shown() const {
                    .tick = client_.shown_tick(),
                    .tick_rate = static_cast<double>(client_.match().tick_rate),
                    .seconds = playing ? seconds_ : 0,
-                   .audible = playing};
+                   .audible = playing,
+                   .controls = spectating_ ? nullptr : &controls_.shown()};
   for (const LocalSeat& seat : client_.seats()) {
     if (match.world.alive(seat.avatar)) match.local_avatars.push_back(seat.avatar);
   }

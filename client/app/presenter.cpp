@@ -24,7 +24,8 @@ std::span<const Rumble> Presenter::present(const ShownMatch& match, PixelSize wi
                                .tick_rate = match.tick_rate,
                                .seconds = match.seconds,
                                .avatars = avatars,
-                               .eye = eye});
+                               .eye = eye,
+                               .controls = match.controls});
   sound(match, avatars);
   return readers_->rumbles.read();
 }

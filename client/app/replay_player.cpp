@@ -7,6 +7,8 @@
 #include <tickhall/components.hpp>
 #include <tickhall/presentation.hpp>
 
+#include "render/stage.hpp"
+
 namespace tickhall::detail {
 
 Result<std::unique_ptr<ReplayPlayer>> ReplayPlayer::open(const std::filesystem::path& path, double seek) {
@@ -27,7 +29,7 @@ ReplayPlayer::ReplayPlayer(RecordingReader reader)
     : reader_(std::move(reader)),
       playback_(reader_.first_tick(), reader_.last_tick(), reader_.header().tick_rate),
       replica_(reader_.schema()) {
-  world_.use<ComponentsSchema, PresentationSchema>();
+  use_shown_components(world_);
   mirror_.emplace(replica_, world_);
 }
 

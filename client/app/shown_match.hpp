@@ -13,6 +13,7 @@ class World;
 
 namespace tickhall::detail {
 
+struct LocalControls;
 class Replica;
 
 /// It borrows from the LiveMatch or ReplayPlayer that gave it, until that is next updated.
@@ -30,6 +31,7 @@ struct ShownMatch {
   bool jumped = false;  ///< Time did not flow here from the last frame.
   bool audible = true;
   std::vector<Entity> local_avatars;
+  const LocalControls* controls = nullptr;  ///< Null for a recording.
 };
 
 }  // namespace tickhall::detail

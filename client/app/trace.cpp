@@ -9,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "render/local_controls.hpp"
 
 namespace tickhall::detail {
 
@@ -31,8 +32,13 @@ std::string trace_line(double seconds, const ShownMatch& match) {
     const bool local = std::ranges::find(match.local_avatars, avatar) != match.local_avatars.end();
     line += avatar == avatars.front() ? R"({"name": )" : R"(, {"name": )";
     line += json_string(player.name.view());
-    line += fmt::format(R"(, "local": {}, "x": {}, "y": {}, "z": {}, "id": {}, "score": {}}})", local, position.x,
+    line += fmt::format(R"(, "local": {}, "x": {}, "y": {}, "z": {}, "id": {}, "score": {})", local, position.x,
                         position.y, position.z, avatar.id, player.score);
+    const LocalControls::Seated* seated = match.controls != nullptr ? match.controls->of(avatar) : nullptr;
+    // Adding 0 turns -0 into 0.
+    if (seated != nullptr && seated->aim)
+      line += fmt::format(R"(, "yaw": {}, "pitch": {})", seated->aim->x + 0.0F, seated->aim->y + 0.0F);
+    line += '}';
   }
   return line + "]}\n";
 }

@@ -55,7 +55,8 @@ Status Crowd::add_bot() {
   Result<Client> client = connect_(std::move(options));
   if (!client) return client.error();
   const std::optional<int> slot = client->take_seat();
-  bots_.push_back({std::move(*client), Pilot(Rng{options_.seed}.next() + index), slot});
+  bots_.push_back(
+      {std::move(*client), Pilot(Rng{options_.seed}.next() + index), Whims(Rng{~options_.seed}.next() + index), slot});
   return {};
 }
 
@@ -68,7 +69,8 @@ Status Crowd::step(Instant now) {
   for (std::size_t index = next_group_; index < bots_.size(); index += groups) {
     Bot& bot = bots_[index];
     PadState pad = bot.pilot.pad_at(now);
-    if (options_.steer_only) pad.buttons = 0;
+    if (options_.steer_only) pad = {.left_x = pad.left_x, .left_y = pad.left_y};
+    if (bot.slot && !options_.steer_only) bot.whims.act(bot.client, *bot.slot, pad, now);
     if (bot.slot) bot.client.set_pad(*bot.slot, pad);
     bot.client.update();
   }

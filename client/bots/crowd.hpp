@@ -8,6 +8,7 @@
 #include <tickhall/client.hpp>
 
 #include "bots/pilot.hpp"
+#include "bots/whims.hpp"
 
 namespace tickhall::detail {
 
@@ -68,6 +69,7 @@ class Crowd {
   struct Bot {
     Client client;
     Pilot pilot;
+    Whims whims;
     std::optional<int> slot;
   };
 

@@ -44,7 +44,7 @@ CommandSyntax bots_syntax(BotFlags& flags) {
       "Bots", {
                   {"count", "N", "How many bots (1)", into(crowd.count, 1, 20'000)},
                   {"name", "TEXT", "What the bots are called, before their number (bot)", into(crowd.client.name)},
-                  {"steer-only", "", "Press no buttons", into(crowd.steer_only)},
+                  {"steer-only", "", "Only move the left stick: no buttons, aim or commands", into(crowd.steer_only)},
                   {"seed", "N", "Varies how the bots play (1)",
                    into(crowd.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max())},
                   {"duration", "SECONDS", "How long to play once all have joined (until interrupted)", duration},
@@ -67,7 +67,10 @@ Status complete_flags(BotFlags& flags, const ParsedCommand& parsed) {
   if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);
   ClientOptions& client = flags.crowd.client;
   client.server = parsed.words.front();
-  take_password_variable(client, parsed);
+  take_secret_variables(client, parsed);
+  if (client.quick && parsed.given.contains("room")) return Error{"give either --quick or --room"};
+  if (!client.ticket.empty() && flags.crowd.count > 1 && !client.spectate)
+    return Error{"a ticket names one player, so it takes --count 1"};
   const std::chrono::milliseconds longest = flags.crowd.longest_latency;
   if (longest.count() > 0 && longest < client.link.latency) return Error{"--max-latency is less than --latency"};
   return flags.report.empty() ? Status() : check_writable(flags.report);

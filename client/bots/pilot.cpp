@@ -23,6 +23,8 @@ const PadState& Pilot::pad_at(Instant now) {
   if (now >= next_buttons_) choose_buttons(now);
   pad_.left_x = move_thumb(pad_.left_x, target_x_);
   pad_.left_y = move_thumb(pad_.left_y, target_y_);
+  pad_.right_x = move_thumb(pad_.right_x, right_x_);
+  pad_.right_y = move_thumb(pad_.right_y, right_y_);
   return pad_;
 }
 
@@ -35,16 +37,26 @@ void Pilot::choose_stroke() {
   const float reach = random_.chance(0.15F) ? 0 : random_.between(80, 127);
   target_x_ = static_cast<int>(reach * std::cos(angle));
   target_y_ = static_cast<int>(reach * std::sin(angle));
+  const bool rests = random_.chance(0.6F);
+  right_x_ = rests ? 0 : static_cast<int>(random_.between(-127, 127));
+  right_y_ = rests ? 0 : static_cast<int>(random_.between(-127, 127));
 }
 
 void Pilot::choose_buttons(Instant now) {
-  if (pad_.buttons != 0) {
-    pad_.buttons = 0;
+  if (pad_.buttons != 0 || pad_.left_trigger != 0 || pad_.right_trigger != 0) {
+    pad_.buttons = pad_.left_trigger = pad_.right_trigger = 0;
     next_buttons_ = after(now, 0.4F, 2.0F);
     return;
   }
-  const Button other = random_.chance(0.5F) ? Button::x : Button::b;
-  pad_.buttons = button_bit(random_.chance(0.7F) ? Button::a : other);
+  // Back and Guide never reach a game, so their numbers stand for the triggers.
+  const Button button = random_.chance(0.4F)
+                            ? Button::a
+                            : static_cast<Button>(random_.below(static_cast<std::uint32_t>(Button::right) + 1));
+  if (button == Button::back || button == Button::guide) {
+    (button == Button::back ? pad_.left_trigger : pad_.right_trigger) = 255;
+  } else {
+    pad_.buttons = button_bit(button);
+  }
   next_buttons_ = after(now, 0.05F, 0.4F);
 }
 

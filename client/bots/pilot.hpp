@@ -1,4 +1,4 @@
-// A bot's thumbs. They know no game: they steer in strokes and press the action buttons about as often as a person.
+// A bot's thumbs. They know no game: they steer in strokes and press every control, A most often.
 #pragma once
 
 #include <tickhall/pad.hpp>
@@ -24,6 +24,8 @@ class Pilot {
   PadState pad_;
   int target_x_ = 0;
   int target_y_ = 0;
+  int right_x_ = 0;
+  int right_y_ = 0;
   Instant next_stroke_;
   Instant next_buttons_;
 };

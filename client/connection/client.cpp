@@ -4,6 +4,8 @@
 #include "connection/connection.hpp"
 #include "connection/session.hpp"
 #include "frame/world_json.hpp"
+#include "schema/descriptor_codec.hpp"
+#include "schema/json.hpp"
 #include "transport/remote_endpoint.hpp"
 
 namespace tickhall {
@@ -20,6 +22,11 @@ Status check_options(const ClientOptions& options) {
   if (options.password.size() > max_password_size) {
     return Error{"a password has at most " + std::to_string(max_password_size) + " bytes"};
   }
+  constexpr std::size_t shortest_secret = 16;
+  if (!options.secret.empty() && options.secret.size() < shortest_secret)
+    return Error{"a secret has at least 16 bytes"};
+  if (options.ticket.size() > max_ticket_size)
+    return Error{"a ticket has at most " + std::to_string(max_ticket_size) + " bytes"};
   return {};
 }
 
@@ -68,6 +75,22 @@ const Ending& Client::ending() const { return connection_->ending(); }
 std::optional<int> Client::take_seat() { return connection_->take_seat(); }
 void Client::leave_seat(int slot) { connection_->leave_seat(slot); }
 void Client::set_pad(int slot, const PadState& pad) { connection_->set_pad(slot, pad); }
+void Client::set_aim(int slot, float yaw, float pitch) { connection_->set_aim(slot, yaw, pitch); }
+
+Status Client::send_value(int slot, std::string_view schema, std::span<const std::byte> value) {
+  const detail::Descriptor descriptor = std::move(detail::decode_descriptors(bytes_of(schema))->front());
+  if (descriptor.duty != detail::Duty::command)
+    throw UsageError("to send a " + descriptor.name + ", mark it as (command) in its schema");
+  std::string json;
+  append_json(json, without_sender(descriptor), value.data());
+  return send_json(descriptor.name, json, slot);
+}
+
+Status Client::send_json(std::string_view command, std::string_view json, int slot) {
+  return connection_->send_command(slot, command, json);
+}
+
+std::size_t Client::commands_waiting() const { return connection_->commands_waiting(); }
 std::vector<LocalSeat> Client::seats() const { return connection_->seats(); }
 
 World& Client::world() { return connection_->world(); }

@@ -3,7 +3,9 @@
 #include <tickhall/components.hpp>
 #include <tickhall/ecs.hpp>
 
+#include "base/text.hpp"
 #include "connection/session.hpp"
+#include "schema/json.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -50,6 +52,7 @@ bool may_pass(EndReason reason) {
 
 Connection::Connection(ClientOptions options, std::unique_ptr<ClientEndpoint> endpoint)
     : options_(std::move(options)), endpoint_(std::move(endpoint)), world_(std::make_unique<World>()) {
+  if (options_.secret.empty()) options_.secret = new_player_secret();
   world_->use<ComponentsSchema>();
   if (options_.prepare_world) options_.prepare_world(*world_);
   dial();
@@ -76,6 +79,7 @@ void Connection::send() {
       requested_slots_ = wanted_slots_;
       last_request_ = now;
     }
+    while (const SentCommand* command = commands_.next()) tell(*command);
     current_->send(*endpoint_, pads_, now, endpoint_->stats().loss);
   }
   endpoint_->flush();
@@ -106,11 +110,41 @@ std::optional<int> Connection::take_seat() {
 void Connection::leave_seat(int slot) {
   if (!wants(slot)) return;
   pads_.set(slot, {});
+  aims_[static_cast<std::size_t>(slot)].reset();
   wanted_slots_ &= static_cast<std::uint8_t>(~(1U << slot));
 }
 
 void Connection::set_pad(int slot, const PadState& pad) {
-  if (wants(slot)) pads_.set(slot, pad);
+  if (!wants(slot)) return;
+  PadState aimed = pad;
+  if (!aimed.aim) aimed.aim = aims_[static_cast<std::size_t>(slot)];
+  pads_.set(slot, aimed);
+}
+
+std::optional<Aim> Connection::aim_of(int slot) const {
+  return shown_ && wants(slot) ? shown_->aim_of(seating_.slots[static_cast<std::size_t>(slot)].avatar) : std::nullopt;
+}
+
+void Connection::set_aim(int slot, float yaw, float pitch) {
+  if (!wants(slot)) return;
+  PadState pad = pads_.current(slot);
+  pad.aim = aims_[static_cast<std::size_t>(slot)] = angles_from(yaw, pitch, aim_of(slot).value_or(Aim{}).count);
+  pads_.set(slot, pad);
+}
+
+Status Connection::send_command(int slot, std::string_view name, std::string_view json) {
+  if (stage_ == Stage::ended || !wants(slot) || seating_.slots[static_cast<std::size_t>(slot)].seat == SeatId::none)
+    return Error{"only a client that has a seat can send a command"};
+  const std::vector<Descriptor>& known = content_->commands;
+  auto command = std::ranges::find(known, name, &Descriptor::name);
+  if (command == known.end())
+    command = std::ranges::find(known, name, [](const Descriptor& one) { return bare_name(one.name); });
+  if (command == known.end()) return Error{"the game has no command " + quote(name)};
+  if (json.size() > max_command_size)
+    return Error{"a command has at most " + std::to_string(max_command_size) + " bytes of JSON"};
+  std::vector<std::byte> value(command->size);
+  if (Status read = read_command_json(json, *command, value.data()); !read) return read;
+  return commands_.add({static_cast<std::uint8_t>(slot), command->name, std::string(json)});
 }
 
 std::vector<LocalSeat> Connection::seats() const {
@@ -178,7 +212,10 @@ void Connection::handle(const ConnectionEvent& event) {
                .password = options_.password,
                .spectate = options_.spectate,
                .resume_token = resume_token_,
-               .content_hash = content_ ? std::optional(content_->hash) : std::nullopt});
+               .content_hash = content_ ? std::optional(content_->hash) : std::nullopt,
+               .proof = prove_player(options_.secret, event.data),
+               .ticket = options_.ticket,
+               .quick = options_.quick});
     return enter(Stage::greeting);
   }
   last_news_ = endpoint_->now();
@@ -197,6 +234,10 @@ Status Connection::read_reliable(ByteView bytes) {
 Status Connection::read(const Welcome& welcome) {
   if (stage_ != Stage::greeting) return Error{"a second welcome came"};
   welcome_ = welcome;
+  // Coming back must lead to the same room.
+  if (std::exchange(options_.quick, false)) options_.room = welcome.room;
+  if (joins_ == 0 && !options_.spectate) wanted_slots_ |= welcome.held_slots;
+  commands_.resume(welcome.commands_taken);
   if (content_ && content_->hash == welcome.content_hash) {
     start_session();
   } else {

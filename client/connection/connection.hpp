@@ -5,8 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include <tickhall/aim.hpp>
 #include <tickhall/client.hpp>
 
+#include "connection/command_outbox.hpp"
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
 #include "net/endpoint.hpp"
@@ -34,7 +36,16 @@ class Connection {
   std::optional<int> take_seat();
   void leave_seat(int slot);
   void set_pad(int slot, const PadState& pad);
+  void set_aim(int slot, float yaw, float pitch);
   std::vector<LocalSeat> seats() const;
+  /// The newest that has arrived for a seat's avatar.
+  std::optional<Aim> aim_of(int slot) const;
+
+  /// It checks what the room would end the connection for.
+  Status send_command(int slot, std::string_view name, std::string_view json);
+  std::size_t commands_waiting() const { return commands_.size(); }
+
+  const Welcome& welcome() const { return welcome_; }
 
   ClientState state() const;
   const Ending& ending() const { return ending_; }
@@ -58,6 +69,7 @@ class Connection {
   Status read(const ContentPiece& piece);
   Status read(const Seating& seating);
   Status read(const Ending& ending);
+  Status read(const CommandReceipt& receipt) { return commands_.acknowledge(receipt.taken); }
   Status read_snapshot(const ConnectionEvent& event);
   void start_session();
   /// Retries if the reason and the options allow it, and ends otherwise.
@@ -89,6 +101,9 @@ class Connection {
   Instant last_request_;
   Seating seating_;
   PadLog pads_;
+  /// From set_aim.
+  std::array<std::optional<PadState::Angles>, max_seats_per_connection> aims_;
+  CommandOutbox commands_;
 };
 
 }  // namespace tickhall::detail

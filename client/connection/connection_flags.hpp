@@ -26,6 +26,8 @@ inline std::vector<Flag> connection_flags(ClientOptions& client) {
     return status;
   };
   return {{"room", "NAME", "The room to join (main)", into(client.room)},
+          {"quick", "", "Join the fullest listed room that has a free seat", into(client.quick)},
+          {"ticket", "JWT", "For a server that needs one; or set TICKHALL_TICKET", into(client.ticket)},
           {"password", "TEXT", "The room's password; or set TICKHALL_PASSWORD", into(client.password)},
           {"spectate", "", "Watch without taking a seat", into(client.spectate)},
           {"server-key", "HEX", "Accept only this identity key", into(client.server_key)},
@@ -35,13 +37,15 @@ inline std::vector<Flag> connection_flags(ClientOptions& client) {
 }
 
 /// Other users of a machine can read a program's flags, but not its variables.
-inline void take_password_variable(ClientOptions& client, const ParsedCommand& parsed) {
+inline void take_secret_variables(ClientOptions& client, const ParsedCommand& parsed) {
   Environment environment = process_environment();
   // What is wrong with that file is for the server to say.
   std::vector<std::string> unsaid;
   static_cast<void>(apply_env_file(environment, unsaid));
   const auto password = environment.find("TICKHALL_PASSWORD");
   if (password != environment.end() && !parsed.given.contains("password")) client.password = password->second;
+  const auto ticket = environment.find("TICKHALL_TICKET");
+  if (ticket != environment.end() && !parsed.given.contains("ticket")) client.ticket = ticket->second;
 }
 
 }  // namespace tickhall::detail

@@ -26,7 +26,10 @@ Result<MatchContent> Download::finish() && {
   auto descriptors = decode_descriptors(ByteView(bytes_).first(descriptors_size_));
   if (!descriptors) return descriptors.error();
   bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(descriptors_size_));
-  return MatchContent{hash_, FrameSchema::adopt(std::move(*descriptors)), std::move(bytes_)};
+  std::vector<Descriptor> replicated;
+  std::vector<Descriptor> commands;
+  for (Descriptor& one : *descriptors) (one.duty == Duty::command ? commands : replicated).push_back(std::move(one));
+  return MatchContent{hash_, FrameSchema::adopt(std::move(replicated)), std::move(bytes_), std::move(commands)};
 }
 
 }  // namespace tickhall::detail

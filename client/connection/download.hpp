@@ -13,6 +13,7 @@ struct MatchContent {
   Digest hash{};
   SharedSchema schema;
   Bytes assets;
+  std::vector<Descriptor> commands;
 };
 
 class Download {

@@ -20,7 +20,11 @@ void PadLog::set(int slot, const PadState& pad) {
 
   const auto newest = std::find_if(unacknowledged_.rbegin(), unacknowledged_.rend(),
                                    [&](const Entry& entry) { return entry.change.slot == slot; });
-  if (!switched && newest != unacknowledged_.rend() && newest->sendings == 0) {
+  // A press keeps the aim that it was made with.
+  const auto keeps_aim = [&](const Entry& entry) {
+    return entry.switched && (entry.change.pad.aim != pad.aim || entry.change.pad.pointer != pad.pointer);
+  };
+  if (!switched && newest != unacknowledged_.rend() && newest->sendings == 0 && !keeps_aim(*newest)) {
     newest->change.pad = pad;
     return;
   }

@@ -14,6 +14,8 @@ namespace tickhall::detail {
 class PadLog {
  public:
   void set(int slot, const PadState& pad);
+  const PadState& current(int slot) const { return pads_[static_cast<std::size_t>(slot)]; }
+
   /// For a new connection, which knows nothing yet: only the pads' present states are kept.
   void restart();
 

@@ -7,8 +7,6 @@
 #include <tickhall/input.hpp>
 #include <tickhall/motion.hpp>
 
-#include "schema/native.hpp"
-
 namespace tickhall::detail {
 namespace {
 
@@ -19,18 +17,6 @@ constexpr double blend_seconds = 0.1;
 constexpr float max_blended_error = 4;
 
 }  // namespace
-
-template <class T>
-Predictor::Reader<T>::Reader(const FrameSchema& schema) : type_(schema.find(T::tickhall_name)) {
-  if (type_) translation_.emplace(schema[*type_], descriptor_of<T>());
-}
-
-template <class T>
-bool Predictor::Reader<T>::read(const EntityView& entity, T& out) const {
-  const auto value = type_ ? entity.find(*type_) : std::nullopt;
-  if (value) translation_->read(value->lanes, value->stride, reinterpret_cast<std::byte*>(&out));
-  return value.has_value();
-}
 
 Predictor::Predictor(const Replica& replica, World& world, int tick_rate)
     : replica_(replica),

@@ -8,7 +8,7 @@
 #include <tickhall/components.hpp>
 
 #include "connection/pad_log.hpp"
-#include "mirror/translation.hpp"
+#include "mirror/component_reader.hpp"
 #include "protocol/messages.hpp"
 #include "replica/replica.hpp"
 
@@ -31,18 +31,6 @@ class Predictor {
   float correction() const;
 
  private:
-  /// Reads one component from the server's version of it.
-  template <class T>
-  class Reader {
-   public:
-    explicit Reader(const FrameSchema& schema);
-    bool read(const EntityView& entity, T& out) const;
-
-   private:
-    std::optional<TypeIndex> type_;
-    std::optional<codec::Translation> translation_;
-  };
-
   /// An avatar as the server last had it.
   struct Known {
     Tick tick;
@@ -75,10 +63,10 @@ class Predictor {
   const Replica& replica_;
   World& world_;
   int tick_rate_;
-  Reader<Position> position_;
-  Reader<MotionState> state_;
-  Reader<Motion> motion_;
-  Reader<Teleport> teleport_;
+  ComponentReader<Position> position_;
+  ComponentReader<MotionState> state_;
+  ComponentReader<Motion> motion_;
+  ComponentReader<Teleport> teleport_;
   std::array<Track, max_seats_per_connection> tracks_;
   std::vector<Obstacle> obstacles_;
   std::vector<Vec3> path_;  ///< The place at each tick from the known one on.

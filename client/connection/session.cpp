@@ -16,10 +16,11 @@ Tick whole_tick(double time) { return {static_cast<std::uint32_t>(std::clamp(tim
 
 Session::Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, World* world, NetworkStats& stats,
                  Instant now)
-    : match_{welcome.game, welcome.tick_rate, welcome.snapshot_rate, welcome.epoch},
+    : match_{welcome.game, welcome.tick_rate, welcome.snapshot_rate, welcome.epoch, welcome.room},
       content_(std::move(content)),
       stats_(stats),
       replica_(content_->schema),
+      aim_(*content_->schema),
       clock_(welcome.tick_rate, welcome.snapshot_rate, now) {
   if (!world) return;
   mirror_.emplace(replica_, *world, max_extrapolation / clock_.tick_length());
@@ -94,6 +95,12 @@ void Session::present(const Seating& predicted, const PadLog& pads, Instant now,
   predictor_->withdraw();
   mirror_->show(shown_);
   if (const auto ahead = clock_.input_time()) predictor_->apply(predicted, pads, *ahead);
+}
+
+std::optional<Aim> Session::aim_of(Entity avatar) const {
+  const std::optional<EntityView> entity = avatar ? replica_.find(avatar) : std::nullopt;
+  Aim aim;
+  return entity && aim_.read(*entity, aim) ? std::optional(aim) : std::nullopt;
 }
 
 void Session::release_world() {

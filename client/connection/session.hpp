@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include <tickhall/aim.hpp>
 #include <tickhall/client.hpp>
 
 #include "connection/clock_sync.hpp"
@@ -33,6 +34,8 @@ class Session {
   const MatchInfo& match() const { return match_; }
   const MatchContent& content() const { return *content_; }
   Replica& replica() { return replica_; }
+  /// As the server last had it.
+  std::optional<Aim> aim_of(Entity avatar) const;
   double shown_tick() const { return shown_; }
   /// Fills in the figures that describe the present.
   void measure(NetworkStats& stats) const;
@@ -45,6 +48,7 @@ class Session {
   std::shared_ptr<const MatchContent> content_;
   NetworkStats& stats_;
   Replica replica_;
+  ComponentReader<Aim> aim_;
   ClockSync clock_;
   std::optional<Mirror> mirror_;
   std::optional<Predictor> predictor_;

@@ -2,8 +2,13 @@
 
 #include <SDL_keyboard.h>
 
+#include "base/text.hpp"
+
 namespace tickhall::detail {
 namespace {
+
+constexpr auto mouse_key_names = std::to_array<std::string_view>(
+    {"Mouse Left", "Mouse Middle", "Mouse Right", "Mouse 4", "Mouse 5", "Wheel Up", "Wheel Down"});
 
 template <class Source>
 void assign_or_swap(PerControl<Source>& sources, Control control, Source source) {
@@ -64,14 +69,27 @@ ControlLevels Bindings::read(const ControlLevels& pad_levels) const {
   return levels;
 }
 
+std::optional<Control> Bindings::control_of(Key key) const {
+  const auto found = std::ranges::find(game_controls, key, [&](Control control) { return keys[control]; });
+  return found != game_controls.end() ? std::optional(*found) : std::nullopt;
+}
+
 bool is_bindable(Key key) {
   // A few keys share a name, and only the first of them could be found again in the settings file.
   if (key_named(std::string(key_name(key))) != key) return false;
   return key != SDL_SCANCODE_UNKNOWN && key != SDL_SCANCODE_ESCAPE && (key < SDL_SCANCODE_F1 || key > SDL_SCANCODE_F12);
 }
 
-std::string_view key_name(Key key) { return SDL_GetScancodeName(key); }
-Key key_named(const std::string& name) { return SDL_GetScancodeFromName(name.c_str()); }
+std::string_view key_name(Key key) {
+  const auto mouse = static_cast<std::size_t>(key - first_mouse_key);
+  return mouse < mouse_key_names.size() ? mouse_key_names[mouse] : SDL_GetScancodeName(key);
+}
+Key key_named(const std::string& name) {
+  for (std::size_t index = 0; index < mouse_key_names.size(); ++index) {
+    if (equal_ignoring_case(name, mouse_key_names[index])) return key_of(static_cast<MouseKey>(index));
+  }
+  return SDL_GetScancodeFromName(name.c_str());
+}
 
 std::string key_label(Key key) {
   // The layout is unknown until a window exists.

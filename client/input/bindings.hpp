@@ -24,6 +24,8 @@ struct Bindings {
   void bind(Control control, Key key);
   void bind(Control control, Control source);
 
+  std::optional<Control> control_of(Key key) const;
+
   ControlLevels read(const KeySet& keys_down) const;
   ControlLevels read(const ControlLevels& pad_levels) const;
 

@@ -1,6 +1,7 @@
 #include "input/devices.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <SDL.h>
@@ -122,7 +123,11 @@ InputFrame Devices::next_frame() {
     frame_.keys_down[key] = keys_[key].shown;
   }
   const MouseReading& mouse = frame_.mouse;
-  InputFrame next{.mouse = {.x = mouse.x, .y = mouse.y, .left_down = mouse.left_down, .right_down = mouse.right_down}};
+  InputFrame next{.mouse = {.x = mouse.x,
+                            .y = mouse.y,
+                            .left_down = mouse.left_down,
+                            .right_down = mouse.right_down,
+                            .finger = mouse.finger}};
   return std::exchange(frame_, std::move(next));
 }
 
@@ -179,10 +184,30 @@ void Devices::handle_mouse(const SDL_Event& event) {
     mouse.y = static_cast<float>(event.motion.y);
     mouse.moved_x += static_cast<float>(event.motion.xrel);
     mouse.moved_y += static_cast<float>(event.motion.yrel);
+    mouse.moved = true;
+    mouse.finger = event.motion.which == SDL_TOUCH_MOUSEID;
+    // SDL's mouse jumps to each finger that comes down, which must not turn the view.
+    mouse.look_x += mouse.finger ? 0 : static_cast<float>(event.motion.xrel);
+    mouse.look_y += mouse.finger ? 0 : static_cast<float>(event.motion.yrel);
+  } else if (event.type == SDL_FINGERMOTION &&
+             SDL_GetTouchDeviceType(event.tfinger.touchId) == SDL_TOUCH_DEVICE_DIRECT) {
+    // Across the whole window, which at the usual sensitivity is 360 degrees around and 140 up.
+    mouse.look_x += event.tfinger.dx * 3600;
+    mouse.look_y += event.tfinger.dy * 1400;
   } else if (event.type == SDL_MOUSEWHEEL) {
     mouse.wheel += event.wheel.preciseY;
+    wheel_rest_ += std::clamp(event.wheel.preciseY, -100.0F, 100.0F);
+    while (std::abs(wheel_rest_) >= 1) {
+      Switch& notch = keys_[key_of(wheel_rest_ > 0 ? MouseKey::wheel_up : MouseKey::wheel_down)];
+      notch.set(true);
+      notch.set(false);
+      wheel_rest_ -= std::copysign(1.0F, wheel_rest_);
+    }
   } else if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
     const bool down = event.type == SDL_MOUSEBUTTONDOWN;
+    mouse.finger = event.button.which == SDL_TOUCH_MOUSEID;
+    if (event.button.button >= SDL_BUTTON_LEFT && event.button.button <= SDL_BUTTON_X2 && !mouse.finger)
+      keys_[key_of(static_cast<MouseKey>(event.button.button - SDL_BUTTON_LEFT))].set(down);
     if (event.button.button == SDL_BUTTON_RIGHT) mouse.right_down = down;
     if (event.button.button != SDL_BUTTON_LEFT) return;
     mouse.left_down = down;

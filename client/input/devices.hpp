@@ -30,6 +30,11 @@ class Devices {
   /// Takes in what SDL has queued. Call it as often as needed between frames.
   void pump();
 
+  /// Takes an event as if SDL had queued it.
+  void handle(const SDL_Event& event);
+
+  void type(std::string_view text) { frame_.typed += text; }
+
   /// Pumps, and ends the frame. A button changes at most once a frame, so a quicker tap is spread over two.
   InputFrame next_frame();
 
@@ -50,7 +55,6 @@ class Devices {
   struct Pad;
 
   explicit Devices(Pads pads);
-  void handle(const SDL_Event& event);
   void handle_key(const SDL_Event& event);
   void handle_mouse(const SDL_Event& event);
   void plug(int device_index);
@@ -60,6 +64,7 @@ class Devices {
   std::vector<Pad> pads_;  ///< Every pad seen so far; pad `i` has the id `i + 1`.
   std::array<Switch, SDL_NUM_SCANCODES> keys_{};
   InputFrame frame_;
+  float wheel_rest_ = 0;  ///< The part of a notch that has not yet pressed a key.
 };
 
 }  // namespace tickhall::detail

@@ -17,6 +17,11 @@ namespace tickhall::detail {
 using Key = SDL_Scancode;
 using KeySet = std::bitset<SDL_NUM_SCANCODES>;
 
+/// The mouse's buttons and its wheel count as keys, under numbers that SDL leaves unused.
+enum class MouseKey : std::uint8_t { left, middle, right, fourth, fifth, wheel_up, wheel_down };
+inline constexpr int first_mouse_key = 500;
+constexpr Key key_of(MouseKey key) { return static_cast<Key>(first_mouse_key + static_cast<int>(key)); }
+
 /// Pads count from 1. A pad that is unplugged and plugged in again has the same id as before.
 enum class DeviceId : std::uint32_t { keyboard = 0, awaited = 0xFFFFFFFF };
 
@@ -34,9 +39,14 @@ struct MouseReading {
   float moved_x = 0;
   float moved_y = 0;
   float wheel = 0;  ///< Notches away from the user.
+  bool moved = false;
   bool clicked = false;
   bool left_down = false;
   bool right_down = false;
+  bool finger = false;  ///< It is a finger that last worked it.
+  /// The mouse's own counts, or a finger's travel in the same terms. Unlike the rest they are never scaled.
+  float look_x = 0;
+  float look_y = 0;
 };
 
 struct InputFrame {

@@ -20,11 +20,13 @@ class LocalSeats {
     PadState pad;
     /// The pad's own controls, or for the keyboard the game's, that the game does not see until they are let go.
     ControlSet hidden;
+    ControlLevels levels;  ///< The game's controls, from which `pad` is made.
   };
 
   /// Seats each device that pressed its first button, and returns the slots that were newly taken. When all are
   /// taken, such a device carries on for an unplugged one. The presses used are removed from `frame`.
-  std::vector<int> admit(InputFrame& frame, const Bindings& bindings);
+  /// If `by_click`, a click seats the keyboard and mouse too, unless some device is already playing.
+  std::vector<int> admit(InputFrame& frame, const Bindings& bindings, bool by_click = false);
 
   void read(const InputFrame& frame, const Bindings& bindings);
 

@@ -6,13 +6,14 @@
 #include <cmath>
 #include <string>
 
+#include <SDL_mouse.h>
 #include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/pad_names.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "input/controls.hpp"
+#include "input/bindings.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -59,7 +60,73 @@ Status name_control(std::string_view word, PadStep& step) {
   return {};
 }
 
+using ScriptWords = std::span<const std::string_view>;
+
+/// They are all parts of one line.
+std::string_view from_first_to_last(ScriptWords words) {
+  return {words.front().data(), words.back().data() + words.back().size()};
+}
+
+Status read_down_or_up(std::string_view word, PadStep& step) {
+  if (word != "0" && word != "1")
+    return Error{fmt::format("a key or a button takes 1 for down or 0 for up, not {}", quote(word))};
+  step.value = word == "1" ? 1 : 0;
+  return {};
+}
+
+Status read_key_step(ScriptWords words, PadStep& step) {
+  if (words.size() < 2) return Error{"expected SECONDS key NAME VALUE, such as \"0.2 key space 1\""};
+  const std::string name(from_first_to_last(words.first(words.size() - 1)));
+  step.kind = PadStep::Kind::key;
+  step.control = key_named(equal_ignoring_case(name, "enter") ? "return" : name);
+  if (step.control == SDL_SCANCODE_UNKNOWN)
+    return Error{fmt::format(R"(unknown key {}; use SDL's names, such as "w", "return" or "left shift")", quote(name))};
+  return read_down_or_up(words.back(), step);
+}
+
+Status read_mouse_step(ScriptWords words, PadStep& step) {
+  const std::vector<std::string> choices{"left", "middle", "right", "wheel", "move", "at"};
+  const std::string what = words.empty() ? "" : to_lower(words[0]);
+  const auto index = static_cast<int>(std::ranges::find(choices, what) - choices.begin());
+  if (index == std::ssize(choices))
+    return Error{fmt::format("the mouse has no {}{}", quote(what), suggest(what, choices))};
+  const bool is_place = what == "move" || what == "at";
+  if (words.size() != (is_place ? 3 : 2))
+    return Error{fmt::format("mouse {} takes {}", what, is_place ? "an x and a y" : "one value")};
+  if (!is_place && what != "wheel") {
+    step.kind = PadStep::Kind::mouse_button;
+    step.control = SDL_BUTTON_LEFT + index;
+    return read_down_or_up(words[1], step);
+  }
+  step.kind = what == "wheel"  ? PadStep::Kind::wheel
+              : what == "move" ? PadStep::Kind::mouse_move
+                               : PadStep::Kind::mouse_at;
+  const double most = is_place ? 100'000 : 100;
+  const Result<double> first = script_number(words[1], "mouse " + what, -most, most);
+  const Result<double> second = first ? script_number(words.back(), "mouse " + what, -most, most) : first;
+  if (!second) return second.error();
+  step.value = static_cast<float>(*first);
+  step.second_value = static_cast<float>(*second);
+  return {};
+}
+
+Result<PadStep> parse_desk_step(const std::string& device, ScriptWords words) {
+  const Result<double> seconds = script_number(words[0], "the time in seconds", 0, 1e6);
+  if (!seconds) return seconds.error();
+  PadStep step{.seconds = *seconds, .kind = PadStep::Kind::type};
+  words = words.subspan(2);
+  if (device == "type") {
+    if (words.empty()) return Error{"type needs some text"};
+    step.text = from_first_to_last(words);
+    return step;
+  }
+  const Status read = device == "key" ? read_key_step(words, step) : read_mouse_step(words, step);
+  return read ? Result(step) : read.error();
+}
+
 Result<PadStep> parse_step(const std::vector<std::string_view>& words) {
+  const std::string device = words.size() > 1 ? to_lower(words[1]) : "";
+  if (device == "key" || device == "mouse" || device == "type") return parse_desk_step(device, words);
   if (words.size() < 3 || words.size() > 4) {
     return Error{"expected SECONDS PAD CONTROL [VALUE] with spaces between, such as \"0.5 0 a 1\""};
   }
@@ -89,6 +156,7 @@ Result<PadStep> parse_step(const std::vector<std::string_view>& words) {
 Status check_plugging(const std::vector<PadStep>& steps) {
   std::bitset<max_script_pads> plugged;
   for (const PadStep& step : steps) {
+    if (!step.is_for_pad()) continue;
     const bool plugs = step.kind == PadStep::Kind::plug;
     if (plugs && plugged[step.pad]) {
       return Error{fmt::format("line {}: pad {} is already plugged in", step.line, step.pad)};

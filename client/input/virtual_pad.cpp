@@ -1,5 +1,6 @@
 #include "input/virtual_pad.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <SDL_events.h>
@@ -62,7 +63,37 @@ Status ScriptedPads::play_until(double seconds) {
   return {};
 }
 
+void ScriptedPads::work_desk(const PadStep& step) {
+  using enum PadStep::Kind;
+  const bool down = step.value > 0;
+  if (step.kind == key) {
+    devices_.handle(
+        {.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .keysym = {.scancode = static_cast<Key>(step.control)}}});
+  } else if (step.kind == mouse_button) {
+    devices_.handle({.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                .button = static_cast<Uint8>(step.control)}});
+  } else if (step.kind == wheel) {
+    devices_.handle({.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = step.value}});
+  } else if (step.kind == type) {
+    devices_.type(step.text);
+  } else {
+    const auto x = static_cast<int>(std::lround(step.value));
+    const auto y = static_cast<int>(std::lround(step.second_value));
+    const bool moves = step.kind == mouse_move;
+    mouse_ = {(moves ? mouse_[0] : 0) + x, (moves ? mouse_[1] : 0) + y};
+    for (int& coordinate : mouse_) coordinate = std::clamp(coordinate, 0, 100'000);
+    // Being put somewhere turns no view.
+    devices_.handle(
+        {.motion = {
+             .type = SDL_MOUSEMOTION, .x = mouse_[0], .y = mouse_[1], .xrel = moves ? x : 0, .yrel = moves ? y : 0}});
+  }
+}
+
 Status ScriptedPads::take(const PadStep& step) {
+  if (!step.is_for_pad()) {
+    work_desk(step);
+    return {};
+  }
   std::unique_ptr<VirtualPad>& pad = pads_.at(step.pad);
   if (step.kind == PadStep::Kind::plug) {
     Result<std::unique_ptr<VirtualPad>> plugged = VirtualPad::plug("Scripted pad " + std::to_string(step.pad));

@@ -51,7 +51,10 @@ class ScriptedPads {
   const VirtualPad* pad(int number) const { return pads_.at(number).get(); }
 
  private:
+  void work_desk(const PadStep& step);
+
   Devices& devices_;
+  std::array<int, 2> mouse_{};
   std::vector<PadStep> steps_;
   std::size_t next_ = 0;
   std::array<std::unique_ptr<VirtualPad>, max_script_pads> pads_;

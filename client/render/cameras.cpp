@@ -4,16 +4,23 @@
 #include <cmath>
 #include <utility>
 
+#include <tickhall/aim.hpp>
+
 namespace tickhall::detail {
 namespace {
 
 /// A camera cuts, rather than glides, to a target that is suddenly this far away.
 constexpr float cut_metres = 40;
 
+bool has_aim_camera(const World& world, Entity entity) {
+  return world.has<AimCamera>(entity) && world.has<Aim>(entity);
+}
+
 Entity leading_players_camera(const World& world, Entity current) {
   Entity leader;
   std::int64_t best = 0;
-  world.each<const Camera, const Player>([&](Entity entity, const Camera&, const Player& player) {
+  world.each<const Player>([&](Entity entity, const Player& player) {
+    if (!world.has<Camera>(entity) && !has_aim_camera(world, entity)) return;
     // A tie keeps the current one.
     const std::int64_t rank = std::int64_t{player.score} * 2 + (entity == current ? 1 : 0);
     if (leader && rank <= best) return;
@@ -24,7 +31,7 @@ Entity leading_players_camera(const World& world, Entity current) {
 }
 
 Entity camera_for(const World& world, Entity avatar, Entity current) {
-  if (world.has<Camera>(avatar)) return avatar;
+  if (world.has<Camera>(avatar) || has_aim_camera(world, avatar)) return avatar;
   const Entity shared = world.query<const Camera, Not<Player>>().first();
   return shared ? shared : leading_players_camera(world, current);
 }
@@ -76,17 +83,50 @@ void Cameras::Rig::follow(const World& world, Entity camera_entity, const Camera
   target_position = place.position;
 }
 
+Vec3 Cameras::Rig::wobble(float seconds) {
+  shake_left = std::max(0.0F, shake_left - seconds);
+  if (!(shake_left > 0)) return Vec3{0};
+  return glm::sin(shake_left * Vec3{71, 89, 59} + Vec3{0, 2, 4}) * shake.metres * shake_left / shake.seconds;
+}
+
+Eye Cameras::Rig::look_along_aim(const World& world, Entity avatar, const Scene& scene, float seconds) {
+  const AimCamera& settings = *world.get<AimCamera>(avatar);
+  Aim aim = *world.get<Aim>(avatar);
+  const bool jumps = camera != avatar;
+  follow(world, avatar, {}, seconds);
+  const LocalControls::Seated* local = scene.controls.of(avatar);
+  if (local != nullptr && local->aim) {
+    angles = *local->aim;
+  } else {
+    // Another player's aim comes in steps. Paused, it is shown as it is.
+    constexpr float smoothing = 0.03F;
+    const Vec2 gap{std::remainder(aim.yaw - angles.x, 360.0F), aim.pitch - angles.y};
+    angles += gap * (jumps || seconds == 0 ? 1 : 1 - std::exp(-seconds / smoothing));
+  }
+  aim.yaw = angles.x;
+  aim.pitch = angles.y;
+  const Vec3 ahead = direction(aim);
+  Vec3 position = target_position + Vec3{0, settings.height, 0} + wobble(seconds);
+  if (settings.distance > 0) {
+    // It is a little more than the near plane reaches. A camera ducks in at once, and glides back out.
+    constexpr float clearance = 0.35F;
+    constexpr float seconds_to_return = 0.15F;
+    const Vec3 arm = tickhall::heading(aim) * Vec3{settings.shoulder, 0, 0} - ahead * settings.distance;
+    const float free = Walls(world, scene.moment).free_share(position, position + arm, clearance);
+    boom = jumps || free < boom ? free : free + (boom - free) * std::exp(-seconds / seconds_to_return);
+    position += arm * boom;
+  }
+  // The focus is where shadows are sharpest and sounds loudest.
+  constexpr float focus_metres = 8;
+  return {position, position + ahead * focus_metres, Projection::perspective, settings.field_of_view};
+}
+
 Eye Cameras::Rig::look(const World& world, Entity camera_entity, float seconds) {
   const auto* found = world.get<Camera>(camera_entity);
   const Camera settings = found ? *found : Camera{.projection = Projection::orthographic};
   follow(world, camera_entity, settings, seconds);
 
-  Vec3 anchor = target_position + lag;
-  shake_left = std::max(0.0F, shake_left - seconds);
-  if (shake_left > 0) {
-    const Vec3 wobble = glm::sin(shake_left * Vec3{71, 89, 59} + Vec3{0, 2, 4});
-    anchor += wobble * shake.metres * shake_left / shake.seconds;
-  }
+  const Vec3 anchor = target_position + lag + wobble(seconds);
   const Vec3 ahead = settings.turns ? heading : Vec3{0, 0, -1};
   const glm::mat3 frame{Vec3{-ahead.z, 0, ahead.x}, Vec3{0, 1, 0}, -ahead};
   return {anchor + frame * settings.offset, anchor + frame * settings.look_at, settings.projection,
@@ -105,10 +145,14 @@ void Cameras::advance(const World& world, const Showing& showing, Scene& scene) 
   const std::size_t count = shared || showing.eye ? 1 : avatars.size();
   scene.views.clear();
   for (std::size_t i = 0; i < count; ++i) {
-    const Eye eye = rigs_[i].look(world, chosen[i], showing.seconds);
-    const bool own = i < avatars.size() && chosen[i] == avatars[i] && !showing.eye;
+    const bool aims = has_aim_camera(world, chosen[i]);
+    const Eye eye = aims ? rigs_[i].look_along_aim(world, chosen[i], scene, showing.seconds)
+                         : rigs_[i].look(world, chosen[i], showing.seconds);
+    const bool own = (aims || (i < avatars.size() && chosen[i] == avatars[i])) && !showing.eye;
+    constexpr float inside_metres = 0.6F;
+    const bool inside = aims && own && world.get<AimCamera>(chosen[i])->distance * rigs_[i].boom < inside_metres;
     scene.views.push_back(
-        {split_area(showing.window, i, count), showing.eye.value_or(eye), own ? chosen[i] : Entity{}});
+        {split_area(showing.window, i, count), showing.eye.value_or(eye), own ? chosen[i] : Entity{}, inside});
   }
   std::fill(rigs_.begin() + count, rigs_.end(), Rig{});
 

@@ -33,9 +33,14 @@ class Cameras {
     Vec3 heading{0, 0, -1};
     Shake shake;
     float shake_left = 0;
+    /// Of an AimCamera: yaw and pitch as shown, and the share of its distance that walls have left it.
+    Vec2 angles{0, 0};
+    float boom = 1;
 
     void follow(const World& world, Entity camera_entity, const Camera& settings, float seconds);
+    Vec3 wobble(float seconds);
     Eye look(const World& world, Entity camera_entity, float seconds);
+    Eye look_along_aim(const World& world, Entity avatar, const Scene& scene, float seconds);
   };
 
   std::array<Rig, max_seats_per_connection> rigs_;

@@ -82,34 +82,13 @@ enum class Mark : std::uint8_t {
   image,     ///< The least and greatest texel to read.
 };
 
-struct PadButton {
-  std::string_view mark;
-  Colour colour;
-
-  std::string_view label() const { return mark.substr(1, mark.size() - 2); }
-};
-
-constexpr Colour plain_button = rgb(0xd5dde5);
-constexpr std::array<PadButton, 12> pad_buttons{{{"[A]", rgb(0x6fd66f)},
-                                                 {"[B]", rgb(0xff7a70)},
-                                                 {"[X]", rgb(0x6cb4ff)},
-                                                 {"[Y]", rgb(0xffd75e)},
-                                                 {"[LB]", plain_button},
-                                                 {"[RB]", plain_button},
-                                                 {"[LT]", plain_button},
-                                                 {"[RT]", plain_button},
-                                                 {"[LS]", plain_button},
-                                                 {"[RS]", plain_button},
-                                                 {"[START]", plain_button},
-                                                 {"[BACK]", plain_button}}};
-
-/// Calls `words(text)` and `button(pad_button)` for the pieces of a line in turn.
+/// Calls `words(text)` and `button(sign)` for the pieces of a line in turn.
 template <class Words, class Pressed>
-void each_piece(std::string_view line, const TextStyle& style, Words words, Pressed button) {
+void each_piece(std::string_view line, const TextStyle& style, const ButtonSigns& signs, Words words, Pressed button) {
   for (std::size_t at = style.buttons ? line.find('[') : line.npos; at != line.npos; at = line.find('[', at)) {
     const auto found =
-        std::ranges::find_if(pad_buttons, [&](const PadButton& one) { return line.substr(at).starts_with(one.mark); });
-    if (found == pad_buttons.end()) {
+        std::ranges::find_if(signs, [&](const ButtonSign& one) { return line.substr(at).starts_with(one.mark); });
+    if (found == signs.end()) {
       ++at;
       continue;
     }
@@ -120,8 +99,8 @@ void each_piece(std::string_view line, const TextStyle& style, Words words, Pres
   words(line);
 }
 
-TextStyle label_style(const PadButton& button, const TextStyle& around) {
-  const float size = around.size * (button.label().size() == 1 ? 0.8F : 0.6F);
+TextStyle label_style(const ButtonSign& button, const TextStyle& around) {
+  const float size = around.size * (button.label.size() == 1 ? 0.8F : 0.6F);
   return {size, {16, 24, 32, around.colour.a}, true, Align::centre};
 }
 
@@ -194,8 +173,8 @@ struct Canvas::State {
     return static_cast<float>(width) * enlarged / scale;
   }
 
-  float button_width(const PadButton& button, const TextStyle& style) {
-    return std::max(style.size * 1.25F, words_width(button.label(), label_style(button, style)) + style.size * 0.7F);
+  float button_width(const ButtonSign& button, const TextStyle& style) {
+    return std::max(style.size * 1.25F, words_width(button.label, label_style(button, style)) + style.size * 0.7F);
   }
 
   void draw_words(Vec2 at, std::string_view words, const TextStyle& style, bool rim) {
@@ -222,6 +201,7 @@ struct Canvas::State {
   }
 
   Lettering lettering;
+  const ButtonSigns* signs = &pad_signs();
   GlProgram program;
   GlObject array{GlObject::Kind::vertex_array};
   GlObject buffer{GlObject::Kind::buffer};
@@ -260,6 +240,7 @@ void Canvas::begin(PixelSize window) {
   state_->scale = point_scale(state_->window);
   state_->draw_calls = 0;
   state_->image = 0;
+  state_->signs = &pad_signs();
   transform();
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glViewport(0, 0, window.width, window.height);
@@ -337,8 +318,8 @@ void Canvas::image(Rect area, unsigned texture, Rect texels, Colour colour) {
 float Canvas::measure(std::string_view text, const TextStyle& style) {
   float width = 0;
   each_piece(
-      text, style, [&](std::string_view words) { width += state_->words_width(words, style); },
-      [&](const PadButton& button) { width += state_->button_width(button, style); });
+      text, style, *state_->signs, [&](std::string_view words) { width += state_->words_width(words, style); },
+      [&](const ButtonSign& button) { width += state_->button_width(button, style); });
   return style.max_width > 0 ? std::min(width, style.max_width) : width;
 }
 
@@ -361,18 +342,20 @@ float Canvas::text(Vec2 at, std::string_view text, const TextStyle& style) {
     state_->draw_words(at, words, style, false);
     at.x += state_->words_width(words, style);
   };
-  each_piece(text, style, draw_words, [&](const PadButton& button) {
+  each_piece(text, style, *state_->signs, draw_words, [&](const ButtonSign& button) {
     const float space = state_->button_width(button, style);
     const float height = style.size * 1.09F;
     const float inset = style.size * 0.08F;
     box({at.x + inset, at.y + inset, space - 2 * inset, height},
-        {faded(button.colour, to_floats(style.colour).a), height});
+        {faded(button.colour, to_floats(style.colour).a), button.key ? height / 5 : height});
     const TextStyle label = label_style(button, style);
-    this->text({at.x + space / 2, at.y + (style.size - label.size) * line_height / 2}, button.label(), label);
+    this->text({at.x + space / 2, at.y + (style.size - label.size) * line_height / 2}, button.label, label);
     at.x += space;
   });
   return width;
 }
+
+void Canvas::use_signs(const ButtonSigns& signs) { state_->signs = &signs; }
 
 void Canvas::clip(std::optional<Rect> area) {
   state_->flush();

@@ -4,11 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include <tickhall/error.hpp>
 #include <tickhall/presentation.hpp>
 
 #include "render/geometry.hpp"
+#include "render/local_controls.hpp"
 
 namespace tickhall::detail {
 
@@ -29,7 +31,7 @@ struct TextStyle {
   Align align = Align::left;
   /// A dark rim, for text that has no panel behind it.
   bool outlined = false;
-  /// Draws [A], [LB], [START] and the like as pad buttons. Leave it off for what users typed.
+  /// Draws [A], [LB], [START] and the like as signs. Leave it off for what users typed.
   bool buttons = false;
   /// Longer text is cut and ends in an ellipsis. 0 is no limit.
   float max_width = 0;
@@ -67,6 +69,12 @@ class Canvas {
   /// Draws one line of any bytes, with its top at `at.y`, and returns its width.
   float text(Vec2 at, std::string_view text, const TextStyle& style = {});
   float measure(std::string_view text, const TextStyle& style = {});
+
+  /// Breaks one line into parts of at most `width`: at spaces, and inside a word that is wider by itself.
+  std::vector<std::string_view> wrap(std::string_view text, const TextStyle& style, float width);
+
+  /// What marks are drawn as from now until the next `begin`, after which they are a pad's. It must last that long.
+  void use_signs(const ButtonSigns& signs);
 
   /// Limits what is drawn next to `area`, or lifts the limit.
   void clip(std::optional<Rect> area);

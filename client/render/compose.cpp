@@ -3,6 +3,8 @@
 #include <limits>
 #include <utility>
 
+#include <tickhall/aim.hpp>
+
 #include "render/colours.hpp"
 #include "render/scene.hpp"
 
@@ -136,6 +138,30 @@ void compose_blobs(const World& world, Scene& scene) {
   });
 }
 
+void add_rod(Scene& scene, Vec3 from, Vec3 to, float width, Colour colour, bool glowing) {
+  std::vector<ShapeInstance>& rods = scene.shapes[static_cast<std::size_t>(ShapeKind::cylinder)];
+  const float length = glm::distance(from, to);
+  if (!(length > 1e-4F) || rods.size() >= max_shapes) return;
+  const Vec3 along = (to - from) / length;
+  const Vec3 aside = glm::normalize(glm::cross(along, std::abs(along.y) < 0.9F ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
+  rods.push_back({(from + to) / 2.0F, half_axes({aside, along, glm::cross(aside, along)}, {width, length, width}),
+                  colour, no_flash, glowing ? Finish::neon : Finish::flat});
+}
+
+void compose_rods(const World& world, Scene& scene) {
+  world.each<const Beam>([&](Entity entity, const Beam& beam) {
+    const std::optional<Look> look = look_of(world, entity, scene.moment);
+    const std::optional<Stance> end = beam.target ? place_of(world, beam.target) : Stance{beam.to};
+    if (look && end)
+      add_rod(scene, look->place.position, end->position, beam.width * look->scale.x, multiply(beam.colour, look->tint),
+              beam.glowing);
+  });
+  world.each<const Line>([&](const Line& line) {
+    for (std::size_t index = 1; index < line.points.size(); ++index)
+      add_rod(scene, line.points[index - 1], line.points[index], line.width, line.colour, line.glowing);
+  });
+}
+
 constexpr float missed = std::numeric_limits<float>::infinity();
 
 float distance_to_ball(Vec3 origin, Vec3 direction, float radius) {
@@ -164,14 +190,19 @@ void compose_world(const World& world, Scene& scene) {
   const auto* sky = world.get<Sky>(world.query<const Sky>().first());
   scene.sky = sky ? *sky : Sky{};
   for (std::vector<ShapeInstance>& list : scene.shapes) list.clear();
-  each_shape(world, scene.moment, [&](Entity, ShapeKind kind, const ShapeInstance& shape) {
-    scene.shapes[static_cast<std::size_t>(kind) % shape_kinds].push_back(shape);
+  each_shape(world, scene.moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
+    ShapeInstance& listed = scene.shapes[static_cast<std::size_t>(kind) % shape_kinds].emplace_back(shape);
+    for (std::size_t view = 0; view < scene.views.size(); ++view) {
+      if (scene.views[view].first_person && scene.views[view].avatar == entity)
+        listed.hidden_in = static_cast<std::uint8_t>(view + 1);
+    }
   });
+  compose_rods(world, scene);
   compose_sprites(world, scene);
   compose_blobs(world, scene);
 }
 
-Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack) {
+Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored) {
   Entity nearest;
   float least = missed;
   const auto consider = [&](Entity entity, float distance) {
@@ -180,7 +211,7 @@ Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 dire
     nearest = entity;
   };
   each_shape(world, scene.moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
-    consider(entity, distance_to_shape(kind, shape, origin, direction));
+    if (entity != ignored) consider(entity, distance_to_shape(kind, shape, origin, direction));
   });
   world.each<const Sprite>([&](Entity entity, const Sprite& sprite) {
     const auto instance = posed_sprite(world, entity, sprite, scene);
@@ -189,6 +220,33 @@ Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 dire
     consider(entity, distance_to_ball(origin - instance->position, direction, radius + slack) - radius);
   });
   return nearest;
+}
+
+Walls::Walls(const World& world, const ShownMoment& moment) {
+  each_shape(world, moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
+    const auto* attached = world.get<Attached>(entity);
+    const bool carried = world.has<Player>(attached != nullptr ? attached->parent : entity);
+    // The box of these two is mostly air.
+    const bool hollow = kind == ShapeKind::terrain || kind == ShapeKind::torus;
+    if (shape.colour.a == 255 && !carried && !hollow) walls_.emplace_back(kind, shape);
+  });
+}
+
+float Walls::free_share(Vec3 from, Vec3 to, float radius) const {
+  const Vec3 way = to - from;
+  float share = 1;
+  if (way == Vec3{0}) return share;
+  for (auto [kind, wall] : walls_) {
+    const float reach =
+        glm::length(glm::abs(wall.axes[0]) + glm::abs(wall.axes[1]) + glm::abs(wall.axes[2])) + 2 * radius;
+    const float nearest = std::clamp(glm::dot(wall.position - from, way) / glm::dot(way, way), 0.0F, 1.0F);
+    if (glm::distance(from + way * nearest, wall.position) > reach) continue;
+    // From nearer than the radius, only the wall itself is met.
+    share = std::min(share, distance_to_shape(kind, wall, from, way) - radius / glm::length(way));
+    for (Vec3& axis : wall.axes) axis += glm::normalize(axis) * radius;
+    share = std::min(share, distance_to_shape(kind, wall, from, way));
+  }
+  return std::max(share, 0.0F);
 }
 
 }  // namespace tickhall::detail

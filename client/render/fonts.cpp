@@ -5,7 +5,6 @@
 
 #include <SDL_ttf.h>
 
-#include "base/text.hpp"
 #include "render/font_files.hpp"
 
 namespace tickhall::detail {
@@ -47,10 +46,9 @@ TTF_Font* set_up_for(FontFace& face, const TextRun& run) {
   TTF_Font* font = face.font.get();
   if (face.pixels != run.pixels) TTF_SetFontSize(font, run.pixels);
   face.pixels = run.pixels;
-  const char32_t first = first_character(run.text);
-  const bool backwards = is_right_to_left(first);
+  const bool backwards = run.script != Script::left_to_right;
   TTF_SetFontDirection(font, backwards ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
-  TTF_SetFontScriptName(font, !backwards ? "Latn" : first < 0x600 ? "Hebr" : "Arab");
+  TTF_SetFontScriptName(font, !backwards ? "Latn" : run.script == Script::hebrew ? "Hebr" : "Arab");
   return font;
 }
 

@@ -8,6 +8,8 @@
 #include <tickhall/bytes.hpp>
 #include <tickhall/error.hpp>
 
+#include "render/directions.hpp"
+
 namespace tickhall::detail {
 
 /// Text that one face renders in one direction.
@@ -16,6 +18,7 @@ struct TextRun {
   std::string text;
   int face = 0;
   int pixels = 0;
+  Script script = Script::left_to_right;
 
   friend bool operator==(const TextRun&, const TextRun&) = default;
 };
@@ -28,9 +31,6 @@ struct RunImage {
   /// One byte a pixel.
   Bytes coverage;
 };
-
-/// Whether a character is Hebrew or Arabic.
-inline bool is_right_to_left(char32_t character) { return character >= 0x590 && character <= 0x6FF; }
 
 class Fonts {
  public:

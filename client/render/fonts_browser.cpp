@@ -23,6 +23,8 @@ int whole_pixels(float pixels) { return static_cast<int>(std::ceil(pixels)); }
 struct Fonts::State {
   void choose_font(const TextRun& run) {
     pen.set("font", (run.face == bold_face ? "bold " : "") + std::to_string(run.pixels) + "px Play, sans-serif");
+    pen.set("direction", val(run.script == Script::left_to_right ? "ltr" : "rtl"));
+    pen.set("textAlign", val("left"));
   }
 
   val canvas = val::global("document").call<val>("createElement", val("canvas"));

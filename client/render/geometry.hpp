@@ -41,6 +41,8 @@ struct View {
   Eye eye;
   /// The avatar whose own camera this is, if any.
   Entity avatar;
+  /// It looks out of that avatar's eyes, and so does not show it.
+  bool first_person = false;
 };
 
 /// Pixels to a point of the canvas.
@@ -49,5 +51,17 @@ inline float point_scale(PixelSize window) {
   const float down = static_cast<float>(window.height) / 720;
   return across < down ? across : down;
 }
+
+inline Vec2 points_of(PixelSize window) { return Vec2(window.width, window.height) / point_scale(window); }
+
+inline Rect in_points(Rect pixels, float scale) {
+  return {pixels.x / scale, pixels.y / scale, pixels.width / scale, pixels.height / scale};
+}
+
+/// Widgets keep this many points from the edges of their area.
+inline constexpr float hud_margin = 20;
+
+/// Widgets shrink in a split screen, but by less than their area does, to stay legible.
+inline float zoom_for(std::size_t parts) { return parts <= 1 ? 1 : parts == 2 ? 0.88F : 0.76F; }
 
 }  // namespace tickhall::detail

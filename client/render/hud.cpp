@@ -3,23 +3,19 @@
 #include <algorithm>
 #include <tuple>
 
+#include <tickhall/aim.hpp>
+#include <tickhall/widgets.hpp>
+
 #include "render/cameras.hpp"
 #include "render/colours.hpp"
 #include "render/lens.hpp"
+#include "render/menus.hpp"
 #include "render/widgets.hpp"
 
 namespace tickhall::detail {
 namespace {
 
-constexpr float hud_margin = 20;
-
-Rect in_points(Rect pixels, const Canvas& canvas) {
-  const float scale = canvas.scale();
-  return {pixels.x / scale, pixels.y / scale, pixels.width / scale, pixels.height / scale};
-}
-
-/// Widgets shrink in a split screen, but by less than their area does, to stay legible.
-float zoom_for(std::size_t parts) { return parts <= 1 ? 1 : parts == 2 ? 0.88F : 0.76F; }
+Rect in_points(Rect pixels, const Canvas& canvas) { return detail::in_points(pixels, canvas.scale()); }
 
 void draw_posed(Canvas& canvas, const WidgetStack& stack, Vec2 corner, const Keyframe& key) {
   canvas.transform(corner + stack.size() / 2.0F, Vec2(key.scale), key.colour);
@@ -32,7 +28,7 @@ template <class... Kinds>
 std::vector<Entity> floating_entities(const World& world) {
   std::vector<Entity> entities;
   const auto gather = [&](Entity entity, const auto&) { entities.push_back(entity); };
-  (world.each<const Kinds, Not<OnScreen>>(gather), ...);
+  (world.each<const Kinds, Not<OnScreen>, Not<Menu>, Not<MenuItem>>(gather), ...);
   std::ranges::sort(entities);
   entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
   return entities;
@@ -63,8 +59,9 @@ bool shows_in_view(const HudContext& context, Entity entity, std::size_t view) {
          });
 }
 
-std::optional<Floater> locate(const HudContext& context, const Lens& lens, Entity entity) {
+std::optional<Floater> locate(const HudContext& context, const Lens& lens, Entity entity, std::optional<Walls>& walls) {
   const World& world = context.world;
+  if (lens.view.first_person && entity == lens.view.avatar) return {};
   Floating floating;
   if (const auto* tag = world.get<NameTag>(entity)) floating.height = tag->height;
   if (const auto* own = world.get<Floating>(entity)) floating = *own;
@@ -78,6 +75,13 @@ std::optional<Floater> locate(const HudContext& context, const Lens& lens, Entit
   const float slack = 60 * context.canvas.scale();
   const Rect near_view{area.x - slack, area.y - slack, area.width + 2 * slack, area.height + 2 * slack};
   if (!pixel || !near_view.contains(*pixel)) return {};
+  if (world.has<HiddenByWalls>(entity)) {
+    if (!walls) walls.emplace(world, context.scene.moment);
+    // From the entity, whose own shape is then no obstacle. A name over a low wall would give its player away.
+    const Vec3 seen_from = lens.perspective ? lens.view.eye.position
+                                            : lens.ray_through(lens.project(place->position).value_or(*pixel)).origin;
+    if (walls->free_share(place->position, seen_from) < 1) return {};
+  }
   return Floater{entity, *pixel / context.canvas.scale() + floating.offset,
                  glm::distance(point, lens.view.eye.position), world.has<Panel>(entity),
                  entity != lens.view.avatar && world.has<NameTag>(entity) && world.has<Player>(entity)};
@@ -144,12 +148,14 @@ void draw_floating(const HudContext& context) {
       floating_entities<NameTag, Ring, Icon, Text, Bar, Scoreboard, Panel>(context.world);
   const std::vector<View>& views = context.scene.views;
   std::vector<Floater> floaters;
+  std::optional<Walls> walls;
   for (std::size_t view = 0; view < views.size(); ++view) {
     const Lens lens(views[view]);
+    use_signs_of(context, views[view].avatar);
     floaters.clear();
     for (const Entity entity : entities) {
       if (!shows_in_view(context, entity, view)) continue;
-      if (const std::optional<Floater> floater = locate(context, lens, entity)) floaters.push_back(*floater);
+      if (const std::optional<Floater> floater = locate(context, lens, entity, walls)) floaters.push_back(*floater);
     }
     // Nearest last, and panels over all the rest.
     std::ranges::sort(floaters, {},
@@ -162,12 +168,20 @@ void draw_floating(const HudContext& context) {
   if (views.size() > 1) context.canvas.clip(std::nullopt);
 }
 
-/// Shrinks a stack that is larger than its room, down to half. An empty panel is a backdrop, and is left to spill over.
-WidgetStack fitted(const HudContext& context, const Widgets& widgets, float zoom, Align align, std::uint16_t frame,
+/// Shrinks a stack that is larger than its room, down to half. Text that would get hard to read wraps instead. An empty
+/// panel is a backdrop, and is left to spill over.
+WidgetStack fitted(const HudContext& context, Widgets widgets, float zoom, Align align, std::uint16_t frame,
                    Vec2 room) {
   WidgetStack stack(context, widgets, zoom, align, frame);
   const float excess = std::max(stack.size().x / room.x, stack.size().y / room.y);
   if (!(excess > 1) || stack.empty()) return stack;
+  constexpr float least_legible = 16;
+  if (widgets.text && widgets.wrap == 0 &&
+      stack.size().x / room.x > std::clamp(widgets.text->size / least_legible, 1.0F, 2.0F)) {
+    constexpr float beside_text = 80;
+    widgets.wrap = std::max(room.x / zoom - beside_text, 1.0F);
+    return fitted(context, widgets, zoom, align, frame, room);
+  }
   return {context, widgets, zoom / std::min(excess, 2.0F), align, frame};
 }
 
@@ -188,14 +202,17 @@ void draw_anchored(const HudContext& context, const Widgets& widgets, const OnSc
 void draw_on_screen(const HudContext& context) {
   const auto& [canvas, world, scene, sheet] = context;
   std::vector<std::pair<std::int8_t, Entity>> layers;
-  world.each<const OnScreen>([&](Entity entity, const OnScreen& place) { layers.emplace_back(place.layer, entity); });
+  world.each<const OnScreen, Not<Menu>>(
+      [&](Entity entity, const OnScreen& place) { layers.emplace_back(place.layer, entity); });
   std::ranges::sort(layers);
 
   std::size_t drawn = 0;
   for (const auto& [layer, entity] : layers) {
     Rect area{0, 0, canvas.size().x, canvas.size().y};
     float zoom = 1;
-    if (const auto* only = world.get<OnlyFor>(entity)) {
+    const auto* only = world.get<OnlyFor>(entity);
+    use_signs_of(context, only != nullptr ? only->avatar : Entity{});
+    if (only != nullptr) {
       const auto seat = std::ranges::find(scene.seats, only->avatar, &SeatArea::avatar);
       if (seat == scene.seats.end()) continue;
       area = in_points(seat->pixels, canvas);
@@ -221,13 +238,42 @@ void draw_dividers(const HudContext& context) {
   draw_anchored(context, {.scoreboard = &standings}, {.anchor = Anchor::centre}, {}, last, 1);
 }
 
+void draw_crosshairs(const HudContext& context) {
+  for (const View& view : context.scene.views) {
+    const auto* cross = context.world.get<Crosshair>(view.avatar);
+    if (cross == nullptr) continue;
+    const Rect area = in_points(view.pixels, context.canvas);
+    const Vec2 centre{area.x + area.width / 2, area.y + area.height / 2};
+    for (const Vec2 arm : {Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0, -1}}) {
+      const Vec2 from = centre + arm * cross->gap;
+      context.canvas.line(from, from + arm * cross->length, 4, faded({0, 0, 0, cross->colour.a}, 0.5F));
+      context.canvas.line(from, from + arm * cross->length, 2, cross->colour);
+    }
+  }
+}
+
+void draw_cursors(const HudContext& context) {
+  constexpr std::array colours{rgb(0xffffff), rgb(0xffd75e), rgb(0x6cb4ff), rgb(0xff7a70)};
+  std::size_t number = 0;
+  for (const LocalControls::Seated& seat : context.scene.controls.seats) {
+    const Colour colour = colours.at(number++ % colours.size());
+    if (!seat.cursor) continue;
+    context.canvas.ring(*seat.cursor, 13, 6, 1, {0, 0, 0, 150});
+    context.canvas.ring(*seat.cursor, 11.5F, 3, 1, colour);
+    context.canvas.circle(*seat.cursor, 2, colour);
+  }
+}
+
 }  // namespace
 
 void draw_hud(Canvas& canvas, const World& world, const Scene& scene, unsigned sheet) {
   const HudContext context{canvas, world, scene, sheet};
   draw_floating(context);
   if (scene.views.size() > 1) draw_dividers(context);
+  draw_crosshairs(context);
   draw_on_screen(context);
+  draw_menus(context);
+  draw_cursors(context);
 }
 
 }  // namespace tickhall::detail

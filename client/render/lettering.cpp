@@ -49,32 +49,39 @@ Lettering::Lettering(std::unique_ptr<Fonts> fonts) : fonts_(std::move(fonts)) {
 }
 
 std::vector<TextRun> Lettering::split_runs(std::string_view line, int pixels, bool bold) {
-  std::vector<TextRun> runs;
-  // So that a run fits across the texture.
-  const std::size_t longest = lettering_side / 2 / pixels;
-  bool open = false;
-  bool backwards = false;
+  constexpr char32_t word_joiner = 0x2060;
+  std::vector<std::string_view> spellings;
+  std::u32string characters;
   while (!line.empty()) {
     const std::size_t length = utf8_sequence_length(line);
     std::string_view bytes = length == 0 ? "\uFFFD" : line.substr(0, length);
     line.remove_prefix(std::max<std::size_t>(length, 1));
+    if (first_character(bytes) == word_joiner) continue;
     if (first_character(bytes) < ' ') bytes = " ";
     if (!fonts_->face_for(first_character(bytes), bold)) bytes = fonts_->face_for(U'\uFFFD', bold) ? "\uFFFD" : "?";
-    const char32_t character = first_character(bytes);
-
-    // Right-to-left words stay in one run with their spaces, which puts them in order.
-    const bool bridges = open && backwards && character == ' ' && is_right_to_left(first_character(line));
-    const int face = *fonts_->face_for(character, bold);
-    const bool continues = open && !stands_alone(character) && face == runs.back().face &&
-                           is_right_to_left(character) == backwards && runs.back().text.size() < longest;
-    if (bridges || continues) {
-      runs.back().text += bytes;
-      continue;
-    }
-    runs.push_back({std::string(bytes), face, pixels});
-    open = !stands_alone(character);
-    backwards = is_right_to_left(character);
+    spellings.push_back(bytes);
+    characters += first_character(bytes);
   }
+
+  // So that a run fits across the texture.
+  const std::size_t longest = lettering_side / 2 / pixels;
+  const std::vector<Directed> directions = directions_of(characters);
+  std::vector<std::pair<int, TextRun>> placed;
+  for (std::size_t index = 0; index < characters.size(); ++index) {
+    const Directed& way = directions[index];
+    const int face = *fonts_->face_for(characters[index], bold);
+    const TextRun* open = index > 0 && !stands_alone(characters[index - 1]) && directions[index - 1].level == way.level
+                              ? &placed.back().second
+                              : nullptr;
+    if (open == nullptr || stands_alone(characters[index]) || open->face != face || open->script != way.script ||
+        open->text.size() >= longest)
+      placed.push_back({way.place, {"", face, pixels, way.script}});
+    placed.back().second.text += spellings[index];
+  }
+  std::ranges::sort(placed, {}, &std::pair<int, TextRun>::first);
+  std::vector<TextRun> runs;
+  runs.reserve(placed.size());
+  for (auto& [place, run] : placed) runs.push_back(std::move(run));
   return runs;
 }
 

@@ -26,6 +26,7 @@ class Lettering {
   explicit Lettering(std::unique_ptr<Fonts> fonts);
 
   /// Takes any bytes. What is not UTF-8 or in no font becomes U+FFFD, and control characters become spaces.
+  /// The runs are in the order in which they stand, from the left.
   std::vector<TextRun> split_runs(std::string_view line, int pixels, bool bold);
 
   int width(const TextRun& run);

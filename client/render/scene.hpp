@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "render/local_controls.hpp"
 #include "render/look.hpp"
 #include "render/sheet.hpp"
 
@@ -26,6 +27,8 @@ struct ShapeInstance {
   Pattern pattern = Pattern::plain;
   /// Then it casts no shadow from the sun, and its own does not fall on it.
   bool has_drop_shadow = false;
+  /// The number, from 1, of the view that leaves it out.
+  std::uint8_t hidden_in = 0;
 };
 
 struct SpriteInstance {
@@ -61,6 +64,7 @@ struct Scene {
   std::shared_ptr<const Sheet> sheet;
   std::vector<View> views;
   std::vector<SeatArea> seats;
+  LocalControls controls;
 
   Sky sky;
   std::array<std::vector<ShapeInstance>, shape_kinds> shapes;
@@ -73,6 +77,18 @@ struct Scene {
 void compose_world(const World& world, Scene& scene);
 
 /// The nearest shape, model or sprite along a ray. `slack` widens sprites by that many metres.
-Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack);
+Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored);
+
+/// What a camera keeps out of, and what hides a name: each opaque shape and part of a model that is not a player's.
+class Walls {
+ public:
+  Walls(const World& world, const ShownMoment& moment);
+
+  /// The share of the way from `from` to `to` that a ball of that radius gets. A wall that it starts in is no obstacle.
+  float free_share(Vec3 from, Vec3 to, float radius = 0) const;
+
+ private:
+  std::vector<std::pair<ShapeKind, ShapeInstance>> walls_;
+};
 
 }  // namespace tickhall::detail

@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include <tickhall/aim.hpp>
+#include <tickhall/chat_lines.hpp>
+#include <tickhall/widgets.hpp>
+
 #include "render/cameras.hpp"
 #include "render/lens.hpp"
 #include "render/particles.hpp"
 
 namespace tickhall::detail {
+
+void use_shown_components(World& world) {
+  world.use<ComponentsSchema, PresentationSchema, AimSchema, WidgetsSchema, ChatSchema>();
+}
 
 struct Stage::State {
   std::shared_ptr<const AssetPack> assets;
@@ -38,6 +46,7 @@ void Stage::advance(const World& world, const Showing& showing) {
   scene.window = bounded.window;
   scene.moment.tick = showing.tick;
   scene.moment.tick_rate = std::max(showing.tick_rate, 1.0);
+  scene.controls = showing.controls != nullptr ? *showing.controls : LocalControls{};
   state_->cameras.advance(world, bounded, scene);
   state_->particles.advance(world, bounded.seconds);
 }
@@ -52,6 +61,12 @@ void Stage::cut() {
 
 std::span<const View> Stage::views() const { return state_->scene.views; }
 
+const View& Stage::view_of(Entity avatar) const {
+  const Scene& scene = state_->scene;
+  const auto seat = std::ranges::find(scene.seats, avatar, &SeatArea::avatar);
+  return scene.views[seat != scene.seats.end() ? seat->view : 0];
+}
+
 Entity Stage::pick(const World& world, Vec2 pixel) const {
   for (const View& view : views()) {
     if (!view.pixels.contains(pixel)) continue;
@@ -61,7 +76,8 @@ Entity Stage::pick(const World& world, Vec2 pixel) const {
     constexpr float slack_pixels = 3;
     const float depth = lens.perspective ? glm::distance(view.eye.position, view.eye.focus) : 1;
     const float metres_a_pixel = 2 * lens.half_span.y * depth / view.pixels.height;
-    return pick_along(world, state_->scene, ray.origin, ray.direction, slack_pixels * metres_a_pixel);
+    return pick_along(world, state_->scene, ray.origin, ray.direction, slack_pixels * metres_a_pixel,
+                      view.first_person ? view.avatar : Entity{});
   }
   return {};
 }

@@ -16,6 +16,7 @@ class World;
 namespace tickhall::detail {
 
 struct AssetPack;
+struct LocalControls;
 struct Scene;
 
 struct Showing {
@@ -30,7 +31,11 @@ struct Showing {
   std::span<const Entity> avatars;
   /// Replaces the game's cameras, for flying freely.
   std::optional<Eye> eye;
+  const LocalControls* controls = nullptr;
 };
+
+/// Makes a world mirror all that the stock client shows.
+void use_shown_components(World& world);
 
 class Stage {
  public:
@@ -40,7 +45,7 @@ class Stage {
   /// Takes the result of `unpack_assets` (assets/pack.hpp), which may be null.
   void set_assets(std::shared_ptr<const AssetPack> assets);
 
-  /// Call once a frame, drawn or not. `world` must use ComponentsSchema and PresentationSchema.
+  /// Call once a frame, drawn or not. `world` must have been given to use_shown_components.
   void advance(const World& world, const Showing& showing);
 
   void play(const Burst& burst);
@@ -51,6 +56,9 @@ class Stage {
 
   /// As of the last `advance`. There is always at least one.
   std::span<const View> views() const;
+
+  /// The one that a local player looks through.
+  const View& view_of(Entity avatar) const;
 
   /// The nearest shape, model or sprite under a pixel, or no entity.
   Entity pick(const World& world, Vec2 pixel) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include <tickhall/widgets.hpp>
+
 #include "base/text.hpp"
 #include "render/colours.hpp"
 
@@ -45,6 +47,7 @@ Widgets Widgets::of(const World& world, Entity entity) {
     widgets.name_tag = world.get<NameTag>(entity);
     widgets.name = player->name.view();
   }
+  if (const auto* wrap = world.get<Wrap>(entity)) widgets.wrap = wrap->width;
   if (widgets.ring && !(widgets.ring->fill > 0)) widgets.ring = nullptr;
   if (widgets.text && widgets.text->text.view().empty()) widgets.text = nullptr;
   if (widgets.bar && widgets.bar->hide_when_full && widgets.bar->fill >= 1) widgets.bar = nullptr;
@@ -58,6 +61,7 @@ WidgetStack::WidgetStack(const HudContext& context, const Widgets& widgets, floa
   if (panel && !panel->title.view().empty()) align_ = Align::left;
   if (widgets.text && widgets.text->align != Align::automatic) align_ = widgets.text->align;
   gap_ = (panel ? 8.0F : 3.0F) * zoom;
+  if (widgets.text) break_lines();
   add_rows();
   for (const Row& row : rows_) content_ = {std::max(content_.x, row.size.x), content_.y + row.size.y + gap_};
   if (!rows_.empty()) content_.y -= gap_;
@@ -67,11 +71,21 @@ WidgetStack::WidgetStack(const HudContext& context, const Widgets& widgets, floa
   size_ = glm::max(content_ + 2.0F * padding_, panel->size * zoom);
 }
 
+void WidgetStack::break_lines() {
+  for (const std::string_view line : split(widgets_.text->text.view(), '\n')) {
+    if (!(widgets_.wrap > 0) || line.find('\t') != std::string_view::npos) {
+      lines_.push_back(line);
+      continue;
+    }
+    for (const std::string_view part : canvas_.wrap(line, text_style(), widgets_.wrap * zoom_)) lines_.push_back(part);
+  }
+}
+
 void WidgetStack::add_rows() {
   const auto line = [&](std::string_view text, const TextStyle& look) {
     return Vec2{canvas_.measure(text, look), look.size * Canvas::line_height};
   };
-  const auto& [name_tag, name, ring, icon, text, bar, scoreboard, panel] = widgets_;
+  const auto& [name_tag, name, ring, icon, text, bar, scoreboard, panel, wrap] = widgets_;
   if (panel && !panel->title.view().empty()) {
     rows_.push_back({line(panel->title.view(), title_style()) + Vec2{0, 6 * zoom_}, &WidgetStack::draw_title});
   }
@@ -124,7 +138,7 @@ Vec2 WidgetStack::measure_text() const {
   Vec2 size{0, 0};
   if (widgets_.text == nullptr) return size;
   const TextStyle look = text_style();
-  for (const std::string_view line : split(widgets_.text->text.view(), '\n')) {
+  for (const std::string_view line : lines_) {
     const auto [left, right] = columns_of(line);
     const float beyond = right.empty() ? 0 : 1.5F * look.size + canvas_.measure(right, look);
     size = {std::max(size.x, canvas_.measure(left, look) + beyond), size.y + height_of(line, look)};
@@ -159,7 +173,7 @@ float WidgetStack::left_of(Rect area, float width) const {
 }
 
 void WidgetStack::draw(Vec2 corner) const {
-  if (widgets_.panel) draw_panel({corner.x, corner.y, size_.x, size_.y});
+  if (widgets_.panel) draw_panel_box(canvas_, *widgets_.panel, {corner.x, corner.y, size_.x, size_.y}, zoom_);
   const bool titled = !rows_.empty() && rows_.front().draw == &WidgetStack::draw_title;
   float y = corner.y + (titled ? padding_.y : (size_.y - content_.y) / 2);
   for (const Row& row : rows_) {
@@ -168,12 +182,17 @@ void WidgetStack::draw(Vec2 corner) const {
   }
 }
 
-void WidgetStack::draw_panel(Rect area) const {
-  const Panel& panel = *widgets_.panel;
-  const float radius = 10 * zoom_;
-  canvas_.box({area.x, area.y + 3 * zoom_, area.width, area.height},
-              {.fill = faded({0, 0, 0, panel.colour.a}, 0.3F), .radius = radius, .blur = 10 * zoom_});
-  canvas_.box(area, {panel.colour, radius, faded(panel.accent, 0.35F), 1});
+void draw_panel_box(Canvas& canvas, const Panel& panel, Rect area, float zoom) {
+  const float radius = 10 * zoom;
+  canvas.box({area.x, area.y + 3 * zoom, area.width, area.height},
+             {.fill = faded({0, 0, 0, panel.colour.a}, 0.3F), .radius = radius, .blur = 10 * zoom});
+  canvas.box(area, {panel.colour, radius, faded(panel.accent, 0.35F), 1});
+}
+
+void use_signs_of(const HudContext& context, Entity avatar) {
+  const LocalControls& controls = context.scene.controls;
+  const LocalControls::Seated* seated = avatar ? controls.of(avatar) : nullptr;
+  context.canvas.use_signs(seated != nullptr ? seated->signs : controls.signs);
 }
 
 void WidgetStack::draw_title(Rect area) const {
@@ -217,7 +236,7 @@ void WidgetStack::draw_text(Rect area) const {
 
   const TextStyle look = text_style();
   float y = area.y + (area.height - words.y) / 2 + look.size * 0.05F;
-  for (const std::string_view line : split(widgets_.text->text.view(), '\n')) {
+  for (const std::string_view line : lines_) {
     const auto [left, right] = columns_of(line);
     const bool tabbed = left.size() != line.size();
     canvas_.text({tabbed ? area.x : left_of(area, canvas_.measure(left, look)), y}, left, look);

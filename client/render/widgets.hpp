@@ -19,6 +19,8 @@ struct Widgets {
   const Bar* bar = nullptr;
   const Scoreboard* scoreboard = nullptr;
   const Panel* panel = nullptr;
+  /// The width in points at which its text wraps, or 0.
+  float wrap = 0;
 
   /// Leaves out those that are hidden for being full or empty.
   static Widgets of(const World& world, Entity entity);
@@ -30,6 +32,10 @@ struct HudContext {
   const Scene& scene;
   unsigned sheet = 0;
 };
+
+/// Has button signs show the device of that player, or of the one who leads this screen.
+void use_signs_of(const HudContext& context, Entity avatar);
+void draw_panel_box(Canvas& canvas, const Panel& panel, Rect area, float zoom);
 
 class WidgetStack {
  public:
@@ -52,6 +58,7 @@ class WidgetStack {
     void (WidgetStack::*draw)(Rect area) const;
   };
 
+  void break_lines();
   void add_rows();
   Vec2 measure_text() const;
   Vec2 measure_scoreboard();
@@ -62,7 +69,6 @@ class WidgetStack {
   Vec2 icon_size() const;
   float left_of(Rect area, float width) const;
 
-  void draw_panel(Rect area) const;
   void draw_title(Rect area) const;
   void draw_name(Rect area) const;
   void draw_ring(Rect area) const;
@@ -77,6 +83,7 @@ class WidgetStack {
   Align align_;
   std::uint16_t frame_;
   std::vector<Standing> standings_;
+  std::vector<std::string_view> lines_;
   std::vector<Row> rows_;
   float gap_ = 0;
   Vec2 padding_{0, 0};

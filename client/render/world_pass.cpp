@@ -217,7 +217,7 @@ void WorldPass::cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows&
   glDisable(GL_BLEND);
 }
 
-void WorldPass::sort_visible(const Scene& scene, const Lens& lens) {
+void WorldPass::sort_visible(const Scene& scene, const Lens& lens, std::uint8_t view_number) {
   const Frustum frustum(lens.to_clip);
   const Vec3 eye = lens.view.eye.position;
   const auto depth = [&](const ShapeInstance& shape) {
@@ -230,7 +230,9 @@ void WorldPass::sort_visible(const Scene& scene, const Lens& lens) {
     for (const ShapeInstance& shape : scene.shapes[kind]) {
       const float radius = bounding_radius(shape);
       const bool fogged = scene.sky.fog_end > 0 && glm::distance(shape.position, eye) - radius > scene.sky.fog_end;
-      if (shape.colour.a == 0 || fogged || !frustum.touches(shape.position - eye, radius)) continue;
+      if (shape.colour.a == 0 || shape.hidden_in == view_number || fogged ||
+          !frustum.touches(shape.position - eye, radius))
+        continue;
       (shape.colour.a == 255 ? solid_ : see_through_)[kind].push_back(shape);
     }
     // Nearest first, so that what they hide is never shaded. Ties go by place, and so do not flicker.
@@ -278,11 +280,11 @@ void WorldPass::draw_sky(const Scene& scene, const Lens& lens) {
   draw_quads(sky_array_, 1);
 }
 
-void WorldPass::draw_view(const Scene& scene, const Lens& lens) {
+void WorldPass::draw_view(const Scene& scene, const Lens& lens, std::uint8_t view_number) {
   Shadows shadows;
   cast_sun_shadows(scene, lens, shadows);
   cast_drop_shadows(scene, lens, shadows);
-  sort_visible(scene, lens);
+  sort_visible(scene, lens, view_number);
 
   const Rect& area = lens.view.pixels;
   glBindFramebuffer(GL_FRAMEBUFFER, target_.name());
@@ -321,12 +323,13 @@ int WorldPass::draw(const Scene& scene) {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
   const Vec2 shrunk = Vec2(size_.width, size_.height) / Vec2(scene.window.width, scene.window.height);
+  std::uint8_t view_number = 0;
   for (View view : scene.views) {
     const Rect& area = view.pixels;
     const Vec2 from = glm::round(Vec2{area.x, area.y} * shrunk);
     const Vec2 to = glm::round(Vec2{area.x + area.width, area.y + area.height} * shrunk);
     view.pixels = {from.x, from.y, to.x - from.x, to.y - from.y};
-    draw_view(scene, Lens(view));
+    draw_view(scene, Lens(view), ++view_number);
   }
 
   // Samples can be resolved only into the same format, which the window's need not be.

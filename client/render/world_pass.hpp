@@ -37,10 +37,10 @@ class WorldPass {
 
   void cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
   void cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
-  void sort_visible(const Scene& scene, const Lens& lens);
+  void sort_visible(const Scene& scene, const Lens& lens, std::uint8_t view_number);
   void draw_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows, const ShapeLists& lists);
   void draw_sky(const Scene& scene, const Lens& lens);
-  void draw_view(const Scene& scene, const Lens& lens);
+  void draw_view(const Scene& scene, const Lens& lens, std::uint8_t view_number);
 
   bool fine_;
   int map_side_;

@@ -15,6 +15,8 @@ std::string_view ending_title(EndReason reason) {
       return "No such room";
     case EndReason::wrong_password:
       return "Password needed";
+    case EndReason::bad_ticket:
+      return "Ticket refused";
     case EndReason::bad_name:
       return "Name not accepted";
     case EndReason::full:
@@ -125,7 +127,8 @@ MenuPage ClientScreens::connect_page() {
 MenuPage ClientScreens::connecting_page() {
   MenuPage page{.tone = MenuPage::Tone::busy,
                 .title = "Connecting",
-                .body = wrap_body(fmt::format("To room {} at {}.", form_.room, form_.address)),
+                .body = wrap_body(facts_.quick ? fmt::format("To a room with a free seat at {}.", form_.address)
+                                               : fmt::format("To room {} at {}.", form_.room, form_.address)),
                 .cancel = requesting(ScreenRequest::Kind::disconnect)};
   page.columns[0] = {{.label = "Cancel", .activate = page.cancel}};
   return page;

@@ -8,11 +8,13 @@
 
 namespace tickhall::detail {
 
+class ChatLog;
 class Inspector;
 class NetworkHistory;
 class Notices;
 class Playback;
 class ClientScreens;
+class TextEntry;
 struct InspectorLayout;
 
 /// What all drawing needs to know about the frame.
@@ -29,7 +31,21 @@ void draw_backdrop(const UiPainter& painter);
 /// The screen that is up, if any.
 void draw_screens(const UiPainter& painter, const ClientScreens& screens, bool over_match);
 
-void draw_join_prompt(const UiPainter& painter);
+/// With a keyboard on the screen, and as a bare line for those who have a real one.
+void draw_text_entry(const UiPainter& painter, const TextEntry& entry);
+void draw_typed_line(const UiPainter& painter, const TextEntry& entry);
+/// The part that both have.
+void draw_typed_text(const UiPainter& painter, const TextEntry& entry, const Rect& inner, float size);
+
+struct ChatFacts {
+  bool may_speak = false;
+  bool typing = false;
+  std::string_view key;  ///< The one that opens it, if one is free.
+  float zoom = 1;
+};
+void draw_chat(const UiPainter& painter, const ChatLog& chat, const ChatFacts& facts);
+
+void draw_join_prompt(const UiPainter& painter, bool by_click);
 void draw_spectator_hints(const UiPainter& painter, std::string_view camera);
 void draw_reconnecting(const UiPainter& painter, std::string_view cause);
 void draw_notices(const UiPainter& painter, const Notices& notices);

@@ -55,11 +55,12 @@ Rect bottom_strip(const Canvas& canvas, float width) {
 
 }  // namespace
 
-void draw_join_prompt(const UiPainter& painter) {
+void draw_join_prompt(const UiPainter& painter, bool by_click) {
   const Rect area = bottom_strip(painter.canvas, 400);
   const auto pulse = static_cast<float>(0.85 + 0.15 * std::sin(painter.seconds * 4));
   theme::panel(painter.canvas, area);
-  theme::label(painter.canvas, {area.x, area.y + 8, area.width, 30}, "Press [A] or Space to join",
+  theme::label(painter.canvas, {area.x, area.y + 8, area.width, 30},
+               by_click ? "Click, or press [A] or Space, to join" : "Press [A] or Space to join",
                {.size = 21, .colour = faded(theme::ink, pulse), .bold = true, .align = Align::centre, .buttons = true});
   constexpr std::array<theme::Hint, 2> row{{{"[LS]", "W A S D", "Move"}, {"[BACK]", "Esc", "Menu"}}};
   theme::hints(painter.canvas, {theme::centre_of(area).x, area.y + 53}, row, painter.uses_pad, 14);

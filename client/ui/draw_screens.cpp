@@ -134,6 +134,8 @@ void draw_page(const UiPainter& painter, const MenuPage& page, const MenuCursor&
                painter.uses_pad);
 }
 
+}  // namespace
+
 void draw_text_entry(const UiPainter& painter, const TextEntry& entry) {
   Canvas& canvas = painter.canvas;
   const TextEntry::Layout layout = entry.lay_out(canvas.size());
@@ -143,16 +145,7 @@ void draw_text_entry(const UiPainter& painter, const TextEntry& entry) {
   canvas.box(layout.field,
              {.fill = theme::night, .radius = 8, .border = faded(theme::accent, 0.6F), .border_width = 1.5F});
 
-  // Text that is too long slides out to the left, so that its end stays in view.
-  const Rect inner = theme::inset(layout.field, 16, 11);
-  const TextStyle style{.size = 24, .colour = theme::ink};
-  const std::string text = entry.shown_text();
-  const float width = canvas.measure(text, style);
-  const float end = inner.x + std::min(width, inner.width);
-  canvas.clip(theme::inset(layout.field, 8, 0));
-  canvas.text({end - width, inner.y}, text, style);
-  canvas.clip(std::nullopt);
-  if (std::fmod(painter.seconds, 1.0) < 0.6) canvas.box({end + 2, inner.y, 2, inner.height}, {.fill = theme::accent});
+  draw_typed_text(painter, entry, theme::inset(layout.field, 16, 11), 24);
 
   for (const TextEntry::Keycap& key : layout.keys) {
     canvas.box(key.area, {.fill = key.selected ? theme::accent : theme::raised, .radius = 8});
@@ -168,8 +161,6 @@ void draw_text_entry(const UiPainter& painter, const TextEntry& entry) {
                                             {"[B]", "Esc", "Cancel"}}};
   theme::hints(canvas, {canvas.size().x / 2, layout.panel.y + layout.panel.height + 32}, row, painter.uses_pad);
 }
-
-}  // namespace
 
 void draw_backdrop(const UiPainter& painter) {
   Canvas& canvas = painter.canvas;

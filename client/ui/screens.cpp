@@ -71,6 +71,9 @@ void ClientScreens::rebuild() {
     case Screen::capture:
       page_ = capture_page();
       break;
+    case Screen::muting:
+      page_ = muting_page();
+      break;
   }
   settle_cursor(page_, stack_.back().cursor, screen_size_);
 }
@@ -92,7 +95,7 @@ void ClientScreens::update_capture(const UiInput& input) {
   }
   for (std::size_t index = 0; index < input.raw.keys_pressed.size() && !finished; ++index) {
     finished = input.raw.keys_pressed[index] && is_bindable(static_cast<Key>(index));
-    if (finished) settings_.bindings.bind(capturing_, static_cast<Key>(index));
+    if (finished) settings_.bind_key(facts_.game, facts_.actions, capturing_, static_cast<Key>(index));
   }
   if (!finished) return;
   stack_.pop_back();

@@ -8,6 +8,7 @@
 #include <tickhall/end_reason.hpp>
 
 #include "net/discovery.hpp"
+#include "ui/chat_log.hpp"
 #include "ui/menu.hpp"
 #include "ui/settings.hpp"
 #include "ui/text_entry.hpp"
@@ -37,13 +38,26 @@ struct ScreenFacts {
   bool in_page = false;
   /// The server's key was given as a flag, so the remembered one plays no part.
   bool key_pinned = false;
+  bool quick = false;
   std::string game;
   std::vector<SeatLine> seats;
   std::vector<FoundServer> found;
+  std::vector<NamedAction> actions;
+  /// Null unless the game has chat.
+  ChatLog* chat = nullptr;
 };
 
 struct ScreenRequest {
-  enum class Kind : std::uint8_t { connect, forget_key_and_connect, disconnect, leave_seat, toggle_inspector, quit };
+  enum class Kind : std::uint8_t {
+    connect,
+    forget_key_and_connect,
+    disconnect,
+    leave_seat,
+    toggle_inspector,
+    say,
+    say_to_team,
+    quit
+  };
 
   Kind kind = Kind::quit;
   int slot = 0;
@@ -51,7 +65,7 @@ struct ScreenRequest {
 
 class ClientScreens {
  public:
-  enum class Screen : std::uint8_t { connect, connecting, ended, pause, settings, controls, capture };
+  enum class Screen : std::uint8_t { connect, connecting, ended, pause, settings, controls, capture, muting };
 
   /// The screens edit `settings` in place. At first none is up.
   ClientScreens(ClientSettings& settings, JoinForm form);
@@ -98,6 +112,8 @@ class ClientScreens {
   MenuPage settings_page();
   MenuPage controls_page();
   MenuPage capture_page() const;
+  MenuPage muting_page();
+  std::string action_label(Control control) const;
 
   ClientSettings& settings_;
   JoinForm form_;

@@ -76,6 +76,25 @@ Status read_bindings(const SettingsJson& map, const std::string& key, Bindings& 
   return {};
 }
 
+Status read_game_keys(const SettingsJson& games, ClientSettings& settings) {
+  if (!games.is_object()) return bad_setting("game_keys", "an object of games");
+  for (const auto& [game, keys] : games.items()) {
+    Bindings checked;
+    if (Status status = read_bindings(keys, "keys", checked); !status) return status;
+    for (const auto& [name, key] : keys.items())
+      settings.game_keys[game][*control_named(name)] = key_named(key.get<std::string>());
+  }
+  return {};
+}
+
+Bindings with_default_keys(Bindings bindings, std::span<const NamedAction> actions) {
+  for (const NamedAction& action : actions) {
+    const std::optional<Control> control = control_named(action.control);
+    if (control && is_bindable(key_named(action.key))) bindings.bind(*control, key_named(action.key));
+  }
+  return bindings;
+}
+
 Status read_recent(const SettingsJson& list, std::vector<RecentServer>& recent) {
   if (!list.is_array()) return bad_setting("recent", "a list");
   for (const SettingsJson& item : list) {
@@ -101,9 +120,18 @@ Status read_entry(const std::string& key, const SettingsJson& value, ClientSetti
   if (key == "dead_zone") return read_dead_zone(value, settings.bindings.dead_zone);
   if (key == "keys" || key == "pad") return read_bindings(value, key, settings.bindings);
   if (key == "recent") return read_recent(value, settings.recent);
+  if (key == "mouse_sensitivity")
+    return read_percent(value, key, ClientSettings::max_sensitivity, settings.mouse_sensitivity);
+  if (key == "stick_sensitivity")
+    return read_percent(value, key, ClientSettings::max_sensitivity, settings.stick_sensitivity);
+  if (key == "invert_mouse") return read_setting(value, key, settings.invert_mouse);
+  if (key == "invert_stick") return read_setting(value, key, settings.invert_stick);
+  if (key == "game_keys") return read_game_keys(value, settings);
   if (key == "version") return {};
-  const std::vector<std::string> keys{"version",  "name",      "volume", "rumble", "full_screen", "network_graph",
-                                      "graphics", "dead_zone", "keys",   "pad",    "recent"};
+  const std::vector<std::string> keys{
+      "version",           "name",         "volume",       "rumble",   "full_screen", "network_graph",
+      "graphics",          "dead_zone",    "keys",         "pad",      "recent",      "mouse_sensitivity",
+      "stick_sensitivity", "invert_mouse", "invert_stick", "game_keys"};
   return Error{fmt::format("unknown key {}{}", quote(key), suggest(key, keys))};
 }
 
@@ -116,12 +144,31 @@ void ClientSettings::remember(RecentServer server) {
   if (recent.size() > max_recent) recent.pop_back();
 }
 
+Bindings ClientSettings::bindings_for(const std::string& game, std::span<const NamedAction> actions) const {
+  Bindings own = with_default_keys(bindings, actions);
+  if (const auto changed = game_keys.find(game); changed != game_keys.end() && !actions.empty()) {
+    for (const auto& [control, key] : changed->second) own.bind(control, key);
+  }
+  return own;
+}
+
+void ClientSettings::bind_key(const std::string& game, std::span<const NamedAction> actions, Control control, Key key) {
+  if (actions.empty()) return bindings.bind(control, key);
+  const Bindings usual = with_default_keys(bindings, actions);
+  Bindings own = bindings_for(game, actions);
+  own.bind(control, key);
+  game_keys.erase(game);
+  for (const Control one : game_controls) {
+    if (own.keys[one] != usual.keys[one]) game_keys[game][one] = own.keys[one];
+  }
+}
+
 Result<ClientSettings> parse_client_settings(std::string_view text) {
   const Result<SettingsJson> root = parse_settings_json(text);
   if (!root) return root.error();
-  if (root->contains("version") && (*root)["version"] != ClientSettings::version) {
+  if (root->contains("version") && (*root)["version"] != 1 && (*root)["version"] != ClientSettings::version) {
     return Error{
-        fmt::format("its version is not {}, which is the one that this client reads", ClientSettings::version)};
+        fmt::format("its version is not 1 or {}, which are those that this client reads", ClientSettings::version)};
   }
   ClientSettings settings;
   for (const auto& [key, value] : root->items()) {
@@ -144,6 +191,13 @@ std::string format_client_settings(const ClientSettings& settings) {
     const std::string name(control_name(control));
     root["keys"][name] = key_name(settings.bindings.keys[control]);
     root["pad"][name] = control_name(settings.bindings.pad[control]);
+  }
+  root["mouse_sensitivity"] = settings.mouse_sensitivity;
+  root["stick_sensitivity"] = settings.stick_sensitivity;
+  root["invert_mouse"] = settings.invert_mouse;
+  root["invert_stick"] = settings.invert_stick;
+  for (const auto& [game, keys] : settings.game_keys) {
+    for (const auto& [control, key] : keys) root["game_keys"][game][control_name(control)] = key_name(key);
   }
   root["recent"] = SettingsJson::array();
   for (const RecentServer& server : settings.recent) {

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <tickhall/error.hpp>
 
+#include "base/pad_names.hpp"
 #include "input/bindings.hpp"
 
 namespace tickhall::detail {
@@ -23,9 +26,10 @@ struct RecentServer {
 enum class GraphicsSetting : std::uint8_t { automatic, fast, best };
 
 struct ClientSettings {
-  static constexpr int version = 1;
+  static constexpr int version = 2;
   static constexpr std::size_t max_recent = 5;
-  static constexpr std::size_t max_file_bytes = 64 * 1024;
+  static constexpr std::size_t max_file_bytes = 256 * 1024;
+  static constexpr int max_sensitivity = 400;
 
   std::string name = "player";
   int volume = 80;  ///< Percent.
@@ -36,7 +40,19 @@ struct ClientSettings {
   Bindings bindings;
   std::vector<RecentServer> recent;  ///< Newest first.
 
+  int mouse_sensitivity = 100;  ///< Percent; for a finger too.
+  int stick_sensitivity = 100;
+  bool invert_mouse = false;
+  bool invert_stick = false;
+  /// The keys that the player has changed in each game that names its actions.
+  std::map<std::string, std::map<Control, Key>> game_keys;
+
   void remember(RecentServer server);
+
+  /// `bindings`, with a game's own default keys and then the player's changes to those.
+  Bindings bindings_for(const std::string& game, std::span<const NamedAction> actions) const;
+  /// For that game alone if it names actions, and else for all that do not.
+  void bind_key(const std::string& game, std::span<const NamedAction> actions, Control control, Key key);
 
   friend bool operator==(const ClientSettings&, const ClientSettings&) = default;
 };

@@ -1,4 +1,4 @@
-// The pages of the menu: pause, settings and controls.
+// The pages of the menu: pause, settings, controls and muting.
 #include <algorithm>
 #include <cmath>
 
@@ -22,6 +22,11 @@ MenuRow percent_row(std::string label, int percent, int most, const std::functio
           .value = fmt::format("{}%", percent),
           .fill = static_cast<float>(percent) / static_cast<float>(most),
           .adjust = [=](int direction) { set(std::clamp(percent + 5 * direction, 0, most)); }};
+}
+
+MenuRow sensitivity_row(std::string label, int& setting) {
+  return percent_row(std::move(label), setting, ClientSettings::max_sensitivity,
+                     [&setting](int value) { setting = std::max(value, 5); });
 }
 
 MenuRow graphics_row(GraphicsSetting& setting) {
@@ -51,6 +56,13 @@ MenuPage ClientScreens::pause_page() {
   std::vector<MenuRow>& rows = page.columns[0];
   rows.push_back({.label = "Resume", .activate = page.cancel});
   rows.push_back({.label = "Settings", .activate = [this] { push(Screen::settings); }});
+  if (facts_.chat != nullptr && !facts_.seats.empty()) {
+    rows.push_back({.label = "Say something", .activate = resuming_with({ScreenRequest::Kind::say})});
+    if (facts_.chat->has_teams())
+      rows.push_back(
+          {.label = "Say something to your team", .activate = resuming_with({ScreenRequest::Kind::say_to_team})});
+  }
+  if (facts_.chat != nullptr) rows.push_back({.label = "Mute players", .activate = [this] { push(Screen::muting); }});
   rows.push_back({.label = facts_.inspecting ? "Close the inspector" : "Inspect entities",
                   .activate = resuming_with({ScreenRequest::Kind::toggle_inspector})});
   if (!facts_.replay) {
@@ -78,6 +90,10 @@ MenuPage ClientScreens::settings_page() {
       switch_row("Rumble", settings_.rumble),
       percent_row("Stick dead zone", percent(settings_.bindings.dead_zone), percent(Bindings::max_dead_zone),
                   [this](int value) { settings_.bindings.dead_zone = static_cast<float>(value) / 100; }),
+      sensitivity_row("Mouse sensitivity", settings_.mouse_sensitivity),
+      sensitivity_row("Stick sensitivity", settings_.stick_sensitivity),
+      switch_row("Invert the mouse", settings_.invert_mouse),
+      switch_row("Invert the stick", settings_.invert_stick),
       {.label = "Controls", .activate = [this] { push(Screen::controls); }},
       {.label = "Back", .activate = page.cancel},
   };
@@ -87,28 +103,58 @@ MenuPage ClientScreens::settings_page() {
 MenuPage ClientScreens::controls_page() {
   MenuPage page{.title = "Controls", .cancel = going_back()};
   std::vector<MenuRow>& rows = page.columns[0];
-  rows.push_back({.kind = MenuRow::Kind::heading, .label = "THE GAME SEES", .value = "PAD", .key = "KEYBOARD"});
-  for (const Control control : game_controls) {
+  rows.push_back({.kind = MenuRow::Kind::heading, .label = "THE GAME SEES", .value = "PAD", .key = "KEY OR MOUSE"});
+  const Bindings bindings = settings_.bindings_for(facts_.game, facts_.actions);
+  // The game's own actions come first, in its order.
+  auto controls = game_controls;
+  const auto rank = [&](Control control) {
+    return std::ranges::find(facts_.actions, control_name(control), &NamedAction::control);
+  };
+  std::ranges::stable_sort(controls, {}, rank);
+  for (const Control control : controls) {
     rows.push_back({.kind = MenuRow::Kind::binding,
-                    .label = std::string(control_label(control)),
+                    .label = action_label(control),
                     .value = std::string(control_label(settings_.bindings.pad[control])),
-                    .key = key_label(settings_.bindings.keys[control]),
+                    .key = key_label(bindings.keys[control]),
                     .activate = [this, control] {
                       capturing_ = control;
                       capture_seconds_ = 5;
                       push(Screen::capture);
                     }});
   }
-  rows.push_back({.label = "Restore the defaults",
-                  .activate = [this] { settings_.bindings = {.dead_zone = settings_.bindings.dead_zone}; }});
+  rows.push_back({.label = "Restore the defaults", .activate = [this] {
+                    settings_.bindings = {.dead_zone = settings_.bindings.dead_zone};
+                    settings_.game_keys.erase(facts_.game);
+                  }});
+  rows.push_back({.label = "Back", .activate = page.cancel});
+  return page;
+}
+
+std::string ClientScreens::action_label(Control control) const {
+  const auto named = std::ranges::find(facts_.actions, control_name(control), &NamedAction::control);
+  return named != facts_.actions.end() ? named->name : std::string(control_label(control));
+}
+
+MenuPage ClientScreens::muting_page() {
+  MenuPage page{.title = "Mute players", .cancel = going_back()};
+  std::vector<MenuRow>& rows = page.columns[0];
+  if (ChatLog* chat = facts_.chat) {
+    for (const auto& [seat, speaker] : chat->speakers()) {
+      rows.push_back({.kind = MenuRow::Kind::choice,
+                      .label = speaker.name,
+                      .value = speaker.muted ? "Muted" : "Heard",
+                      .adjust = [chat, who = seat](int) { chat->toggle_mute(who); }});
+    }
+  }
+  if (rows.empty()) page.body = {"Nobody else has said anything yet."};
   rows.push_back({.label = "Back", .activate = page.cancel});
   return page;
 }
 
 MenuPage ClientScreens::capture_page() const {
   return {.tone = MenuPage::Tone::busy,
-          .title = fmt::format("Remap {}", control_label(capturing_)),
-          .body = {"Press a key, or a button, stick or trigger on a pad.",
+          .title = fmt::format("Remap {}", action_label(capturing_)),
+          .body = {"Use a key, a mouse button, the wheel, or any part of a pad.",
                    fmt::format("Wait {:.0f} s to leave it as it is.", std::ceil(capture_seconds_))}};
 }
 

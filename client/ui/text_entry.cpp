@@ -34,6 +34,7 @@ TextEntry::Outcome TextEntry::update(const UiInput& input) {
     if (key == SDL_SCANCODE_BACKSPACE) erase();
   }
   if (input.enter() || input.raw.pressed(Control::start)) return Outcome::done;
+  if (!prompt_.keys_shown) return Outcome::typing;
   if (input.raw.pressed(Control::x)) erase();
   if (input.raw.pressed(Control::y)) shifted_ = !shifted_;
   move(input.steps());
@@ -45,6 +46,8 @@ TextEntry::Outcome TextEntry::update(const UiInput& input) {
       row_ = key.row;
       if (input.raw.mouse.clicked) return press_selected();
     }
+    // A mouse alone has no other way out.
+    if (input.raw.mouse.clicked && !lay_out(input.screen).panel.contains(input.pointer())) return Outcome::cancelled;
   }
   return input.raw.pressed(Control::a) ? press_selected() : Outcome::typing;
 }

@@ -17,6 +17,7 @@ class TextEntry {
     std::string text;
     std::size_t max_bytes = 64;
     bool secret = false;
+    bool keys_shown = true;
   };
 
   struct Keycap {
@@ -36,7 +37,10 @@ class TextEntry {
   explicit TextEntry(Prompt prompt) : prompt_(std::move(prompt)) {}
 
   Outcome update(const UiInput& input);
+  /// Adds what is printable, as far as it fits.
+  void type(std::string_view text);
 
+  const Prompt& prompt() const { return prompt_; }
   const std::string& title() const { return prompt_.title; }
   const std::string& text() const { return prompt_.text; }
   std::string shown_text() const;
@@ -45,7 +49,6 @@ class TextEntry {
  private:
   void move(GridSteps steps);
   Outcome press_selected();
-  void type(std::string_view text);
   void erase();
 
   Prompt prompt_;

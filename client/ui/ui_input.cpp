@@ -2,7 +2,7 @@
 
 namespace tickhall::detail {
 
-int UiInputReader::Repeater::step(bool back, bool forward, float seconds) {
+int Repeater::step(bool back, bool forward, float seconds) {
   constexpr float first_delay = 0.35F;
   constexpr float interval = 0.07F;
   const int wanted = int{forward} - int{back};

@@ -23,7 +23,7 @@ struct UiInput {
   float held_seconds = 0;
 
   Vec2 pointer() const { return {raw.mouse.x, raw.mouse.y}; }
-  bool pointer_moved() const { return raw.mouse.moved_x != 0 || raw.mouse.moved_y != 0; }
+  bool pointer_moved() const { return raw.mouse.moved || raw.mouse.moved_x != 0 || raw.mouse.moved_y != 0; }
   bool clicked(const Rect& area) const { return raw.mouse.clicked && area.contains(pointer()); }
   bool key(Key code) const { return raw.keys_pressed[code]; }
 
@@ -32,6 +32,15 @@ struct UiInput {
   bool accept() const { return raw.pressed(Control::a) || enter() || key(SDL_SCANCODE_SPACE); }
   bool menu() const { return raw.pressed(Control::back) || raw.pressed(Control::guide) || key(SDL_SCANCODE_ESCAPE); }
   bool cancel() const { return raw.pressed(Control::b) || menu(); }
+};
+
+/// Turns a pair of opposite buttons into steps of -1 or 1, which repeat while one is held.
+struct Repeater {
+  int direction = 0;
+  float held = 0;
+  float next = 0;
+
+  int step(bool back, bool forward, float seconds);
 };
 
 class UiInputReader {
@@ -43,14 +52,6 @@ class UiInputReader {
   float idle_seconds() const { return idle_seconds_; }
 
  private:
-  struct Repeater {
-    int direction = 0;
-    float held = 0;
-    float next = 0;
-
-    int step(bool back, bool forward, float seconds);
-  };
-
   Repeater arrows_right_, arrows_down_, stick_right_, stick_down_, shoulders_;
   bool uses_pad_ = false;
   float idle_seconds_ = 0;

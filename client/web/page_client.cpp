@@ -1,11 +1,13 @@
 // The stock client as the page sees it. page/engine.d.ts declares the same for TypeScript.
 #include <SDL_events.h>
 #include <SDL_hints.h>
+#include <SDL_keyboard.h>
 #include <emscripten/bind.h>
 
 #include "app/application.hpp"
 #include "connection/connection.hpp"
 #include "web/page_link.hpp"
+#include "web/page_menus.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -29,6 +31,7 @@ PageSetting setting_for(const val& join) {
     return client;
   }};
   const std::string role = text_in(join, "role");
+  page.touch = join["touch"].as<bool>();
   if (role == "pad") page.role = PageSetting::Role::pad;
   if (role == "screen") page.role = PageSetting::Role::shared_screen;
   for (const val& seat : emscripten::vecFromJSArray<val>(join["seats"]))
@@ -61,7 +64,10 @@ class PageClient {
                                  .room = text_in(join, "room"),
                                  .name = text_in(join, "name"),
                                  .password = text_in(join, "password"),
-                                 .spectate = role == "spectate" || role == "screen"},
+                                 .spectate = role == "spectate" || role == "screen",
+                                 .secret = text_in(join, "secret"),
+                                 .ticket = text_in(join, "ticket"),
+                                 .quick = join["quick"].as<bool>()},
                       .headless = page.role == PageSetting::Role::pad};
     return start(std::move(flags), std::move(page));
   }
@@ -89,6 +95,13 @@ class PageClient {
     status.set("tick", match ? match->tick : 0);
     status.set("seats", live != nullptr ? seats_of(*live) : val::array());
     status.set("menu", application_->in_menu());
+    status.set("room", live != nullptr ? live->client().match().room : "");
+    status.set("clicks_seat", live != nullptr && live->seats_by_click());
+    status.set("chat", application_->chat().enabled());
+    const auto& lines = application_->chat().lines();
+    status.set("heard", lines.empty() ? "" : lines.back().name + ": " + lines.back().text);
+    status.set("teams", application_->chat().has_teams());
+    status.set("typing", live != nullptr && application_->page_types() ? describe_typing(*live) : val::null());
     status.set("full_screen", application_->settings().full_screen);
     status.set("round_trip_ms", stats.round_trip.count());
     status.set("loss", stats.loss);
@@ -131,6 +144,25 @@ class PageClient {
     }
   }
 
+  val menus() const { return application_->live() != nullptr ? describe_menus(*application_->live()) : val::array(); }
+
+  void choose(double widget, int index) {
+    LiveMatch* live = application_->live();
+    if (live != nullptr && live->seated())
+      live->controls().choose(live->client().seats().front().slot, {{static_cast<std::uint64_t>(widget)}, index}, true);
+  }
+
+  void open_chat(bool to_team) {
+    if (LiveMatch* live = application_->live()) live->controls().open_chat(to_team, true);
+  }
+
+  void finish_typing(const val& text) {
+    // The keys that were down went up in the page's field, where SDL does not listen.
+    SDL_ResetKeyboard();
+    if (LiveMatch* live = application_->live())
+      live->controls().finish_typing(text.isNull() ? std::nullopt : std::optional(text.as<std::string>()));
+  }
+
   void set_full_screen(bool full) { application_->settings().full_screen = full; }
 
   std::string renew_graphics() {
@@ -170,6 +202,10 @@ EMSCRIPTEN_BINDINGS(tickhall) {
       .function("setAxis", &PageClient::set_axis)
       .function("rumble", &PageClient::rumble)
       .function("toggleMenu", &PageClient::toggle_menu)
+      .function("menus", &PageClient::menus)
+      .function("choose", &PageClient::choose)
+      .function("openChat", &PageClient::open_chat)
+      .function("finishTyping", &PageClient::finish_typing)
       .function("setFullScreen", &PageClient::set_full_screen)
       .function("renewGraphics", &PageClient::renew_graphics);
 }

@@ -26,6 +26,8 @@ std::string shown(const Answer& value) { return one_line(value.is_string() ? val
 
 void print_message(const Answer& answer) { fmt::print("{}\n", shown(answer.at("message"))); }
 
+std::string id_of(const Answer& player) { return player.contains("id") ? "  id " + shown(player.at("id")) : ""; }
+
 void print_rooms(const Answer& answer) {
   for (const Answer& room : answer.at("rooms")) {
     fmt::print("{}: {}, {}, {} of {} clients, tick {}{}\n", shown(room.at("name")), shown(room.at("game")),
@@ -35,19 +37,27 @@ void print_rooms(const Answer& answer) {
     if (room.value("recording", "") == "stopped") fmt::print("  its recording has stopped\n");
     for (const Answer& client : room.at("clients")) {
       if (!client.contains("client")) continue;
-      fmt::print("  client {:<5} {:<22} {:>4.0f} ms  {}{}\n", shown(client.at("client")), shown(client.at("address")),
+      fmt::print("  client {:<5} {:<22} {:>4.0f} ms  {}{}{}\n", shown(client.at("client")), shown(client.at("address")),
                  client.at("round_trip_ms").get<double>(), shown(client.at("name")),
-                 client.at("spectator").get<bool>() ? " (watching)" : "");
+                 client.at("spectator").get<bool>() ? " (watching)" : "", id_of(client));
     }
     for (const Answer& player : room.at("players")) {
-      if (!player.at("present").get<bool>()) fmt::print("  {:<44} {}\n", "absent", shown(player.at("name")));
+      if (!player.at("present").get<bool>())
+        fmt::print("  {:<44} {}{}\n", "absent", shown(player.at("name")), id_of(player));
     }
   }
 }
 
+void print_ids(const Answer& answer) {
+  for (const Answer& id : answer.value("ids", Answer::array())) fmt::print("{}\n", shown(id));
+}
+
 void print_bans(const Answer& answer) {
   for (const Answer& address : answer.at("bans")) fmt::print("{}\n", shown(address));
+  print_ids(answer);
 }
+
+void print_profile(const Answer& answer) { fmt::print("{}\n", answer.dump(2, ' ', true)); }
 
 void print_recordings(const Answer& answer) {
   for (const Answer& file : answer.at("recordings"))
@@ -70,9 +80,15 @@ constexpr auto admin_actions = std::to_array<AdminAction>({
     {"close", "ROOM", "Close a room", "DELETE", "/admin/rooms/"},
     {"reset", "ROOM", "Begin a new match in a room; its saves are kept aside", "POST", "/admin/reset", "room"},
     {"kick", "[PLAYER]", "Remove a player, by name or --client", "POST", "/admin/kick", "player"},
-    {"ban", "[WHO]", "Ban an address, or that of a player or --client", "POST", "/admin/bans", "player"},
-    {"unban", "ADDRESS", "Lift a ban", "DELETE", "/admin/bans/"},
-    {"bans", "", "Show the banned addresses", "GET", "/admin/bans", "", print_bans},
+    {"ban", "[WHO]", "Ban an address, that of a player or --client, or an --id", "POST", "/admin/bans", "player"},
+    {"unban", "WHO", "Lift the ban of an address or an id", "DELETE", "/admin/bans/"},
+    {"bans", "", "Show the banned addresses and ids", "GET", "/admin/bans", "", print_bans},
+    {"silence", "[PLAYER]", "Drop the chat of a player, by name, --client or --id", "POST", "/admin/silences",
+     "player"},
+    {"unsilence", "ID", "Let a player speak again", "DELETE", "/admin/silences/"},
+    {"silences", "", "Show the silenced ids", "GET", "/admin/silences", "", print_ids},
+    {"profile", "ID", "Print a player's profiles as JSON", "GET", "/admin/profiles/", "", print_profile},
+    {"forget", "ID", "Delete a player's profiles", "DELETE", "/admin/profiles/"},
     {"announce", "TEXT", "Show a line to the players of --room, or to all", "POST", "/admin/announce", "text"},
     {"save", "[ROOM]", "Save a room now, or all of them", "POST", "/admin/save", "room"},
     {"drain", "", "Take no new players, and stop once empty", "POST", "/admin/drain"},
@@ -112,6 +128,7 @@ CommandSyntax admin_syntax(const Invocation& invocation, AdminFlags& flags) {
   syntax.flags = {config_flag(flags.sources),
                   field("room", "NAME", "Only in this room"),
                   field("client", "NUMBER", "A client, by its number in the list"),
+                  field("id", "ID", "A player, by their id in the list"),
                   field("reason", "TEXT", "What a kicked or banned player is told"),
                   {"output", "FILE", "Where fetch puts the recording", into(flags.output)},
                   {"json", "", "Print the server's answer as it came", into(flags.json)}};

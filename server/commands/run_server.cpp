@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/serve.hpp"
+#include "game/simulation.hpp"
 #include "storage/crashes.hpp"
 
 namespace tickhall::detail {
@@ -39,7 +40,7 @@ Examples:
   {0} --config server.toml
   {0} --port 0 --keep-awake --duration 10 --report report.json)";
 
-CommandSyntax server_syntax(const Invocation& invocation, SettingSources& sources) {
+CommandSyntax server_syntax(const Invocation& invocation, SettingSources& sources, std::string_view game_options = {}) {
   CommandSyntax syntax{.program = invocation.program,
                        .usage = {"[OPTIONS]", "COMMAND ..."},
                        .summary = "A dedicated server for Tickhall games.",
@@ -48,11 +49,30 @@ CommandSyntax server_syntax(const Invocation& invocation, SettingSources& source
   syntax.footer = "Games, of which the first is the default:\n";
   for (const GameDefinition& game : invocation.games)
     syntax.footer += fmt::format("  {:<10}{}\n", game.name, game.summary);
+  syntax.footer += game_options;
   syntax.footer += "\nCommands, each with its own --help:\n";
   for (const Subcommand& command : subcommands)
     syntax.footer += fmt::format("  {:<10}{}\n", command.name, command.summary);
   syntax.footer += fmt::format(server_examples, invocation.program, invocation.game_names.back());
   return syntax;
+}
+
+/// Only its set-up knows a game's options, so that is run, but only for --help.
+std::string options_of_chosen_game(const Invocation& invocation) {
+  std::vector<std::string> others = invocation.arguments;
+  if (std::erase(others, "--help") + std::erase(others, "-h") == 0) return {};
+  SettingSources sources{.games = invocation.game_names, .environment = process_environment()};
+  const Result<ParsedCommand> parsed = parse_command(server_syntax(invocation, sources), others);
+  const Result<Settings> settings = parsed ? load_settings(sources) : parsed.error();
+  const std::string& name = settings ? settings->rooms.front().game : invocation.game_names.front();
+  const auto simulation = Simulation::create(*std::ranges::find(invocation.games, name, &GameDefinition::name), {});
+  if (!simulation || (*simulation)->option_help().empty()) return {};
+  std::string text = fmt::format("\nOptions of {}, each given as --set NAME=VALUE:\n", name);
+  std::set<std::string_view> listed;
+  for (const auto& [option, values, otherwise] : (*simulation)->option_help()) {
+    if (listed.insert(option).second) text += fmt::format("  {:<16}  {} (default {})\n", option, values, otherwise);
+  }
+  return text;
 }
 
 Error unknown_command(const std::string& word, const Invocation& invocation) {
@@ -69,7 +89,7 @@ int run_serve(const Invocation& invocation) {
   SettingSources sources{.games = invocation.game_names, .environment = process_environment()};
   // It outlasts the server, whose log may never finish writing, and the printing of an error.
   ExitWatchdog watchdog;
-  return run_command(server_syntax(invocation, sources), invocation.arguments,
+  return run_command(server_syntax(invocation, sources, options_of_chosen_game(invocation)), invocation.arguments,
                      [&](const ParsedCommand& parsed) -> CommandOutcome {
                        if (!parsed.words.empty()) return bad_input(unknown_command(parsed.words.front(), invocation));
                        const Result<Settings> settings = load_settings(sources);

@@ -123,7 +123,7 @@ class RunningServer {
     factory_.emplace(settings_, games_, disk_, log_);
     hall_.emplace(settings_, *factory_, *gateway_, log_, [this] { loop_.wake(); });
     control_.emplace([this](EventLoop::Action action) { loop_.post(std::move(action)); }, *hall_, *gateway_, identity_);
-    admin_.emplace(settings_, *control_, state_ ? &*state_ : nullptr, log_);
+    admin_.emplace(settings_, *control_, *factory_, state_ ? &*state_ : nullptr, log_);
     return failure_of(admin_->restore_bans(*gateway_), exit_bad_usage);
   }
 

@@ -1,5 +1,5 @@
 tickhall_library(config
   SOURCES config.cpp config_file.cpp settings.cpp
   PUBLIC tickhall_cli tickhall_log tickhall_net
-  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+  PRIVATE tickhall_players fmt::fmt tomlplusplus::tomlplusplus)
 tickhall_outside_tick(tickhall_config)

@@ -10,6 +10,7 @@
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "platform/platform.hpp"
+#include "players/tickets.hpp"
 #include "room/settings.hpp"
 
 namespace tickhall::detail {
@@ -141,6 +142,13 @@ Status read_token_file(Settings& settings, std::string_view path) {
   return text ? read_token(settings, *text) : text.error();
 }
 
+Status read_ticket_key(Settings& settings, std::string_view path) {
+  const Result<std::string> text = read_text_file(path, std::size_t{64} << 10);
+  if (!text) return text.error();
+  const Status read = assign(parse_ticket_key(*text), settings.ticket_key);
+  return read ? read : Error{fmt::format("cannot use {}: {}", quote(path), read.error().message)};
+}
+
 constexpr std::string_view match_group = "Match";
 constexpr std::string_view network_group = "Network";
 constexpr std::string_view web_group = "Browsers";
@@ -178,6 +186,8 @@ constexpr auto setting_table = std::to_array<Setting>({
     {"max-clients", "N", per_room, network_group, "The most connections (default 256)",
      [](Settings& s, Text v) { return read_number(v, s.room.max_clients, 1, 4000); }},
     {"budget", "KBIT_PER_S", per_room, network_group, "The most that a client is sent; 0 is no limit", read_budget},
+    {"ticket-key", "FILE", per_server, network_group,
+     "Admit only holders of a ticket signed by this public key, in PEM", read_ticket_key},
     {"max-per-address", "N", per_server, network_group, "The most connections from one address; 0 is no limit",
      [](Settings& s, Text v) { return read_number(v, s.limits.connections_per_address, 0, 4000); }},
     {"joins-per-second", "N", per_server, network_group, "New connections a second from one address (default 250)",
@@ -197,7 +207,7 @@ constexpr auto setting_table = std::to_array<Setting>({
      [](Settings& s, Text v) { return assign(HostAndPort::parse(v, 0), s.public_address); }},
     {"trusted-proxy", "ADDRESS,...", per_server, web_group, "Believe X-Forwarded-For from these, such as 10.0.0.0/8",
      read_proxies},
-    {"listed", "", per_room, web_group, "Show the room on the page (default: only main)",
+    {"listed", "", per_room, web_group, "Offer the room on the page and to quick play (default: only main)",
      [](Settings& s, Text v) { return read_switch(v, s.room.listed.emplace()); }},
     {"web-files", "DIR", per_server, web_group, "The browser client's folder, if it is not the installed one",
      [](Settings& s, Text v) { return read_path(v, s.web_files); }},
@@ -222,7 +232,7 @@ constexpr auto setting_table = std::to_array<Setting>({
      [](Settings& s, Text v) { return read_number(v, s.record_seconds, 1, 86400); }},
     {"recorded", "", per_room, storage_group, "False keeps a room out of --record",
      [](Settings& s, Text v) { return read_switch(v, s.room.recorded); }},
-    {"state", "DIR", per_server, storage_group, "Keep saves, bans and the identity key in this folder",
+    {"state", "DIR", per_server, storage_group, "Keep saves, profiles, bans and the identity key in this folder",
      [](Settings& s, Text v) { return read_path(v, s.state); }},
     {"save-interval", "SECONDS", per_server, storage_group, "Time between saves (default 5)",
      [](Settings& s, Text v) { return read_number(v, s.save_seconds, 1, 86400); }},

@@ -14,6 +14,7 @@
 #include "base/address.hpp"
 #include "base/clock.hpp"
 #include "log/log.hpp"
+#include "net/identity.hpp"
 #include "net/server_limits.hpp"
 
 namespace tickhall::detail {
@@ -51,6 +52,7 @@ struct Settings {
   Address bind{IpAddress::v4(0, 0, 0, 0), default_port};
   bool discovery = true;
   ServerLimits limits;
+  std::optional<ServerKey> ticket_key;
 
   std::optional<HostAndPort> web;
   std::filesystem::path web_files;

@@ -2,6 +2,7 @@
 
 #include <tickhall/components.hpp>
 #include <tickhall/presentation.hpp>
+#include <tickhall/widgets.hpp>
 
 namespace tickhall::detail {
 namespace {
@@ -16,7 +17,14 @@ void expire(Query<Lifetime> mortals, Commands& commands) {
   });
 }
 
-void end_attachments(Query<const Attached> children, Query<> living, Commands& commands) {
+void end_attachments(Query<const Attached> children, Query<const OnlyFor, With<Menu>> menus,
+                     Query<const MenuItem> items, Query<> living, Commands& commands) {
+  menus.each([&](Entity entity, const OnlyFor& only) {
+    if (only.avatar && !living.contains(only.avatar)) commands.destroy(entity);
+  });
+  items.each([&](Entity entity, const MenuItem& item) {
+    if (item.menu && !living.contains(item.menu)) commands.destroy(entity);
+  });
   const std::size_t longest_chain = children.count();
   children.each([&](Entity child, const Attached& own) {
     const Attached* link = &own;

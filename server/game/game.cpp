@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tickhall/detail/own_parts.hpp>
 #include <tickhall/game.hpp>
@@ -51,17 +52,20 @@ std::optional<std::string_view> Game::take_option(std::string_view name) {
 
 int Game::number(std::string_view name, int otherwise, int lowest, int highest) {
   require_range(name, lowest, highest);
+  option_help_.push_back({std::string(name), fmt::format("{} to {}", lowest, highest), fmt::format("{}", otherwise)});
   const std::optional<std::string_view> text = take_option(name);
   return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
 
 float Game::number(std::string_view name, float otherwise, float lowest, float highest) {
   require_range(name, lowest, highest);
+  option_help_.push_back({std::string(name), fmt::format("{} to {}", lowest, highest), fmt::format("{}", otherwise)});
   const std::optional<std::string_view> text = take_option(name);
   return note_option(in_force_, name, text ? parse_option(name, *text, lowest, highest) : otherwise);
 }
 
 bool Game::flag(std::string_view name, bool otherwise) {
+  option_help_.push_back({std::string(name), "true or false", fmt::format("{}", otherwise)});
   const std::optional<std::string_view> text = take_option(name);
   const Result<bool> value = text ? detail::parse_switch(*text) : otherwise;
   if (!value) throw bad_option(name, *text, "true or false");
@@ -70,6 +74,8 @@ bool Game::flag(std::string_view name, bool otherwise) {
 
 std::string Game::choice(std::string_view name, const std::vector<std::string>& first_is_default) {
   if (first_is_default.empty()) throw UsageError(fmt::format("option {} needs at least one choice", name));
+  option_help_.push_back(
+      {std::string(name), fmt::format("{}", fmt::join(first_is_default, ", ")), first_is_default.front()});
   const std::string_view text = take_option(name).value_or(first_is_default.front());
   for (const std::string& known : first_is_default) {
     if (detail::equal_ignoring_case(known, text)) return note_option(in_force_, name, known);

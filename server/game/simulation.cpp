@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <set>
 
+#include <tickhall/aim.hpp>
 #include <tickhall/detail/own_parts.hpp>
+#include <tickhall/identity.hpp>
 
+#include "base/parse.hpp"
 #include "ecs/plain_type.hpp"
+#include "game/action_list.hpp"
+#include "game/aiming.hpp"
 #include "game/built_in_systems.hpp"
 #include "game/missing_parts.hpp"
+#include "game/offers.hpp"
 #include "game/option_error.hpp"
+#include "schema/json.hpp"
 
 namespace tickhall::detail {
 
@@ -31,7 +38,7 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
       game_(definition.name, settings_.options, settings_.level) {
   world().singleton<Time>() = {.rate = settings_.tick_rate, .step = 1.0F / static_cast<float>(settings_.tick_rate)};
   world().singleton<Random>().state = settings_.seed;
-  world().use<ComponentsSchema, PresentationSchema, ReplicationSchema>();
+  world().use<ComponentsSchema, PresentationSchema, ReplicationSchema, AimSchema, WidgetsSchema, IdentitySchema>();
   OwnSchema::use_all(definition_, world());
   definition_.set_up(game_);
   game_.refuse_unused();
@@ -40,7 +47,13 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
   // Faults in the order of the systems should show now, not in the first tick.
   schedule_of(world()).ordered();
   seal_types();
+  for (const NativeType& type : native_types(storage_of(world()))) {
+    if (type.descriptor->duty == Duty::command) commands_.push_back(type);
+    if (type.descriptor->duty == Duty::profile) profile_types_.push_back(type);
+  }
 }
+
+const std::vector<NamedAction>& Simulation::actions() const { return world().singleton<ActionList>().actions; }
 
 void Simulation::seal_types() {
   Storage& storage = storage_of(world());
@@ -81,11 +94,45 @@ void Simulation::take_seat(SeatId seat, std::string_view name) {
   seats_.push_back({seat, world().spawn(Player{.name = name}, Seat{.id = id, .number = number}, Input{})});
 }
 
+void Simulation::name_player(SeatId seat, const std::string& id) {
+  if (!id.empty() && avatar(seat)) world().add(avatar(seat), PlayerId{id});
+}
+
+/// The room has checked it, but a recording may come from another build.
+void Simulation::apply_command(const OutsideEvent& event) {
+  const NativeType* type = find_by_name(commands_, event.text);
+  const Entity sender = avatar(event.seat);
+  if (type == nullptr || !sender) return;
+  std::vector<std::byte> value = default_value(*type->info);
+  read_json_leniently(event.data, *type->descriptor, value.data());
+  *value_at<Entity>(&value[type->descriptor->fields.back().offset]) = sender;
+  if (type->info == &type_info<Chose>() && !accept_choice(world(), *value_at<Chose>(value.data()))) return;
+  storage_of(world()).events(type->id).push(value.data());
+}
+
+void Simulation::apply_profile(const OutsideEvent& event) {
+  const NativeType* type = find_by_name(profile_types_, event.text);
+  const Entity holder = avatar(event.seat);
+  if (type == nullptr || !holder) return;
+  Storage& storage = storage_of(world());
+  if (storage.get(holder, type->id) == nullptr) type->info->construct(storage.add(holder, type->id));
+  read_json_leniently(event.data, *type->descriptor, storage.edit(holder, type->id));
+}
+
+void Simulation::apply_ranking(const OutsideEvent& event) {
+  const Result<std::uint64_t> id = parse_number<std::uint64_t>(event.text);
+  Ranking* ranking = id ? world().edit<Ranking>({*id}) : nullptr;
+  if (ranking == nullptr) return;
+  ranking->places.clear();
+  read_json_leniently(event.data, descriptor_of<Ranking>(), reinterpret_cast<std::byte*>(ranking));
+}
+
 void Simulation::apply_event(const OutsideEvent& event) {
   using enum OutsideEvent::Kind;
   switch (event.kind) {
     case join:
-      return take_seat(event.seat, event.text);
+      take_seat(event.seat, event.text);
+      return name_player(event.seat, event.data);
     case leave:
       world().destroy(avatar(event.seat));
       std::erase_if(seats_, [&](const SeatedAvatar& seated) { return seated.seat == event.seat; });
@@ -96,7 +143,7 @@ void Simulation::apply_event(const OutsideEvent& event) {
         seat->presence = event.kind == absent ? Presence::absent : Presence::present;
         seat->absent_since = event.kind == absent ? tick() + 1 : Tick{};
       }
-      return;
+      return name_player(event.seat, event.data);
     case spectators:
       world().singleton<Attendance>().spectators = event.count;
       return;
@@ -104,6 +151,12 @@ void Simulation::apply_event(const OutsideEvent& event) {
       return world().emit(Announcement{event.text});
     case rebuild:
       return schedule_of(world()).request_rebuild();
+    case command:
+      return apply_command(event);
+    case profile:
+      return apply_profile(event);
+    case ranking:
+      return apply_ranking(event);
   }
 }
 
@@ -121,7 +174,11 @@ void Simulation::apply(const TickInput& input) {
       *pad = input_from(given.pad, *pad);
       pad->view_tick = given.view_tick;
     }
+    apply_aim(world(), avatar(given.seat), given.pad);
   }
+  world().each<Pointer, const Seat>([](Pointer& pointer, const Seat& seat) {
+    if (seat.presence == Presence::absent) pointer = {};
+  });
 }
 
 Result<LoadReport> Simulation::load(ByteView checkpoint) {

@@ -8,8 +8,10 @@
 
 #include <tickhall/game.hpp>
 
+#include "base/pad_names.hpp"
 #include "base/tick_input.hpp"
 #include "schema/checkpoint.hpp"
+#include "schema/native.hpp"
 #include "schema/world_hash.hpp"
 
 namespace tickhall::detail {
@@ -38,6 +40,13 @@ class Simulation {
 
   /// Each option that the game asked for, given or not, with one spelling for each value.
   const std::map<std::string, std::string>& options_in_force() const { return game_.in_force_; }
+
+  const std::vector<OptionHelp>& option_help() const { return game_.option_help_; }
+  const std::vector<NamedAction>& actions() const;
+
+  /// The types that clients may send, and those that follow a player.
+  std::span<const NativeType> commands() const { return commands_; }
+  std::span<const NativeType> profile_types() const { return profile_types_; }
 
   /// Its types are fixed: native_types(storage_of(world())) lists them.
   World& world() { return game_.world_; }
@@ -77,12 +86,18 @@ class Simulation {
   void seal_types();
   void apply_event(const OutsideEvent& event);
   void take_seat(SeatId seat, std::string_view name);
+  void name_player(SeatId seat, const std::string& id);
+  void apply_command(const OutsideEvent& event);
+  void apply_profile(const OutsideEvent& event);
+  void apply_ranking(const OutsideEvent& event);
   void index_seats();
 
   GameDefinition definition_;
   MatchSettings settings_;
   Game game_;
   WorldHasher hasher_;
+  std::vector<NativeType> commands_;
+  std::vector<NativeType> profile_types_;
   std::vector<SeatedAvatar> seats_;  ///< Sorted. Derived from the world's Seat components.
 };
 

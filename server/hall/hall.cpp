@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "protocol/secrets.hpp"
+#include "hall/quick_play.hpp"
 #include "storage/crashes.hpp"
 
 namespace tickhall::detail {
@@ -20,8 +20,6 @@ constexpr std::chrono::seconds head_start{1};
 /// Sleeping rooms take turns to look whether their saves are still there.
 constexpr int audits_per_tidy = 16;
 constexpr std::chrono::seconds between_audit_rounds{2};
-/// Unless told otherwise, one address may hold this many rooms for each one that it leaves to others.
-constexpr std::ptrdiff_t rooms_held_per_room_left = 4;
 
 bool is_done(const std::shared_ptr<HostedRoom>& room) {
   const RoomPulse pulse = room->pulse();
@@ -66,14 +64,20 @@ Result<std::shared_ptr<HostedRoom>> Hall::open_room(HostedRoomSettings settings,
   return room;
 }
 
+HostedRoomSettings Hall::on_demand_settings(const std::string& name) const {
+  HostedRoomSettings wanted = settings_.room;
+  wanted.name = name;
+  if (is_quick_room_name(name)) wanted.listed = true;
+  return wanted;
+}
+
 void Hall::reopen_on_demand_rooms() {
   const auto keep_save = [&](const std::string& name, const Error& cause) {
     log_.warning("an on-demand room stays closed, and keeps its save", {{"room", name}, {"cause", cause.message}});
   };
   std::map<std::string, std::future<Status>> openings;
   for (const std::string& name : services_.factory.saved_on_demand_rooms()) {
-    HostedRoomSettings wanted = settings_.room;
-    wanted.name = name;
+    const HostedRoomSettings wanted = on_demand_settings(name);
     const auto room = !settings_.on_demand ? Error{"--on-demand is off"}
                       : !wanted.saved      ? Error{"--saved is off"}
                                            : open_room(wanted, RoomOrigin::on_demand);
@@ -132,7 +136,9 @@ void Hall::receive() {
   while (const std::optional<ConnectionEvent> event = endpoint_.poll()) {
     if (event->kind == ConnectionEvent::Kind::connected) {
       const ConnectionStats stats = endpoint_.stats(event->connection).value_or(ConnectionStats{});
-      clients_[event->connection] = {Clock::now(), stats.address, stats.payload};
+      HallClient& client = clients_[event->connection] = {Clock::now(), stats.address, stats.payload};
+      std::copy_n(event->data.begin(), std::min(event->data.size(), client.introduction.size()),
+                  client.introduction.begin());
     } else if (const auto client = clients_.find(event->connection); client != clients_.end()) {
       answered = answered || event->channel == Channel::reliable;
       route(*event, client->second);
@@ -144,6 +150,10 @@ void Hall::receive() {
 void Hall::route(const ConnectionEvent& event, HallClient& client) {
   if (event.kind == ConnectionEvent::Kind::disconnected) {
     if (client.room) client.room->deliver(event);
+    if (client.welcomed && !client.spectator && !client.player_id.empty() && event.reason == DisconnectReason::lost) {
+      const HostedRoomSettings& room = client.room->settings();
+      lost_players_[client.player_id] = {room.name, Clock::now() + std::chrono::seconds(room.grace_seconds)};
+    }
     forget(event.connection);
   } else if (!client.room) {
     if (event.channel == Channel::reliable) greet(event, client);
@@ -155,67 +165,6 @@ void Hall::route(const ConnectionEvent& event, HallClient& client) {
                           .time = event.time});
     send_goodbye(*this, event.connection, {EndReason::timed_out, "the room is not responding"});
   }
-}
-
-void Hall::greet(const ConnectionEvent& event, HallClient& client) {
-  std::variant<Hello, Ending> first = read_hello(event.data);
-  if (const auto* ending = std::get_if<Ending>(&first)) return refuse(event.connection, *ending);
-  auto& hello = std::get<Hello>(first);
-  const std::variant<std::shared_ptr<HostedRoom>, Ending> room = room_for(hello, client.address.ip);
-  if (const auto* ending = std::get_if<Ending>(&room)) return refuse(event.connection, *ending);
-  client.room = std::get<0>(room);
-  client.spectator = hello.spectate;
-  client.room->admit(event.connection, {std::move(hello), {client.address.ip.is_loopback(), client.payload}, full()},
-                     event.time);
-  ++routed_;
-}
-
-std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& hello, const IpAddress& from) {
-  if (shut_down_reason_) return Ending{*shut_down_reason_};
-  const Result<std::string> name = parse_room_name(hello.room.empty() ? "main" : hello.room);
-  if (!name) return Ending{EndReason::no_such_room, "a room's name has only letters, digits, - and _"};
-
-  HostedRoomSettings wanted = settings_.room;
-  wanted.name = *name;
-  RoomOrigin origin = RoomOrigin::on_demand;
-  if (const auto found = rooms_.find(*name); found != rooms_.end()) {
-    const RoomPulse pulse = found->second->pulse();
-    // After a restart, a room counts for whoever comes back to it first.
-    if (found->second->origin() == RoomOrigin::on_demand) opened_by_.try_emplace(*name, from.subscriber());
-    if (!pulse.ended()) return found->second;
-    if (Clock::now() - pulse.vacant_since < reopen_pause) return Ending{EndReason::game_failed};
-    wanted = found->second->settings();
-    origin = found->second->origin();
-  } else if (!settings_.on_demand || is_configured(*name)) {
-    return Ending{EndReason::no_such_room, *name};
-  }
-  // These come before the room is made, so that only those who could play can make rooms.
-  if (draining_) return Ending{EndReason::draining};
-  if (full()) return Ending{EndReason::full};
-  if (!wanted.password.empty() && !same_secret(hello.password, wanted.password)) {
-    return Ending{EndReason::wrong_password};
-  }
-  const bool is_new = !rooms_.contains(*name);
-  if (is_new && !may_open_another(from.subscriber())) {
-    return Ending{EndReason::full, "your address has opened as many rooms as it may"};
-  }
-  Result<std::shared_ptr<HostedRoom>> room = open_room(std::move(wanted), origin);
-  if (!room) return Ending{EndReason::full, room.error().message};
-  if (is_new) opened_by_[*name] = from.subscriber();
-  log_.info("room opened", {{"room", *name}, {"game", (*room)->settings().game}, {"origin", name_of(origin)}});
-  return *room;
-}
-
-bool Hall::may_open_another(const IpAddress& subscriber) const {
-  const auto held = std::ranges::count_if(opened_by_, [&](const auto& entry) { return entry.second == subscriber; });
-  if (const std::optional<int> limit = settings_.rooms_per_address) return *limit == 0 || held < *limit;
-  const std::ptrdiff_t left = settings_.max_rooms - std::ssize(rooms_) - 1;
-  return held == 0 || held < rooms_held_per_room_left * left;
-}
-
-void Hall::refuse(ConnectionId connection, const Ending& ending) {
-  note({"", {.kind = RoomNotice::Kind::refused, .connection = connection, .ending = ending}});
-  send_goodbye(*this, connection, ending);
 }
 
 void Hall::send_mail() {
@@ -296,6 +245,7 @@ void Hall::tidy(Instant now) {
     return true;
   });
 
+  std::erase_if(lost_players_, [&](const auto& lost) { return lost.second.until < now; });
   services_.factory.tidy(now);
   if (sleepers_close_at_) close_sleepers(now);
   if (!shutting_down() && !settings_.state.empty()) audit_sleepers(now);

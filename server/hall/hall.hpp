@@ -68,9 +68,17 @@ class Hall final : private MessageSink {
     Instant arrived;
     Address address;
     std::size_t payload = max_payload;
+    Introduction introduction{};
+    std::string player_id;
     std::shared_ptr<HostedRoom> room;  ///< None until the hello.
     bool spectator = false;
     bool welcomed = false;
+  };
+
+  /// Where a player's seats may still be held, for when they come back by quick play.
+  struct LostPlayer {
+    std::string room;
+    Instant until;
   };
 
   void send(ConnectionId connection, Channel channel, ByteView message) override;
@@ -80,10 +88,16 @@ class Hall final : private MessageSink {
   /// Such a name stays the config's even while its room is closed, since its save is kept under it.
   bool is_configured(std::string_view name) const;
   void route(const ConnectionEvent& event, HallClient& client);
+  HostedRoomSettings on_demand_settings(const std::string& name) const;
+
+  // hall_door.cpp: from a client's hello to its room.
   void greet(const ConnectionEvent& event, HallClient& client);
-  std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello, const IpAddress& from);
+  std::variant<std::string, Ending> quick_choice(const Hello& hello, const std::string& player_id) const;
+  std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello, const ClientFacts& facts,
+                                                             const IpAddress& from);
   bool may_open_another(const IpAddress& subscriber) const;
   void refuse(ConnectionId connection, const Ending& ending);
+
   void note(const Mail::Notice& mail);
   void close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save);
   void close_sleepers(Instant now);
@@ -103,6 +117,7 @@ class Hall final : private MessageSink {
   std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>> rooms_;
   Rooms closing_;
   std::map<std::string, IpAddress> opened_by_;  ///< Of the rooms that players made.
+  std::map<std::string, LostPlayer> lost_players_;
   std::string last_audited_;
   Instant next_audit_round_;
   std::unordered_map<ConnectionId, HallClient> clients_;

@@ -221,7 +221,8 @@ void HostedRoom::feed_room() {
   auto admission = taken_.admissions.begin();
   while (const std::optional<ConnectionEvent> event = taken_.events.pop()) {
     if (event->kind == ConnectionEvent::Kind::connected) {
-      let_in(*event, *admission++);
+      open_->room().admit(event->connection, admission->hello, admission->facts, event->time);
+      ++admission;
     } else {
       open_->room().handle(*event);
     }
@@ -230,19 +231,6 @@ void HostedRoom::feed_room() {
     request.result.set_value(catching([&] { return request.task(*open_); }));
   }
   taken_.requests.clear();
-}
-
-void HostedRoom::let_in(const ConnectionEvent& event, const Admission& admission) {
-  Room& room = open_->room();
-  if (admission.server_full &&
-      std::ranges::count(room.claims(), digest_of(admission.hello.resume_token), &SeatClaim::token_hash) == 0) {
-    const Ending full{EndReason::full};
-    mail_.notices.push_back(
-        {settings_.name, {RoomNotice::Kind::refused, event.connection, admission.hello.name, full}});
-    send_goodbye(mail_.messages, event.connection, full);
-  } else {
-    room.admit(event.connection, admission.hello, admission.path, event.time);
-  }
 }
 
 /// Answers what was already on its way when the room ended.
@@ -283,6 +271,7 @@ void HostedRoom::publish_details() {
 void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (!mail_.messages.empty() || !mail_.notices.empty()) services_.mailbox.post(mail_);
   const bool occupied = open_ && !open_->room().can_sleep();
+  const Occupancy occupancy = open_ ? open_->room().occupancy() : Occupancy{};
   const Duration cpu = thread_cpu_time() - cpu_before;
   const Instant now = Clock::now();
   const bool was_due = state_ == RoomState::awake && schedule_.due() <= began;
@@ -303,6 +292,7 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (changed || pulse.occupied) pulse.vacant_since = now;
   pulse.state = state_;
   pulse.occupied = occupied;
+  pulse.occupancy = occupancy;
   pulse.progress = now;
   pulse.busy = state_ == RoomState::awake || !inbox_.empty();
   const bool just_ended = changed && pulse.ended();

@@ -34,9 +34,7 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
 
   struct Admission {
     Hello hello;
-    ClientPath path;
-    /// Then only a returning player gets in, whose old connection may not have timed out yet.
-    bool server_full = false;
+    ClientFacts facts;
   };
 
   /// Its ticks fall on `tick_origin` plus whole periods.
@@ -90,7 +88,6 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
   void open_on_this_thread();
   Status open_room();
   void feed_room();
-  void let_in(const ConnectionEvent& event, const Admission& admission);
   void turn_away();
   void end(RoomState state, const std::string& cause);
   void publish_details();

@@ -54,6 +54,7 @@ struct RoomPulse {
   Instant progress;
   /// When it fell vacant, or failed.
   Instant vacant_since;
+  Occupancy occupancy;
 
   bool ended() const { return state == RoomState::failed || state == RoomState::closed; }
 };

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "game/simulation.hpp"
 #include "protocol/secrets.hpp"
+#include "room/profile_writer.hpp"
 #include "storage/recorder.hpp"
 #include "storage/saver.hpp"
 
@@ -37,14 +38,17 @@ unsigned hands_for(const Settings& settings) {
   return settings.workers == 0 ? cores : std::min(cores, static_cast<unsigned>(settings.workers));
 }
 
-RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew) {
+RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew, ProfileStore& profiles,
+                           const Sanctions& sanctions) {
   return {.name = room.name,
           .password = room.password,
           .max_clients = room.max_clients,
           .snapshot_rate = room.snapshot_rate,
           .budget_kilobits = room.budget,
           .grace = std::chrono::seconds(room.grace_seconds),
-          .crew = &crew};
+          .crew = &crew,
+          .profiles = &profiles,
+          .sanctions = &sanctions};
 }
 
 }  // namespace
@@ -126,6 +130,10 @@ struct RoomFactory::State {
   Disk& disk;
   Log log;
   Crew crew{hands_for(settings)};
+  Sanctions sanctions;
+  ProfileStore profiles{settings.state.empty() ? settings.state : settings.state / profiles_file,
+                        [this](std::function<void()> job) { profile_worker.post({}, std::move(job)); }, log};
+  DiskWorker profile_worker{1, log};
   std::optional<Recordings> recordings;
   std::optional<Saves> saves;
 };
@@ -134,6 +142,9 @@ RoomFactory::RoomFactory(const Settings& settings, std::span<const GameDefinitio
     : state_(std::make_unique<State>(settings, games, disk, log)) {}
 
 RoomFactory::~RoomFactory() = default;
+
+ProfileStore& RoomFactory::profiles() const { return state_->profiles; }
+Sanctions& RoomFactory::sanctions() const { return state_->sanctions; }
 
 std::optional<Error> RoomFactory::review_crashes(const std::string& room, RoomOrigin origin) const {
   return state_->saves ? state_->crashes_of(room, origin).review(state_->log) : std::nullopt;
@@ -175,9 +186,17 @@ Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& ro
     saver =
         std::make_shared<Saver>(*state_->saves, state_->place_of(room.name, origin), state_->save_interval(), *match);
   }
+  // This also finds a database that cannot be used, before anyone plays for nothing.
+  const bool has_profiles = !match->simulation->profile_types().empty();
+  Result<std::vector<HeldProfile>> held =
+      has_profiles ? state_->profiles.restore(room.game, match->profiles) : std::vector<HeldProfile>();
+  if (!held) return held.error();
   Result<std::unique_ptr<Room>> created =
-      Room::create(std::move(match->simulation), room_settings(room, state_->crew), sink, match->claims);
+      Room::create(std::move(match->simulation), room_settings(room, state_->crew, state_->profiles, state_->sanctions),
+                   sink, match->claims, *std::move(held));
   if (!created) return created.error();
+  if (has_profiles && !saver)
+    (*created)->add_observer(std::make_shared<ProfileWriter>(state_->profiles, state_->save_interval()));
   std::shared_ptr<Recorder> recorder;
   if (state_->recordings && room.recorded) {
     recorder = Recorder::create(*state_->recordings, {std::chrono::seconds(state_->settings.record_seconds)});
@@ -199,6 +218,9 @@ std::vector<std::string> RoomFactory::saved_on_demand_rooms() const {
 
 Status RoomFactory::finish_writing(Instant deadline) const {
   Status saved = state_->saves ? state_->saves->finish(deadline) : Status();
+  state_->profiles.tidy();
+  state_->profile_worker.drain(deadline);
+  if (saved) saved = state_->profiles.check_stored();
   if (state_->recordings && !state_->recordings->drain(deadline)) {
     state_->log.warning("the disk is too slow, so recordings lack their last moments");
   }
@@ -211,6 +233,7 @@ void RoomFactory::discard_save(const std::string& room, RoomOrigin origin) const
 
 void RoomFactory::tidy(Instant now) const {
   if (state_->saves) state_->saves->tidy(now);
+  state_->profiles.tidy();
 }
 
 void RoomFactory::hurry() const {

@@ -6,6 +6,7 @@
 
 #include "config/settings.hpp"
 #include "hall/report.hpp"
+#include "players/sanctions.hpp"
 #include "room/room.hpp"
 #include "storage/crashes.hpp"
 
@@ -45,6 +46,9 @@ class RoomFactory {
   /// `settings`, `games` and `disk` must outlive it, and it must outlive its rooms.
   RoomFactory(const Settings& settings, std::span<const GameDefinition> games, Disk& disk, const Log& log);
   ~RoomFactory();
+
+  ProfileStore& profiles() const;
+  Sanctions& sanctions() const;
 
   // These wait for the disk.
 

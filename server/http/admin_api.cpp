@@ -8,7 +8,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "hall/control.hpp"
-#include "http/admin_request.hpp"
+#include "http/admin_call.hpp"
 #include "http/status_json.hpp"
 #include "protocol/secrets.hpp"
 #include "storage/recordings.hpp"
@@ -19,270 +19,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view bans_file = "bans.txt";
 constexpr std::string_view admin_rooms_folder = "rooms";
 
 constexpr std::chrono::seconds slow_work_patience{30};
 
-HttpResponse refusal(int status, const Error& error) {
-  return {status, fmt::format("{{\"error\":{}}}\n", json_string(error.message))};
-}
-
-HttpResponse success(const std::string& message, int status = 200) {
-  return {status, fmt::format("{{\"message\":{}}}\n", json_string(message))};
-}
-
-HttpResponse json_list(std::string_view name, const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : ",") + item;
-  return {200, fmt::format("{{\"{}\":[{}]}}\n", name, text)};
-}
-
 std::string count_of_rooms(std::size_t count) { return fmt::format("{} room{}", count, count == 1 ? "" : "s"); }
-
-/// One request that has shown the token.
-struct AdminCall {
-  /// A client, or the seat of an absent player.
-  struct Target {
-    std::string room;
-    std::string name;
-    ConnectionId connection = ConnectionId::none;
-    SeatId seat = SeatId::none;
-    std::optional<IpAddress> address;
-  };
-
-  const Settings& settings;
-  const ServerControl& control;
-  StateFolder* state;
-  std::string subject;  ///< The last part of a path that ends in a name.
-  AdminFields fields;
-
-  HttpResponse list_rooms() const {
-    const Result<ServerReport> report = control.survey();
-    return report ? HttpResponse{200, status_json(*report, StatusReader::admin)} : refusal(503, report.error());
-  }
-
-  HttpResponse create_room() const {
-    const Result<HostedRoomSettings> wanted = fields.room(settings);
-    if (!wanted) return refusal(400, wanted.error());
-    const auto room =
-        control.on_loop([room = *wanted](Hall& hall, Gateway&) { return hall.open_room(room, RoomOrigin::admin); });
-    if (!room) return refusal(409, room.error());
-    Status status = control.await((*room)->refresh(), slow_work_patience);
-    if (status && state != nullptr)
-      status = state->write(room_file(wanted->name), fields.to_json(), Readers::owner_only);
-    if (status) return success(fmt::format("room {} plays {}", wanted->name, wanted->game), 201);
-    return close(*room) ? refusal(400, status.error()) : refusal(503, status.error());
-  }
-
-  HttpResponse close_room() const {
-    const auto room = control.on_loop([name = subject](Hall& hall, Gateway&) { return hall.find_room(name); });
-    if (!room) return refusal(404, room.error());
-    if (const Status status = close(*room); !status) return refusal(503, status.error());
-    const std::string name = (*room)->settings().name;
-    if (state != nullptr) state->remove(room_file(name));
-    return success(fmt::format("closed room {}", name));
-  }
-
-  HttpResponse reset_room() const {
-    if (fields.get("room").empty()) return refusal(400, {"give the room to reset"});
-    const auto room =
-        control.on_loop([name = fields.get("room")](Hall& hall, Gateway&) { return hall.find_room(name); });
-    if (!room) return refusal(404, room.error());
-    (*room)->reset();
-    if (const Status status = control.await((*room)->refresh(), slow_work_patience); !status)
-      return refusal(409, status.error());
-    return success(fmt::format("room {} has begun a new match", (*room)->settings().name));
-  }
-
-  HttpResponse kick() const {
-    const Result<Target> target = find_target();
-    if (!target) return refusal(404, target.error());
-    if (const Status status = remove(*target, EndReason::kicked); !status) return refusal(409, status.error());
-    return success(fmt::format("kicked {} from room {}", quote(target->name), target->room));
-  }
-
-  HttpResponse list_bans() const {
-    const auto bans = control.on_loop([](Hall&, Gateway& gateway) { return Result(gateway.bans()); });
-    if (!bans) return refusal(503, bans.error());
-    std::vector<std::string> items;
-    for (const IpAddress& address : *bans) items.push_back(json_string(address.to_string()));
-    return json_list("bans", items);
-  }
-
-  HttpResponse ban() const {
-    if (!fields.get("address").empty()) {
-      const Result<IpAddress> address = IpAddress::parse(fields.get("address"));
-      return address ? change_ban(*address, true) : refusal(400, address.error());
-    }
-    const Result<Target> target = find_target();
-    if (!target) return refusal(404, target.error());
-    if (!target->address) return refusal(409, {"that player is absent, so their address is unknown"});
-    if (const Status status = remove(*target, EndReason::banned); !status) return refusal(409, status.error());
-    return change_ban(*target->address, true);
-  }
-
-  HttpResponse unban() const {
-    const Result<IpAddress> address = IpAddress::parse(subject);
-    return address ? change_ban(*address, false) : refusal(400, address.error());
-  }
-
-  HttpResponse announce() const {
-    const Result<Hall::Rooms> rooms = chosen_rooms();
-    if (!rooms) return refusal(404, rooms.error());
-    std::vector<std::future<Status>> answers;
-    for (const auto& room : *rooms) {
-      answers.push_back(room->ask([text = fields.get("text")](OpenRoom& open) { return open.room().announce(text); }));
-    }
-    const Status status = await_all(answers);
-    return status ? success("announced in " + count_of_rooms(answers.size())) : refusal(400, status.error());
-  }
-
-  HttpResponse save() const {
-    if (settings.state.empty()) return refusal(409, {"the server has no --state folder to save in"});
-    const Result<Hall::Rooms> rooms = chosen_rooms();
-    if (!rooms) return refusal(404, rooms.error());
-    std::vector<std::future<Status>> begun;
-    std::vector<std::future<Status>> written;
-    for (const auto& room : *rooms) {
-      if (!room->settings().saved && fields.get("room").empty()) continue;
-      const auto result = std::make_shared<std::promise<Status>>();
-      written.push_back(result->get_future());
-      begun.push_back(room->ask([result](OpenRoom& open) {
-        open.save([result](const Status& status) { result->set_value(status); });
-        return Status();
-      }));
-    }
-    Status status = await_all(begun);
-    if (status) status = await_all(written, slow_work_patience);
-    return status ? success("saved " + count_of_rooms(written.size())) : refusal(409, status.error());
-  }
-
-  HttpResponse drain() const { return set_draining(true); }
-  HttpResponse cancel_drain() const { return set_draining(false); }
-
-  HttpResponse show_recordings() const {
-    std::vector<std::string> items;
-    for (const fs::path& file : list_recordings(settings.record)) {
-      std::error_code gone;
-      const std::uintmax_t bytes = fs::file_size(file, gone);
-      if (!gone)
-        items.push_back(fmt::format(R"({{"name":{},"bytes":{}}})", json_string(file.filename().string()), bytes));
-    }
-    return json_list("recordings", items);
-  }
-
-  /// Only what the listing shows: a regular file in that very folder.
-  HttpResponse fetch_recording() const {
-    constexpr std::string_view separators = "/\\:";
-    if (!settings.record.empty() && is_printable(subject) && subject.find_first_of(separators) == std::string::npos) {
-      const fs::path file = settings.record / subject;
-      std::error_code ignored;
-      if (file.extension() == ".tickhall" && fs::is_regular_file(fs::symlink_status(file, ignored)))
-        return {.content_type = "application/octet-stream", .file = file};
-    }
-    return refusal(404, {fmt::format("there is no recording {}", quote(subject))});
-  }
-
-  static fs::path room_file(const std::string& name) { return fs::path(admin_rooms_folder) / (name + ".json"); }
-
-  Status close(const std::shared_ptr<HostedRoom>& room) const {
-    // An action that the loop never gets to outlives the hall, which a room must not.
-    return control.on_loop([wanted = std::weak_ptr(room)](Hall& hall, Gateway&) {
-      if (const auto open = wanted.lock()) hall.close_room(open);
-      return Status();
-    });
-  }
-
-  Result<Target> find_target() const {
-    const std::string name = fields.get("player");
-    const std::string number = fields.get("client");
-    if (name.empty() == number.empty()) return Error{"give either a player's name or a client's number"};
-    const Result<ServerReport> report = control.survey();
-    if (!report) return report.error();
-
-    std::vector<Target> found;
-    const auto consider = [&](Target target) {
-      if (target.name != name && std::to_string(static_cast<std::uint32_t>(target.connection)) != number) return;
-      const auto link = report->clients.find(target.connection);
-      if (link != report->clients.end()) target.address = link->second.address.ip;
-      const bool present = target.connection != ConnectionId::none;
-      if (present ? std::ranges::count(found, target.connection, &Target::connection) == 0 : number.empty()) {
-        found.push_back(std::move(target));
-      }
-    };
-    for (const RoomReport& room : report->rooms) {
-      if (!fields.get("room").empty() && !equal_ignoring_case(fields.get("room"), room.name)) continue;
-      for (const ClientStatus& client : room.details.clients) consider({room.name, client.name, client.connection});
-      for (const PlayerStatus& player : room.details.players)
-        consider({room.name, player.name, player.connection, player.seat});
-    }
-    if (found.size() == 1) return found.front();
-    if (found.empty())
-      return Error{fmt::format("there is no {} {}", name.empty() ? "client" : "player", quote(name + number))};
-    return Error{fmt::format("{} players are named {}; give a client's number instead", found.size(), quote(name))};
-  }
-
-  Status remove(const Target& target, EndReason reason) const {
-    const Ending ending{reason, fields.get("reason")};
-    if (!is_printable(ending.detail) || ending.detail.size() > max_goodbye_detail_size) {
-      return Error{fmt::format("the reason must be printable and at most {} bytes", max_goodbye_detail_size)};
-    }
-    const auto room = control.on_loop([name = target.room](Hall& hall, Gateway&) { return hall.find_room(name); });
-    if (!room) return room.error();
-    const Status removed = control.await((*room)->ask([target, ending](OpenRoom& open) -> Status {
-      const bool present = target.connection != ConnectionId::none;
-      if (present ? open.room().kick(target.connection, ending) : open.room().kick(target.seat, ending)) return {};
-      return Error{"that player has just left"};
-    }));
-    // By the time that the room answers again it has posted its goodbye, which a ban would otherwise overtake.
-    return removed ? control.await((*room)->refresh()) : removed;
-  }
-
-  HttpResponse change_ban(const IpAddress& address, bool banned) const {
-    using Bans = Result<std::vector<IpAddress>>;
-    const Bans bans = control.on_loop([address, banned](Hall& hall, Gateway& gateway) -> Bans {
-      hall.send_mail();
-      if (banned) gateway.ban(address);
-      if (!banned && !gateway.unban(address)) return Error{fmt::format("{} is not banned", address.to_string())};
-      hall.receive();
-      return gateway.bans();
-    });
-    if (!bans) return refusal(banned ? 503 : 404, bans.error());
-    std::string lines;
-    for (const IpAddress& one : *bans) lines += one.to_string() + "\n";
-    const Status kept = state == nullptr ? Status() : state->write(bans_file, lines, Readers::anyone);
-    if (!kept) return refusal(500, {"the change holds only until a restart: " + kept.error().message});
-    return success(fmt::format("{} {}", banned ? "banned" : "unbanned", address.to_string()));
-  }
-
-  /// The room that the request names, or else every room that is running.
-  Result<Hall::Rooms> chosen_rooms() const {
-    return control.on_loop([name = fields.get("room")](Hall& hall, Gateway&) -> Result<Hall::Rooms> {
-      Hall::Rooms all = hall.rooms();
-      std::erase_if(all, [](const auto& room) { return room->pulse().ended(); });
-      if (name.empty()) return all;
-      const auto one = hall.find_room(name);
-      return one ? Result(Hall::Rooms{*one}) : Result<Hall::Rooms>(one.error());
-    });
-  }
-
-  Status await_all(std::vector<std::future<Status>>& answers, Duration patience = ServerControl::room_stall) const {
-    for (std::future<Status>& answer : answers) {
-      if (Status status = control.await(std::move(answer), patience); !status) return status;
-    }
-    return {};
-  }
-
-  HttpResponse set_draining(bool draining) const {
-    const Status status = control.on_loop([draining](Hall& hall, Gateway&) {
-      hall.set_draining(draining);
-      return Status();
-    });
-    if (!status) return refusal(503, status.error());
-    return success(draining ? "taking no new players; the server stops once it is empty" : "taking new players");
-  }
-};
 
 struct AdminRoute {
   std::string_view method;
@@ -302,8 +43,13 @@ constexpr auto admin_routes = std::to_array<AdminRoute>({
     {"POST", "/admin/reset", &AdminCall::reset_room, "room"},
     {"POST", "/admin/kick", &AdminCall::kick, "player client room reason"},
     {"GET", "/admin/bans", &AdminCall::list_bans},
-    {"POST", "/admin/bans", &AdminCall::ban, "address player client room reason"},
+    {"POST", "/admin/bans", &AdminCall::ban, "address id player client room reason"},
     {"DELETE", "/admin/bans/", &AdminCall::unban},
+    {"GET", "/admin/silences", &AdminCall::list_silences},
+    {"POST", "/admin/silences", &AdminCall::silence, "id player client room"},
+    {"DELETE", "/admin/silences/", &AdminCall::unsilence},
+    {"GET", "/admin/profiles/", &AdminCall::export_profile},
+    {"DELETE", "/admin/profiles/", &AdminCall::delete_profile},
     {"POST", "/admin/announce", &AdminCall::announce, "text room"},
     {"POST", "/admin/save", &AdminCall::save, "room"},
     {"POST", "/admin/drain", &AdminCall::drain},
@@ -334,7 +80,161 @@ Status reopen_room(const Settings& settings, StateFolder& state, const fs::path&
 
 }  // namespace
 
+HttpResponse refusal(int status, const Error& error) {
+  return {status, fmt::format("{{\"error\":{}}}\n", json_string(error.message))};
+}
+
+HttpResponse success(const std::string& message, int status) {
+  return {status, fmt::format("{{\"message\":{}}}\n", json_string(message))};
+}
+
+HttpResponse json_list(std::string_view name, const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += (text.empty() ? "" : ",") + item;
+  return {200, fmt::format("{{\"{}\":[{}]}}\n", name, text)};
+}
+
+HttpResponse AdminCall::list_rooms() const {
+  const Result<ServerReport> report = control.survey();
+  return report ? HttpResponse{200, status_json(*report, StatusReader::admin)} : refusal(503, report.error());
+}
+
+HttpResponse AdminCall::create_room() const {
+  const Result<HostedRoomSettings> wanted = fields.room(settings);
+  if (!wanted) return refusal(400, wanted.error());
+  const auto room =
+      control.on_loop([room = *wanted](Hall& hall, Gateway&) { return hall.open_room(room, RoomOrigin::admin); });
+  if (!room) return refusal(409, room.error());
+  Status status = control.await((*room)->refresh(), slow_work_patience);
+  if (status && state != nullptr) status = state->write(room_file(wanted->name), fields.to_json(), Readers::owner_only);
+  if (status) return success(fmt::format("room {} plays {}", wanted->name, wanted->game), 201);
+  return close(*room) ? refusal(400, status.error()) : refusal(503, status.error());
+}
+
+HttpResponse AdminCall::close_room() const {
+  const auto room = control.on_loop([name = subject](Hall& hall, Gateway&) { return hall.find_room(name); });
+  if (!room) return refusal(404, room.error());
+  if (const Status status = close(*room); !status) return refusal(503, status.error());
+  const std::string name = (*room)->settings().name;
+  if (state != nullptr) state->remove(room_file(name));
+  return success(fmt::format("closed room {}", name));
+}
+
+HttpResponse AdminCall::reset_room() const {
+  if (fields.get("room").empty()) return refusal(400, {"give the room to reset"});
+  const auto room = control.on_loop([name = fields.get("room")](Hall& hall, Gateway&) { return hall.find_room(name); });
+  if (!room) return refusal(404, room.error());
+  (*room)->reset();
+  if (const Status status = control.await((*room)->refresh(), slow_work_patience); !status)
+    return refusal(409, status.error());
+  return success(fmt::format("room {} has begun a new match", (*room)->settings().name));
+}
+
+HttpResponse AdminCall::announce() const {
+  const Result<Hall::Rooms> rooms = chosen_rooms();
+  if (!rooms) return refusal(404, rooms.error());
+  std::vector<std::future<Status>> answers;
+  for (const auto& room : *rooms) {
+    answers.push_back(room->ask([text = fields.get("text")](OpenRoom& open) { return open.room().announce(text); }));
+  }
+  const Status status = await_all(answers);
+  return status ? success("announced in " + count_of_rooms(answers.size())) : refusal(400, status.error());
+}
+
+HttpResponse AdminCall::save() const {
+  if (settings.state.empty()) return refusal(409, {"the server has no --state folder to save in"});
+  const Result<Hall::Rooms> rooms = chosen_rooms();
+  if (!rooms) return refusal(404, rooms.error());
+  std::vector<std::future<Status>> begun;
+  std::vector<std::future<Status>> written;
+  for (const auto& room : *rooms) {
+    if (!room->settings().saved && fields.get("room").empty()) continue;
+    const auto result = std::make_shared<std::promise<Status>>();
+    written.push_back(result->get_future());
+    begun.push_back(room->ask([result](OpenRoom& open) {
+      open.save([result](const Status& status) { result->set_value(status); });
+      return Status();
+    }));
+  }
+  Status status = await_all(begun);
+  if (status) status = await_all(written, slow_work_patience);
+  return status ? success("saved " + count_of_rooms(written.size())) : refusal(409, status.error());
+}
+
+HttpResponse AdminCall::drain() const { return set_draining(true); }
+HttpResponse AdminCall::cancel_drain() const { return set_draining(false); }
+
+HttpResponse AdminCall::show_recordings() const {
+  std::vector<std::string> items;
+  for (const fs::path& file : list_recordings(settings.record)) {
+    std::error_code gone;
+    const std::uintmax_t bytes = fs::file_size(file, gone);
+    if (!gone)
+      items.push_back(fmt::format(R"({{"name":{},"bytes":{}}})", json_string(file.filename().string()), bytes));
+  }
+  return json_list("recordings", items);
+}
+
+/// Only what the listing shows: a regular file in that very folder.
+HttpResponse AdminCall::fetch_recording() const {
+  constexpr std::string_view separators = "/\\:";
+  if (!settings.record.empty() && is_printable(subject) && subject.find_first_of(separators) == std::string::npos) {
+    const fs::path file = settings.record / subject;
+    std::error_code ignored;
+    if (file.extension() == ".tickhall" && fs::is_regular_file(fs::symlink_status(file, ignored)))
+      return {.content_type = "application/octet-stream", .file = file};
+  }
+  return refusal(404, {fmt::format("there is no recording {}", quote(subject))});
+}
+
+fs::path AdminCall::room_file(const std::string& name) { return fs::path(admin_rooms_folder) / (name + ".json"); }
+
+Status AdminCall::close(const std::shared_ptr<HostedRoom>& room) const {
+  // An action that the loop never gets to outlives the hall, which a room must not.
+  return control.on_loop([wanted = std::weak_ptr(room)](Hall& hall, Gateway&) {
+    if (const auto open = wanted.lock()) hall.close_room(open);
+    return Status();
+  });
+}
+
+/// The room that the request names, or else every room that is running.
+Result<Hall::Rooms> AdminCall::chosen_rooms() const {
+  return control.on_loop([name = fields.get("room")](Hall& hall, Gateway&) -> Result<Hall::Rooms> {
+    Hall::Rooms all = hall.rooms();
+    std::erase_if(all, [](const auto& room) { return room->pulse().ended(); });
+    if (name.empty()) return all;
+    const auto one = hall.find_room(name);
+    return one ? Result(Hall::Rooms{*one}) : Result<Hall::Rooms>(one.error());
+  });
+}
+
+Status AdminCall::await_all(std::vector<std::future<Status>>& answers, Duration patience) const {
+  for (std::future<Status>& answer : answers) {
+    if (Status status = control.await(std::move(answer), patience); !status) return status;
+  }
+  return {};
+}
+
+HttpResponse AdminCall::set_draining(bool draining) const {
+  const Status status = control.on_loop([draining](Hall& hall, Gateway&) {
+    hall.set_draining(draining);
+    return Status();
+  });
+  if (!status) return refusal(503, status.error());
+  return success(draining ? "taking no new players; the server stops once it is empty" : "taking new players");
+}
+
+Status AdminApi::restore_sanctions() const {
+  const fs::path file = settings_.state / sanctions_file;
+  if (std::error_code ignored; state_ == nullptr || !fs::exists(file, ignored)) return {};
+  const Result<std::string> text = state_->read(sanctions_file, Readers::owner_only);
+  if (!text) return text.error();
+  const Status read = factory_.sanctions().read(*text);
+  return read ? read : Error{fmt::format("{}:{}", file.string(), read.error().message)};
+}
+
 Status AdminApi::restore_bans(Gateway& gateway) const {
+  if (Status restored = restore_sanctions(); !restored) return restored;
   const fs::path file = settings_.state / bans_file;
   std::error_code ignored;
   if (state_ == nullptr || !fs::exists(file, ignored)) return {};
@@ -375,7 +275,7 @@ HttpResponse AdminApi::handle(const HttpRequest& request) {
   if (!fields) return refusal(400, fields.error());
   if (const Status status = check_keys(*route, *fields); !status) return refusal(400, status.error());
 
-  const AdminCall call{settings_, control_, state_, request.path.substr(route->path.size()), *fields};
+  const AdminCall call{settings_, control_, factory_, state_, request.path.substr(route->path.size()), *fields};
   if (request.method == "GET") return (call.*route->answer)();
   const std::scoped_lock lock(one_at_a_time_);
   HttpResponse response = (call.*route->answer)();

@@ -14,7 +14,7 @@ namespace {
 constexpr std::chrono::milliseconds agones_period{500};
 constexpr std::chrono::milliseconds agones_timeout{1000};
 
-struct Occupancy {
+struct HallCensus {
   int players = 0;
   bool vacant = true;
   bool draining = false;
@@ -74,8 +74,8 @@ void Agones::exchange() {
   if (!call("POST", "/health", "{}") || finished_) return;
 
   const bool is_allocated = allocated();
-  const Result<Occupancy> now = control_.on_loop([](Hall& hall, Gateway&) -> Result<Occupancy> {
-    return Occupancy{hall.players(), hall.vacant(), hall.draining()};
+  const Result<HallCensus> now = control_.on_loop([](Hall& hall, Gateway&) -> Result<HallCensus> {
+    return HallCensus{hall.players(), hall.vacant(), hall.draining()};
   });
   if (!now) return;
   report_players(now->players);

@@ -90,6 +90,7 @@ StatusJson room_status(const ServerReport& report, const RoomReport& room, Statu
     StatusJson& entry = out["clients"].emplace_back();
     entry["name"] = client.name;
     entry["spectator"] = client.spectator;
+    if (reader == StatusReader::admin && !client.id.empty()) entry["id"] = client.id;
     put_link(entry, report, client.connection, reader);
   }
   for (const PlayerStatus& player : room.details.players) {
@@ -97,6 +98,7 @@ StatusJson room_status(const ServerReport& report, const RoomReport& room, Statu
     entry["name"] = player.name;
     entry["seat"] = static_cast<std::uint32_t>(player.seat);
     entry["score"] = player.score;
+    if (reader == StatusReader::admin && !player.id.empty()) entry["id"] = player.id;
     entry["present"] = player.connection != ConnectionId::none;
     put_link(entry, report, player.connection, reader);
   }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <tickhall/ai.hpp>
+#include <tickhall/detail/identity.hpp>
 #include <tickhall/detail/physics.hpp>
 #include <tickhall/detail/screens.hpp>
 #include <tickhall/level.hpp>
@@ -81,7 +82,9 @@ class LevelReader {
     }
     std::erase_if(types_, [](const NativeType& type) { return type.info->kind != Kind::component; });
     // Only the room gives out seats.
-    std::erase_if(types_, [](const NativeType& type) { return type.info == &type_info<Seat>(); });
+    std::erase_if(types_, [](const NativeType& type) {
+      return type.info == &type_info<Seat>() || type.info == &type_info<PlayerId>();
+    });
   }
 
   Result<Level> read(const JsonDocument& defaults, const JsonDocument& file) {
@@ -200,10 +203,8 @@ class LevelReader {
   }
 
   Result<NativeType> type_in(const JsonDocument& document, const JsonNode& node) const {
+    if (const NativeType* type = find_by_name(types_, trim(node.key))) return *type;
     std::vector<std::string> names;
-    for (const NativeType& type : types_) {
-      if (equal_ignoring_case(type.info->name, trim(node.key))) return type;
-    }
     names.reserve(types_.size());
     for (const NativeType& type : types_) names.emplace_back(type.info->name);
     return document.fault(node, "unknown component " + quote(node.key) + suggest(node.key, names));
@@ -221,8 +222,7 @@ class LevelReader {
     if (part == prefab.parts_.end()) {
       if (prefab.parts_.size() == Prefab::max_components)
         return document.fault(node, fmt::format("a prefab has at most {} components", Prefab::max_components));
-      part = prefab.parts_.insert(part, {type->info, std::vector<std::byte>(type->info->size)});
-      type->info->construct(part->value.data());
+      part = prefab.parts_.insert(part, {type->info, default_value(*type->info)});
     }
     if (Status status = document.read_component(node, *type->descriptor, part->value.data()); !status) return status;
     return check_names(document, node, *type->descriptor, part->value);

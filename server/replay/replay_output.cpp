@@ -1,8 +1,11 @@
 #include "replay/replay_output.hpp"
 
 #include <array>
+#include <cmath>
 
 #include <fmt/chrono.h>
+
+#include <tickhall/aim.hpp>
 
 #include "base/pad_names.hpp"
 #include "base/text.hpp"
@@ -38,7 +41,17 @@ std::vector<std::pair<std::string, double>> controls_in_use(const PadState& pad)
   for (std::size_t bit = 0; bit <= static_cast<std::size_t>(Button::right); ++bit)
     controls.emplace_back(button_names[bit], pad.buttons >> bit & 1);
   std::erase_if(controls, [](const auto& control) { return control.second == 0; });
+  if (pad.aim)
+    controls.insert(controls.end(), {{"yaw", degrees_of(pad.aim->yaw)}, {"pitch", degrees_of(pad.aim->pitch)}});
+  if (pad.pointer) controls.emplace_back("target", static_cast<double>(pad.pointer->target));
   return controls;
+}
+
+/// A stick's share needs only so many digits, and an angle or an id all that it has.
+std::string control_value(const std::pair<std::string, double>& control, int digits) {
+  const bool exact = control.first == "yaw" || control.first == "pitch" || control.first == "target";
+  return exact ? fmt::format("{}", std::round(control.second * 1000) / 1000)
+               : fmt::format("{:.{}g}", control.second, digits);
 }
 
 std::string event_text(const OutsideEvent& event) {
@@ -56,6 +69,12 @@ std::string event_text(const OutsideEvent& event) {
       return fmt::format("{} spectators", event.count);
     case OutsideEvent::Kind::announce:
       return "the host announces " + quote(event.text);
+    case OutsideEvent::Kind::command:
+      return fmt::format("seat {} sends {} {}", seat, one_line(event.text), one_line(event.data));
+    case OutsideEvent::Kind::profile:
+      return fmt::format("seat {} brings its {} {}", seat, one_line(event.text), one_line(event.data));
+    case OutsideEvent::Kind::ranking:
+      return fmt::format("the ranking of entity {} becomes {}", one_line(event.text), one_line(event.data));
     case OutsideEvent::Kind::rebuild:
       break;
   }
@@ -68,7 +87,7 @@ std::string moment_text(const WhyAnswer::Moment& moment) {
   for (const OutsideEvent& event : moment.events) text += fmt::format("  event  {}\n", event_text(event));
   for (const auto& [player, avatar, pad] : moment.pads) {
     const std::string controls = joined_with(controls_in_use(pad), ", ", [](const auto& control) {
-      return fmt::format("{} {:.2g}", control.first, control.second);
+      return fmt::format("{} {}", control.first, control_value(control, 2));
     });
     text +=
         fmt::format("  input  {} (entity {}): {}\n", quote(player), avatar.id, controls.empty() ? "neutral" : controls);
@@ -89,7 +108,7 @@ std::string moment_json(const WhyAnswer::Moment& moment) {
   const auto input = [](const WhyAnswer::PadInForce& given) {
     return fmt::format(R"({{"player": {}, "entity": {}, "pad": {{{}}}}})", json_string(given.player), given.avatar.id,
                        joined_with(controls_in_use(given.pad), ", ", [](const auto& control) {
-                         return fmt::format("\"{}\": {:.3g}", control.first, control.second);
+                         return fmt::format("\"{}\": {}", control.first, control_value(control, 3));
                        }));
   };
   return fmt::format(

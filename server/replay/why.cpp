@@ -13,12 +13,12 @@ namespace tickhall::detail {
 namespace {
 
 Result<NativeType> find_component(const Storage& storage, const std::string& name) {
+  std::vector<NativeType> types = native_types(storage);
+  std::erase_if(types, [](const NativeType& type) { return type.descriptor->role == Role::event; });
+  if (const NativeType* type = find_by_name(types, name)) return *type;
   std::vector<std::string> names;
-  for (const NativeType& type : native_types(storage)) {
-    if (type.descriptor->role == Role::event) continue;
-    if (equal_ignoring_case(type.descriptor->name, name)) return type;
-    names.push_back(type.descriptor->name);
-  }
+  names.reserve(types.size());
+  for (const NativeType& type : types) names.push_back(type.descriptor->name);
   return Error{"the game has no component " + quote(name) + suggest(name, names)};
 }
 

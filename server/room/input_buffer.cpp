@@ -17,8 +17,12 @@ PadState InputBuffer::take(Tick tick) {
   while (count_ > 0 && at(0).tick <= tick) {
     const std::uint32_t toggles = switches_of(at(0).pad) ^ switches_of(pad_);
     if ((toggles & toggled) != 0) break;
-    if (tick - at(0).tick <= stale_after_) toggled |= toggles;
+    const bool fresh = tick - at(0).tick <= stale_after_;
+    const bool pressed = (toggles & switches_of(at(0).pad)) != 0;
+    if (fresh) toggled |= toggles;
     apply_oldest();
+    // A press keeps the aim that it was made with.
+    if (fresh && pressed && count_ > 0 && (at(0).pad.aim != pad_.aim || at(0).pad.pointer != pad_.pointer)) break;
   }
   return pad_;
 }

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include <tickhall/identity.hpp>
+
 #include "base/text.hpp"
 #include "capture/capture.hpp"
 #include "game/simulation.hpp"
+#include "players/sanctions.hpp"
 #include "room/room_client.hpp"
+#include "room/welcome.hpp"
 #include "schema/descriptor_codec.hpp"
 
 namespace tickhall::detail {
@@ -47,36 +51,42 @@ bool keeps_seats(EndReason reason) { return reason == EndReason::timed_out || re
 class LiveRoom final : public Room {
  public:
   LiveRoom(std::unique_ptr<Simulation> simulation, RoomSettings settings, MessageSink& sink,
-           std::span<const SeatClaim> claims)
+           std::span<const SeatClaim> claims, std::vector<HeldProfile> profiles)
       : simulation_(std::move(simulation)),
         settings_(std::move(settings)),
         sink_(sink),
         capture_(simulation_->world(), *settings_.crew),
         replicator_(capture_.schema(), {.max_payload = max_payload, .overhead = datagram_overhead + ip_udp_overhead},
                     *settings_.crew),
-        seats_(*simulation_, settings_.grace, claims) {}
+        seats_(*simulation_, settings_.grace, claims),
+        profiles_(*simulation_, settings_.profiles, std::move(profiles)) {}
 
   Status prepare_content();
 
   void add_observer(std::shared_ptr<RoomObserver> observer) override { observers_.push_back(std::move(observer)); }
   void on_notice(std::function<void(const RoomNotice&)> listener) override { listener_ = std::move(listener); }
 
-  void admit(ConnectionId connection, const Hello& hello, const ClientPath& path, Instant now) override;
+  void admit(ConnectionId connection, const Hello& hello, const ClientFacts& facts, Instant now) override;
   void handle(const ConnectionEvent& event) override;
   Status step(Instant due) override;
 
   bool kick(ConnectionId connection, const Ending& ending) override;
   bool kick(SeatId seat, const Ending& ending) override;
+  void kick(std::string_view player_id, const Ending& ending) override;
   Status announce(std::string_view text) override;
   void set_draining(bool draining) override { draining_ = draining; }
   void shut_down(EndReason reason) override;
 
-  bool can_sleep() const override { return clients_.empty() && seats_.idle() && known_spectators() == 0; }
+  bool can_sleep() const override {
+    return clients_.empty() && seats_.idle() && profiles_.idle() && known_spectators() == 0;
+  }
   RoomStatus status() const override;
+  Occupancy occupancy() const override;
+  ProfileDesk& profiles() override { return profiles_; }
   const RoomSettings& settings() const override { return settings_; }
   Simulation& simulation() override { return *simulation_; }
   Frame frame() override;
-  ByteView descriptor_bytes() const override { return content_.descriptors(); }
+  ByteView descriptor_bytes() const override { return replicated_descriptors_; }
   ByteView asset_bytes() const override { return content_.assets(); }
   std::vector<SeatClaim> claims() const override;
 
@@ -90,8 +100,8 @@ class LiveRoom final : public Room {
   std::uint32_t known_spectators() const { return simulation_->world().singleton<Attendance>().spectators; }
   ConnectionId connection_of(SeatId seat) const;
 
-  std::optional<SeatClaim> take_over(const Digest& token_hash);
-  void refuse(ConnectionId connection, const Hello& hello, EndReason reason);
+  std::optional<SeatClaim> take_over(const std::function<bool(const SeatClaim&)>& fits);
+  void refuse(ConnectionId connection, const Hello& hello, const Ending& ending);
   void remove(Clients::iterator client, const Ending& ending);
   void notify(const RoomNotice& notice) const;
   void gather_input();
@@ -104,13 +114,15 @@ class LiveRoom final : public Room {
   MessageSink& sink_;
   FrameCapture capture_;
   Replicator replicator_;
+  Bytes replicated_descriptors_;
   RoomContent content_;
+  Welcome welcome_;
   SeatBook seats_;
+  ProfileDesk profiles_;
   Clients clients_;
   std::vector<std::shared_ptr<RoomObserver>> observers_;
   std::function<void(const RoomNotice&)> listener_;
 
-  std::uint64_t epoch_ = random_number();
   Instant now_;  ///< The latest time heard of, which is past a tick's due time while the host catches up.
   TickInput input_;
   std::vector<ClientNote> notes_;
@@ -121,54 +133,69 @@ class LiveRoom final : public Room {
 };
 
 Status LiveRoom::prepare_content() {
-  auto content =
-      RoomContent::create(encode_descriptors(capture_.schema()->descriptors()), simulation_->assets().pack());
+  const auto& replicated = capture_.schema()->descriptors();
+  replicated_descriptors_ = encode_descriptors(replicated);
+  std::vector<const Descriptor*> offered(replicated.begin(), replicated.end());
+  for (const NativeType& command : simulation_->commands()) offered.push_back(command.descriptor);
+  auto content = RoomContent::create(encode_descriptors(offered), simulation_->assets().pack());
   if (!content) return content.error();
   content_ = std::move(*content);
+  welcome_ = describe_game(*simulation_, content_);
+  welcome_.epoch = random_number();
+  welcome_.snapshot_rate = static_cast<std::uint16_t>(snapshot_rate());
+  welcome_.grace_seconds = static_cast<std::uint32_t>(settings_.grace.count());
+  welcome_.room = settings_.name;
   return {};
 }
 
-void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientPath& path, Instant now) {
+void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientFacts& facts, Instant now) {
   now_ = std::max(now_, now);
-  if (closed_) return refuse(connection, hello, *closed_);
-  if (!settings_.password.empty() && !same_secret(hello.password, settings_.password)) {
-    return refuse(connection, hello, EndReason::wrong_password);
-  }
-  const Digest token_hash = digest_of(hello.resume_token);
-  const std::optional<SeatClaim> claim = take_over(token_hash);
-  if (!claim && draining_) return refuse(connection, hello, EndReason::draining);
-  if (!claim && clients_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)) {
-    return refuse(connection, hello, EndReason::full);
-  }
+  const std::string& id = facts.player_id;
+  if (closed_) return refuse(connection, hello, {*closed_});
+  if (settings_.sanctions != nullptr && settings_.sanctions->holds(Sanction::banned, id))
+    return refuse(connection, hello, {EndReason::banned});
+  if (!settings_.password.empty() && !same_secret(hello.password, settings_.password))
+    return refuse(connection, hello, {EndReason::wrong_password});
 
-  clients_.try_emplace(connection, RoomParts{*simulation_, sink_, replicator_, seats_, tick_rate()}, connection, hello,
-                       claim.value_or(SeatClaim{token_hash}),
-                       settings_.budget_kilobits.value_or(path.loopback ? 0 : default_budget_kilobits), path.payload,
-                       hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
-  const Welcome welcome{.epoch = epoch_,
-                        .game = std::string(simulation_->definition().name),
-                        .tick_rate = static_cast<std::uint16_t>(tick_rate()),
-                        .snapshot_rate = static_cast<std::uint16_t>(snapshot_rate()),
-                        .grace_seconds = static_cast<std::uint32_t>(settings_.grace.count()),
-                        .descriptors_size = static_cast<std::uint32_t>(content_.descriptors().size()),
-                        .assets_size = static_cast<std::uint32_t>(content_.assets().size()),
-                        .content_hash = content_.hash()};
+  const Digest token_hash = digest_of(hello.resume_token);
+  std::optional<SeatClaim> claim = take_over([&](const SeatClaim& other) {
+    return other.token_hash == token_hash && (other.player_id.empty() || other.player_id == id);
+  });
+  const bool same_client = claim.has_value();
+  if (!claim && facts.ticket_expired) return refuse(connection, hello, expired_ticket());
+  if (!claim && !id.empty() && !hello.spectate)
+    claim = take_over([&](const SeatClaim& other) { return other.player_id == id && !other.watches; });
+  if (!claim && draining_) return refuse(connection, hello, {EndReason::draining});
+  if (!claim &&
+      (facts.server_full || clients_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)))
+    return refuse(connection, hello, {EndReason::full});
+
+  const SeatClaim own{token_hash, claim.value_or(SeatClaim{}).seats, id, same_client ? claim->commands_taken : 0,
+                      hello.spectate};
+  clients_.try_emplace(
+      connection, RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, settings_.sanctions, tick_rate()},
+      connection, hello, own, settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits),
+      facts.payload, hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
+  Welcome welcome = welcome_;
+  for (std::size_t slot = 0; slot < own.seats.size(); ++slot)
+    welcome.held_slots |= static_cast<std::uint8_t>(own.seats[slot] != SeatId::none ? 1U << slot : 0);
+  if (same_client) welcome.commands_taken = own.commands_taken;
   sink_.send(connection, Channel::reliable, encode_server_message(welcome));
   notify({claim ? RoomNotice::Kind::resumed : RoomNotice::Kind::joined, connection, hello.name});
 }
 
-/// What the room has for a token, be it held or with a connection whose loss has not been noticed yet.
-std::optional<SeatClaim> LiveRoom::take_over(const Digest& token_hash) {
-  const auto earlier = std::find_if(clients_.begin(), clients_.end(),
-                                    [&](const auto& client) { return client.second.claim().token_hash == token_hash; });
-  if (earlier == clients_.end()) return seats_.reclaim(token_hash);
+/// What the room has for a client, be it held or with a connection whose loss has not been noticed yet.
+std::optional<SeatClaim> LiveRoom::take_over(const std::function<bool(const SeatClaim&)>& fits) {
+  const auto earlier = std::ranges::find_if(clients_, [&](const auto& client) { return fits(client.second.claim()); });
+  if (earlier == clients_.end()) return seats_.reclaim(fits);
+  const SeatClaim seatless = earlier->second.claim();
   kick(earlier->first, {EndReason::replaced});
-  return seats_.reclaim(token_hash).value_or(SeatClaim{token_hash});
+  return seats_.reclaim(fits).value_or(seatless);
 }
 
-void LiveRoom::refuse(ConnectionId connection, const Hello& hello, EndReason reason) {
-  send_goodbye(sink_, connection, {reason});
-  notify({RoomNotice::Kind::refused, connection, hello.name, {reason}});
+void LiveRoom::refuse(ConnectionId connection, const Hello& hello, const Ending& ending) {
+  send_goodbye(sink_, connection, ending);
+  notify({RoomNotice::Kind::refused, connection, hello.name, ending});
 }
 
 void LiveRoom::handle(const ConnectionEvent& event) {
@@ -199,12 +226,20 @@ void LiveRoom::notify(const RoomNotice& notice) const {
 
 void LiveRoom::gather_input() {
   input_.inputs.clear();
+  for (const auto& [seat, why] : profiles_.begin_tick()) {
+    kick(connection_of(seat), why);
+    seats_.evict(seat);
+  }
   std::uint32_t spectators = 0;
+  std::vector<std::pair<ConnectionId, Error>> failures;
   for (auto& [connection, client] : clients_) {
-    client.contribute(now_, input_.inputs);
+    if (const Status given = client.contribute(now_, input_.inputs); !given)
+      failures.emplace_back(connection, given.error());
     if (client.playing() && !client.seated()) ++spectators;
   }
+  for (const auto& [connection, cause] : failures) kick(connection, {EndReason::game_failed, cause.message});
   seats_.expire();
+  profiles_.end_tick(seats_.events());
   input_.events.clear();
   input_.events.swap(seats_.events());
   if (spectators != known_spectators()) {
@@ -283,6 +318,16 @@ bool LiveRoom::kick(SeatId seat, const Ending& ending) {
   return seat != SeatId::none && (kick(connection_of(seat), ending) || seats_.evict(seat));
 }
 
+void LiveRoom::kick(std::string_view player_id, const Ending& ending) {
+  const auto is_theirs = [&](const auto& client) { return client.second.claim().player_id == player_id; };
+  for (auto found = std::ranges::find_if(clients_, is_theirs); found != clients_.end();
+       found = std::ranges::find_if(clients_, is_theirs))
+    kick(found->first, ending);
+  for (const SeatClaim& held : seats_.claims()) {
+    if (held.player_id == player_id) seats_.evict(std::ranges::max(held.seats));
+  }
+}
+
 Status LiveRoom::announce(std::string_view text) {
   if (trim(text).empty() || text.size() > max_announcement_size || !is_printable(text)) {
     return Error{"an announcement is one line of 1 to " + std::to_string(max_announcement_size) + " bytes of UTF-8"};
@@ -303,19 +348,26 @@ RoomStatus LiveRoom::status() const {
   RoomStatus status{world.tick(), world.size()};
   std::map<SeatId, ConnectionId> holders;
   for (const auto& [connection, client] : clients_) {
-    status.clients.push_back({connection, client.name(), !client.seated()});
+    status.clients.push_back({connection, client.name(), !client.seated(), client.claim().player_id});
     for (const SeatId seat : client.claim().seats) holders[seat] = connection;
   }
-  world.each<const Seat, const Player>([&](const Seat& seat, const Player& player) {
-    const SeatId id{seat.id};
-    status.players.push_back({id, std::string(std::string_view(player.name)), player.score, holders[id]});
-  });
+  world.each<const Seat, const Player, Optional<const PlayerId>>(
+      [&](const Seat& seat, const Player& player, const PlayerId* known) {
+        const SeatId id{seat.id};
+        status.players.push_back({id, std::string(std::string_view(player.name)), player.score, holders[id],
+                                  std::string(known != nullptr ? known->id.view() : "")});
+      });
   std::sort(status.players.begin(), status.players.end(),
             [](const PlayerStatus& a, const PlayerStatus& b) { return a.seat < b.seat; });
   for (const SystemInfo& system : world.systems()) {
     status.systems.push_back({system.name, system.total_time});
   }
   return status;
+}
+
+Occupancy LiveRoom::occupancy() const {
+  const auto seated = std::ranges::count_if(clients_, [](const auto& client) { return client.second.seated(); });
+  return {seats_.taken() - static_cast<int>(seated), std::min(simulation_->seat_limit(), settings_.max_clients)};
 }
 
 std::vector<SeatClaim> LiveRoom::claims() const {
@@ -334,10 +386,12 @@ void send_goodbye(MessageSink& sink, ConnectionId connection, const Ending& endi
 }
 
 Result<std::unique_ptr<Room>> Room::create(std::unique_ptr<Simulation> simulation, RoomSettings settings,
-                                           MessageSink& sink, std::span<const SeatClaim> claims) {
+                                           MessageSink& sink, std::span<const SeatClaim> claims,
+                                           std::vector<HeldProfile> profiles) {
   if (const Status checked = check_settings(settings); !checked) return checked.error();
   try {
-    auto room = std::make_unique<LiveRoom>(std::move(simulation), std::move(settings), sink, claims);
+    auto room =
+        std::make_unique<LiveRoom>(std::move(simulation), std::move(settings), sink, claims, std::move(profiles));
     if (const Status prepared = room->prepare_content(); !prepared) return prepared.error();
     return std::unique_ptr<Room>(std::move(room));
   } catch (const UsageError& mistake) {

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <tickhall/chat_lines.hpp>
+
 #include "game/simulation.hpp"
+#include "players/sanctions.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -12,6 +15,10 @@ constexpr Seconds silence_before_neutral{0.3};
 constexpr int seat_requests_per_second = 20;
 /// A client sends at most two packets a tick by its clock, and one more for each frame in which a button changed.
 constexpr int spare_packets_per_second = 240;
+
+std::optional<Ending> protocol_ending(const Status& status) {
+  return status ? std::nullopt : std::optional(Ending{EndReason::protocol_error, status.error().message});
+}
 
 }  // namespace
 
@@ -26,7 +33,8 @@ RoomClient::RoomClient(const RoomParts& room, ConnectionId connection, const Hel
       upload_(content, budget_kilobits, room.tick_rate),
       claim_(claim),
       seat_requests_(seat_requests_per_second),
-      packets_(2 * room.tick_rate + spare_packets_per_second) {
+      packets_(2 * room.tick_rate + spare_packets_per_second),
+      commands_(room.simulation) {
   pads_.fill(InputBuffer(room.tick_rate));
 }
 
@@ -35,23 +43,24 @@ RoomClient::~RoomClient() {
 }
 
 std::optional<Ending> RoomClient::receive(const ConnectionEvent& event) {
-  Status status;
-  if (event.channel == Channel::unreliable) {
-    if (packets_.take(event.time)) status = read_packet(event.data, event.time);
-  } else if (playing() && !seat_requests_.take(event.time)) {
-    return Ending{EndReason::too_many_messages};
-  } else {
-    status = read_request(event.data);
-  }
-  if (status) return std::nullopt;
-  return Ending{EndReason::protocol_error, status.error().message};
+  if (event.channel == Channel::reliable) return read_reliable(event);
+  return protocol_ending(packets_.take(event.time) ? read_packet(event.data, event.time) : Status());
 }
 
-Status RoomClient::read_request(ByteView bytes) {
-  const auto message = decode_client_message(bytes);
-  if (!message) return message.error();
-  if (const auto* progress = std::get_if<Progress>(&*message)) return upload_.confirm(*progress);
-  const auto* request = std::get_if<SeatRequest>(&*message);
+std::optional<Ending> RoomClient::read_reliable(const ConnectionEvent& event) {
+  Result<ClientMessage> message = decode_client_message(event.data);
+  if (!message) return protocol_ending(message.error());
+  if (auto* command = std::get_if<SentCommand>(&*message)) {
+    return playing() ? commands_.receive(std::move(*command))
+                     : protocol_ending(Error{"a command came before a seat request"});
+  }
+  if (playing() && !seat_requests_.take(event.time)) return Ending{EndReason::too_many_messages};
+  return protocol_ending(read_request(*message));
+}
+
+Status RoomClient::read_request(const ClientMessage& message) {
+  if (const auto* progress = std::get_if<Progress>(&message)) return upload_.confirm(*progress);
+  const auto* request = std::get_if<SeatRequest>(&message);
   if (!request) return Error{"a second hello came"};
   if (!upload_.all_sent()) return Error{"a seat request came before the content was sent"};
   if (spectator_ && request->slots != 0) return Error{"a spectator asked for a seat"};
@@ -79,27 +88,53 @@ Status RoomClient::read_packet(ByteView bytes, Instant arrival) {
 
 void RoomClient::start_playing() {
   replica_ = room_.replicator.add_client(static_cast<std::uint32_t>(budget_kilobits_), payload_);
-  for (SeatId& seat : claim_.seats) {
-    // The game may have destroyed an avatar meanwhile. Its player then starts afresh.
-    if (!room_.simulation.avatar(seat)) room_.seats.leave(std::exchange(seat, SeatId::none));
-    room_.seats.resume(seat);
-  }
-}
-
-void RoomClient::match_seats() {
   for (int slot = 0; slot < max_seats_per_connection; ++slot) {
     SeatId& seat = claim_.seats[static_cast<std::size_t>(slot)];
-    if ((wanted_slots_ >> slot & 1) == 0) {
-      room_.seats.leave(std::exchange(seat, SeatId::none));
-    } else if (seat == SeatId::none) {
-      seat = room_.seats.join(seat_name(name_, slot));
-    }
+    // The game may have destroyed an avatar meanwhile. Its player then starts afresh.
+    if (!room_.simulation.avatar(seat)) room_.seats.leave(std::exchange(seat, SeatId::none));
+    room_.seats.resume(seat, seat_player_id(claim_.player_id, slot));
   }
 }
 
-void RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
-  if (!playing()) return;
-  match_seats();
+Status RoomClient::match_seats() {
+  for (int slot = 0; slot < max_seats_per_connection; ++slot) {
+    SeatId& seat = claim_.seats[static_cast<std::size_t>(slot)];
+    const auto bit = static_cast<std::uint8_t>(1U << slot);
+    if ((wanted_slots_ & bit) == 0) {
+      room_.seats.leave(std::exchange(seat, SeatId::none));
+      profiled_slots_ &= static_cast<std::uint8_t>(~bit);
+      continue;
+    }
+    if ((profiled_slots_ & bit) != 0 || (seat == SeatId::none && !room_.seats.has_free_seat())) continue;
+    const std::string id = seat_player_id(claim_.player_id, slot);
+    const Result<bool> ready = room_.profiles.ready_for(id);
+    if (!ready) return ready.error();
+    if (!*ready) continue;
+    if (seat == SeatId::none) seat = room_.seats.join(seat_name(name_, slot), id);
+    room_.profiles.attach(id, seat_name(name_, slot), seat, room_.seats.events());
+    profiled_slots_ |= bit;
+  }
+  return {};
+}
+
+void RoomClient::take_commands() {
+  commands_.tick();
+  while (std::optional<SentCommand> command = commands_.take()) {
+    ++claim_.commands_taken;
+    receipt_due_ = true;
+    const SeatId seat = claim_.seats[command->slot];
+    const bool silenced = command->name == Say::tickhall_name && room_.sanctions != nullptr &&
+                          room_.sanctions->holds(Sanction::silenced, claim_.player_id);
+    if (seat == SeatId::none || silenced) continue;
+    room_.seats.events().push_back(
+        {OutsideEvent::Kind::command, seat, std::move(command->name), 0, std::move(command->json)});
+  }
+}
+
+Status RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
+  if (!playing()) return {};
+  if (Status matched = match_seats(); !matched) return matched;
+  take_commands();
 
   const Tick tick = room_.simulation.tick() + 1;
   const bool silent = !newest_arrival_ || now - *newest_arrival_ > silence_before_neutral;
@@ -113,6 +148,7 @@ void RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
     const std::uint32_t view_age = std::min<std::uint32_t>(changed.value_or(view_age_), tick.value);
     inputs.push_back({claim_.seats[slot], silent && !changed ? PadState{} : pad, tick - view_age});
   }
+  return {};
 }
 
 void RoomClient::update_seating() {
@@ -127,9 +163,13 @@ void RoomClient::update_seating() {
   if (!std::exchange(answer_due_, false) && seating == seating_) return;
   seating_ = seating;
   room_.replicator.set_avatars(*replica_, {avatars.data(), count});
-  const Bytes message = encode_server_message(seating);
-  room_.replicator.charge(*replica_, message.size() + datagram_overhead + ip_udp_overhead);
-  room_.sink.send(connection_, Channel::reliable, message);
+  send_reliable(seating);
+}
+
+void RoomClient::send_reliable(const ServerMessage& message) {
+  const Bytes bytes = encode_server_message(message);
+  room_.replicator.charge(*replica_, bytes.size() + datagram_overhead + ip_udp_overhead);
+  room_.sink.send(connection_, Channel::reliable, bytes);
 }
 
 InputReceipt RoomClient::receipt_at(Instant due) const {
@@ -150,6 +190,7 @@ std::optional<ClientNote> RoomClient::update(Instant due) {
     return std::nullopt;
   }
   update_seating();
+  if (std::exchange(receipt_due_, false)) send_reliable(CommandReceipt{claim_.commands_taken});
   receipt_ = encode_receipt(receipt_at(due));
   return ClientNote{*replica_, receipt_};
 }

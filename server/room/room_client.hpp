@@ -7,8 +7,10 @@
 
 #include "net/rate_limit.hpp"
 #include "replication/replicator.hpp"
+#include "room/command_inbox.hpp"
 #include "room/content.hpp"
 #include "room/input_buffer.hpp"
+#include "room/profile_desk.hpp"
 #include "room/seat_book.hpp"
 
 namespace tickhall::detail {
@@ -19,6 +21,8 @@ struct RoomParts {
   MessageSink& sink;
   Replicator& replicator;
   SeatBook& seats;
+  ProfileDesk& profiles;
+  const Sanctions* sanctions = nullptr;
   int tick_rate = 0;
 };
 
@@ -33,8 +37,9 @@ class RoomClient {
 
   /// Returns the ending that a bad message earns.
   std::optional<Ending> receive(const ConnectionEvent& event);
-  /// Before a tick: makes the seats match the newest request, and adds one input for each.
-  void contribute(Instant now, std::vector<SeatInput>& inputs);
+  /// Before a tick: makes the seats match the newest request, and adds one input for each, and its commands.
+  /// Fails if a profile cannot be read.
+  Status contribute(Instant now, std::vector<SeatInput>& inputs);
   /// After a tick: sends content or seats, and returns where a snapshot goes, if they have started. The note lasts
   /// until the next call.
   std::optional<ClientNote> update(Instant due);
@@ -46,10 +51,13 @@ class RoomClient {
   bool seated() const { return claim_.seats != SeatClaim{}.seats; }
 
  private:
-  Status read_request(ByteView bytes);
+  std::optional<Ending> read_reliable(const ConnectionEvent& event);
+  Status read_request(const ClientMessage& message);
   Status read_packet(ByteView bytes, Instant arrival);
   void start_playing();
-  void match_seats();
+  Status match_seats();
+  void take_commands();
+  void send_reliable(const ServerMessage& message);
   void update_seating();
   InputReceipt receipt_at(Instant due) const;
 
@@ -64,11 +72,14 @@ class RoomClient {
 
   SeatClaim claim_;
   std::uint8_t wanted_slots_ = 0;
+  std::uint8_t profiled_slots_ = 0;
   bool answer_due_ = false;
   Seating seating_;
   RateLimit seat_requests_;
 
   RateLimit packets_;
+  CommandInbox commands_;
+  bool receipt_due_ = false;
   InputPacket packet_;
   std::array<InputBuffer, max_seats_per_connection> pads_;
   InputReceipt newest_;

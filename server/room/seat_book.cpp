@@ -25,11 +25,13 @@ SeatBook::SeatBook(const Simulation& simulation, std::chrono::seconds grace, std
   for (const SeatId seat : unclaimed) hold({.seats = {seat}}, true);
 }
 
-SeatId SeatBook::join(std::string name) {
-  if (taken_ >= simulation_.seat_limit()) return SeatId::none;
+bool SeatBook::has_free_seat() const { return taken_ < simulation_.seat_limit(); }
+
+SeatId SeatBook::join(std::string name, std::string id) {
+  if (!has_free_seat()) return SeatId::none;
   ++taken_;
   last_seat_ = SeatId{static_cast<std::uint32_t>(last_seat_) + 1};
-  events_.push_back({OutsideEvent::Kind::join, last_seat_, std::move(name)});
+  events_.push_back({OutsideEvent::Kind::join, last_seat_, std::move(name), 0, std::move(id)});
   return last_seat_;
 }
 
@@ -42,7 +44,10 @@ void SeatBook::leave(SeatId seat) {
   note(OutsideEvent::Kind::leave, seat);
 }
 
-void SeatBook::resume(SeatId seat) { note(OutsideEvent::Kind::resume, seat); }
+void SeatBook::resume(SeatId seat, std::string id) {
+  if (seat != SeatId::none)
+    events_.push_back({.kind = OutsideEvent::Kind::resume, .seat = seat, .data = std::move(id)});
+}
 
 void SeatBook::hold(const SeatClaim& claim, bool were_present) {
   if (claim.seats == SeatClaim{}.seats) return;
@@ -52,11 +57,10 @@ void SeatBook::hold(const SeatClaim& claim, bool were_present) {
   holds_.push_back({claim, simulation_.tick() + grace_ticks_});
 }
 
-std::optional<SeatClaim> SeatBook::reclaim(const Digest& token_hash) {
-  const auto found =
-      std::find_if(holds_.begin(), holds_.end(), [&](const Hold& held) { return held.claim.token_hash == token_hash; });
+std::optional<SeatClaim> SeatBook::reclaim(const std::function<bool(const SeatClaim&)>& fits) {
+  const auto found = std::find_if(holds_.begin(), holds_.end(), [&](const Hold& held) { return fits(held.claim); });
   if (found == holds_.end()) return std::nullopt;
-  const SeatClaim claim = found->claim;
+  SeatClaim claim = std::move(found->claim);
   holds_.erase(found);
   return claim;
 }

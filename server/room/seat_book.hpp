@@ -1,6 +1,7 @@
 // Gives out seats, holds those of absent players, and turns both into the simulation's events.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,20 +20,22 @@ class SeatBook {
   SeatBook(const Simulation& simulation, std::chrono::seconds grace, std::span<const SeatClaim> claims);
 
   /// None while the game's seats are all taken.
-  SeatId join(std::string name);
+  SeatId join(std::string name, std::string id);
+  bool has_free_seat() const;
   /// Like resume(), it does nothing for SeatId::none.
   void leave(SeatId seat);
-  void resume(SeatId seat);
+  void resume(SeatId seat, std::string id);
 
   /// Keeps the claim's seats for the grace period.
   void hold(const SeatClaim& claim, bool were_present);
-  /// Takes back what is held for this token. The seats stay absent until resume().
-  std::optional<SeatClaim> reclaim(const Digest& token_hash);
+  /// Takes back the first hold that `fits`. The seats stay absent until resume().
+  std::optional<SeatClaim> reclaim(const std::function<bool(const SeatClaim&)>& fits);
   /// Ends the hold that includes `seat`. False if there is none.
   bool evict(SeatId seat);
   /// Ends the holds whose time is up, and frees the seats that were left. Call it once a tick, after the joins.
   void expire();
 
+  int taken() const { return taken_; }
   bool has_leavers() const { return left_ > 0; }
   std::size_t holds() const { return holds_.size(); }
   std::vector<SeatClaim> claims() const;

@@ -19,6 +19,9 @@
 
 namespace tickhall::detail {
 
+class ProfileStore;
+class Sanctions;
+
 inline constexpr int default_budget_kilobits = 4000;
 inline constexpr int min_budget_kilobits = 32;
 
@@ -35,12 +38,19 @@ struct RoomSettings {
   std::chrono::seconds grace{60};
   /// Helps with large worlds and long lists. It must outlive the room.
   Crew* crew = &Crew::alone();
+  /// Either may be null, and must otherwise outlive the room.
+  ProfileStore* profiles = nullptr;
+  const Sanctions* sanctions = nullptr;
 };
 
 /// What a save needs to give a returning client its seats back. Never for a recording or a log.
 struct SeatClaim {
   Digest token_hash{};
   std::array<SeatId, max_seats_per_connection> seats{};  ///< By slot.
+  std::string player_id;
+  std::uint32_t commands_taken = 0;
+  /// A spectator's, which a player of the same id leaves alone.
+  bool watches = false;
 
   friend bool operator==(const SeatClaim&, const SeatClaim&) = default;
 };
@@ -49,6 +59,7 @@ struct ClientStatus {
   ConnectionId connection = ConnectionId::none;
   std::string name;
   bool spectator = false;
+  std::string id;
 };
 
 struct PlayerStatus {
@@ -57,6 +68,14 @@ struct PlayerStatus {
   int score = 0;
   /// None while the player is absent. ServerEndpoint::stats() has the address and the ping.
   ConnectionId connection = ConnectionId::none;
+  std::string id;
+};
+
+/// For choosing a room for quick play.
+struct Occupancy {
+  /// Seats beyond one for each connected player: a client's further ones, and those that are held.
+  int further_seats = 0;
+  int capacity = 0;  ///< 0 until the room has opened.
 };
 
 struct SystemStatus {

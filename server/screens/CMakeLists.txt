@@ -1,3 +1,3 @@
 tickhall_library(screens
-  SOURCES screens.cpp timers.cpp
+  SOURCES chat.cpp screens.cpp timers.cpp
   PUBLIC tickhall_game)

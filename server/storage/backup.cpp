@@ -8,6 +8,8 @@
 
 #include "base/text.hpp"
 #include "platform/platform.hpp"
+#include "players/database.hpp"
+#include "players/sanctions.hpp"
 #include "storage/disk.hpp"
 #include "storage/match_files.hpp"
 #include "storage/state_folder.hpp"
@@ -22,10 +24,12 @@ constexpr std::string_view restoring_name = "restoring.partial";
 constexpr std::string_view previous_suffix = ".previous.save";
 
 /// What the server keeps there. Anything else, such as a folder of recordings, is neither copied nor replaced.
-const std::array<fs::path, 5> state_parts{identity_file, "bans.txt", "rooms", "saves", "crashes"};
+const std::array<fs::path, 6> copied_parts{identity_file, "bans.txt", sanctions_file, "rooms", "saves", "crashes"};
+/// SQLite copies these. A journal that a crash has left must stay with its file.
+const std::array<fs::path, 2> database_parts{profiles_file, fs::path(profiles_file) += "-journal"};
 
 Status list_state(const fs::path& state, std::set<fs::path>& files) {
-  for (const fs::path& part : state_parts) {
+  for (const fs::path& part : copied_parts) {
     std::error_code code;
     if (fs::is_regular_file(state / part, code)) files.insert(part);
     if (!fs::is_directory(state / part, code)) continue;
@@ -78,31 +82,46 @@ Result<bool> copy_whole(const fs::path& from, const fs::path& to) {
   return status ? Result(true) : status.error();
 }
 
+Status copy_files(const fs::path& from, const fs::path& to, std::size_t& count) {
+  const Result<std::vector<fs::path>> files = files_in_safe_order(from);
+  if (!files) return files.error();
+  for (const fs::path& file : *files) {
+    const Result<bool> copied = copy_whole(from / file, to / file);
+    if (!copied) return copied.error();
+    count += *copied ? 1 : 0;
+  }
+  return {};
+}
+
+/// While the server cannot commit, its saves keep every change that the copy of the database lacks.
+Status copy_files_and_profiles(const fs::path& from, const fs::path& to, std::size_t& count) {
+  if (std::error_code ignored; !fs::exists(from / profiles_file, ignored)) return copy_files(from, to, count);
+  Result<ProfileDatabase> database = ProfileDatabase::open(from / profiles_file);
+  const Result<Bytes> bytes = database ? database->copy([&] { return copy_files(from, to, count); }) : database.error();
+  ++count;
+  return bytes ? replace_file(to / profiles_file, *bytes, Readers::owner_only) : bytes.error();
+}
+
 Result<std::size_t> copy_state(const fs::path& from, const fs::path& to) {
   if (std::error_code code; !fs::exists(from / identity_file, code)) {
     return code ? file_error("read", from, code)
                 : Error{fmt::format("{} holds no server's state", quote(from.generic_string()))};
   }
-  const Result<std::vector<fs::path>> files = files_in_safe_order(from);
-  if (!files) return files.error();
   std::size_t count = 0;
-  for (const fs::path& file : *files) {
-    const Result<bool> copied = copy_whole(from / file, to / file);
-    if (!copied) {
-      std::error_code ignored;
-      fs::remove_all(to, ignored);
-      return copied.error();
-    }
-    count += *copied ? 1 : 0;
-  }
-  return count;
+  const Status copied = copy_files_and_profiles(from, to, count);
+  if (copied) return count;
+  std::error_code ignored;
+  fs::remove_all(to, ignored);
+  return copied.error();
 }
 
 /// Returns whether there were any.
 Result<bool> move_parts(const fs::path& from, const fs::path& to) {
   Disk disk;
   bool any = false;
-  for (const fs::path& part : state_parts) {
+  std::vector<fs::path> parts(copied_parts.begin(), copied_parts.end());
+  parts.insert(parts.end(), database_parts.begin(), database_parts.end());
+  for (const fs::path& part : parts) {
     if (std::error_code ignored; !fs::exists(from / part, ignored)) continue;
     const Status made = disk.make_folder(to);
     if (const Result<bool> moved = made ? disk.rename(from / part, to / part) : made.error(); !moved) return moved;

@@ -33,6 +33,8 @@ std::vector<SeatClaim> claims_of(const SaveFile& save) {
     std::copy_n(saved.token_hash.begin(), std::min(saved.token_hash.size(), claim.token_hash.size()),
                 claim.token_hash.begin());
     std::ranges::transform(saved.seats, claim.seats.begin(), [](std::uint32_t seat) { return SeatId{seat}; });
+    claim.player_id = saved.player_id;
+    claim.commands_taken = saved.commands_taken;
   }
   return claims;
 }
@@ -82,7 +84,7 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
         log.info(fmt::format("resumed from {} at tick {}", name, save->tick.value));
         const std::int64_t now = seconds_since_1970();
         const std::chrono::seconds age(now - std::clamp<std::int64_t>(save->match.started, 0, now));
-        return ResumedMatch{*std::move(simulation), claims_of(*save), age, file == place.newest()};
+        return ResumedMatch{*std::move(simulation), claims_of(*save), age, file == place.newest(), save->profiles};
       }
       fault = "does not load: " + loaded.error().message;
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "log/log.hpp"
+#include "recording/profile.hpp"
 #include "room/settings.hpp"
 #include "storage/disk.hpp"
 #include "storage/save_place.hpp"
@@ -18,6 +19,7 @@ struct ResumedMatch {
   std::optional<std::chrono::seconds> save_age;
   /// That save is the room's newest, so it need not be written again until the match moves on.
   bool up_to_date = false;
+  std::vector<Profile> profiles;  ///< For ProfileStore::restore.
 };
 
 /// Use in place of Simulation::create. It loads the room's newest intact save, if there is one. A damaged save is

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "room/profile_desk.hpp"
 #include "room/room.hpp"
 
 namespace tickhall::detail {
@@ -17,7 +18,8 @@ Saver::Saver(Saves& saves, const SavePlace& place, std::chrono::seconds interval
 
 void Saver::after_step(Room& room, const TickInput& /*input*/) {
   const Simulation& simulation = room.simulation();
-  if (simulation.tick() - saved_tick_ < interval_.count() * simulation.settings().tick_rate) return;
+  const bool due = simulation.tick() - saved_tick_ >= interval_.count() * simulation.settings().tick_rate;
+  if (!due && !room.profiles().wants_snapshot()) return;
   // A slow disk makes saves rarer.
   if (!saves_.is_busy(*slot_)) save(room);
 }
@@ -41,8 +43,15 @@ void Saver::submit(Room& room, Saves::News news, Saves::Done done) {
     SaveFile::Claim& saved = save.claims.emplace_back();
     saved.token_hash.assign(claim.token_hash.begin(), claim.token_hash.end());
     for (const SeatId seat : claim.seats) saved.seats.push_back(static_cast<std::uint32_t>(seat));
+    saved.player_id = claim.player_id;
+    saved.commands_taken = claim.commands_taken;
   }
-  saves_.submit(slot_, std::move(save), news, std::move(done));
+  std::vector<HeldProfile> profiles = room.profiles().snapshot();
+  for (const HeldProfile& held : profiles) save.profiles.push_back(held.profile);
+  Saves::Sequel commit;
+  if (!profiles.empty())
+    commit = [store = room.settings().profiles, held = std::move(profiles)] { store->commit(held); };
+  saves_.submit(slot_, std::move(save), news, std::move(done), std::move(commit));
 }
 
 }  // namespace tickhall::detail

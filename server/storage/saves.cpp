@@ -25,6 +25,7 @@ struct Saves::Slot {
     SaveFile save;
     Instant taken;
     News news;
+    Sequel sequel;
   };
 
   bool owes_play() const { return std::max(waiting ? waiting->news : News::none, news_under_way) == News::play; }
@@ -73,10 +74,10 @@ void Saves::give_up(const SavePlace& place) {
   worker_.drain(lane_of(place));
 }
 
-void Saves::submit(const std::shared_ptr<Slot>& slot, SaveFile save, News news, Done done) {
+void Saves::submit(const std::shared_ptr<Slot>& slot, SaveFile save, News news, Done done, Sequel sequel) {
   const std::scoped_lock lock(mutex_);
   if (slot->waiting) news = std::max(news, slot->waiting->news);
-  slot->waiting = {std::move(save), Clock::now(), news};
+  slot->waiting = {std::move(save), Clock::now(), news, std::move(sequel)};
   if (done) slot->listeners.push_back(std::move(done));
   owing_[slot->lane] = slot;
   queue(slot);
@@ -111,6 +112,7 @@ void Saves::write_waiting(const std::shared_ptr<Slot>& slot) {
     const Status status = write(slot, taken.save);
     return status ? Result(true) : status.error();
   });
+  if (written && taken.sequel) taken.sequel();
 
   lock.lock();
   slot->writing = false;
@@ -214,12 +216,14 @@ SaveStatus Saves::status(const Slot& slot) const {
 
 void Saves::discard(const SavePlace& place) {
   const std::scoped_lock lock(mutex_);
-  owing_.erase(lane_of(place));
-  worker_.post(lane_of(place), [this, place] {
+  const auto owing = owing_.extract(lane_of(place));
+  const Sequel sequel = owing && owing.mapped()->waiting ? owing.mapped()->waiting->sequel : Sequel();
+  worker_.post(lane_of(place), [this, place, sequel] {
     for (const std::filesystem::path& file : {place.previous(), place.newest(), place.newest() += ".partial"}) {
       const Status removed = disk_.remove(file);
       if (!removed) log_.warning("a closed room's save stays", {{"cause", removed.error().message}});
     }
+    if (sequel) sequel();
   });
 }
 

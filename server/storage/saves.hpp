@@ -26,6 +26,8 @@ class Saves {
   /// One room's part. It lasts while the room holds it, or has a save waiting.
   struct Slot;
   using Done = std::function<void(const Status&)>;
+  /// What must not happen before a save is on the disk. A newer save's takes the place of a waiting one's.
+  using Sequel = std::function<void()>;
 
   /// What the disk would lack without this save.
   enum class News : std::uint8_t {
@@ -43,7 +45,7 @@ class Saves {
   std::shared_ptr<Slot> open(SavePlace place, Duration age, bool on_disk);
 
   /// `done`, if given, is called on another thread after the next try.
-  void submit(const std::shared_ptr<Slot>& slot, SaveFile save, News news, Done done = {});
+  void submit(const std::shared_ptr<Slot>& slot, SaveFile save, News news, Done done = {}, Sequel sequel = {});
   /// Looks whether the file is still there. If not, wants_save() turns true.
   void audit(const std::shared_ptr<Slot>& slot);
   bool wants_save(const Slot& slot) const;
@@ -51,7 +53,7 @@ class Saves {
   bool is_busy(const Slot& slot) const;
   SaveStatus status(const Slot& slot) const;
 
-  /// Deletes a room's saves, but none that was set aside.
+  /// Deletes a room's saves, but none that was set aside. The sequel of one that was waiting still follows.
   void discard(const SavePlace& place);
   /// Drops the save that is waiting, if its try fails. Waits for the disk.
   void give_up(const SavePlace& place);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 
 namespace tickhall::detail {
@@ -33,5 +34,14 @@ inline constexpr auto button_names = std::to_array<std::string_view>({"a",
 inline constexpr auto axis_names =
     std::to_array<std::string_view>({"leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger"});
 inline constexpr int stick_axis_count = 4;
+
+inline constexpr std::size_t max_action_name_size = 24;
+
+/// What a game calls one of them.
+struct NamedAction {
+  std::string control;
+  std::string name;
+  std::string key;  ///< SDL's name of its default key, or empty.
+};
 
 }  // namespace tickhall::detail

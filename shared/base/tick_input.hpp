@@ -13,19 +13,24 @@ namespace tickhall::detail {
 struct OutsideEvent {
   /// The numbers are stored in recordings: append only.
   enum class Kind : std::uint8_t {
-    join,        ///< `seat`, which is new, is taken by the player named `text`.
+    join,        ///< `seat`, which is new, is taken by the player named `text`, whose id is `data`.
     leave,       ///< `seat` is given up for good, and its avatar destroyed.
     absent,      ///< `seat` has lost its connection. The room decides when that becomes a leave.
-    resume,      ///< `seat` is present again.
+    resume,      ///< `seat` is present again. `data` is its player's id.
     spectators,  ///< `count` connections now hold no seat.
     announce,    ///< The host says `text`.
     rebuild,     ///< Systems rebuild what a checkpoint cannot hold, as they would after loading one.
+    command,     ///< `seat` sends the command named `text`, with the JSON `data`.
+    profile,     ///< `seat` gets its profile's component named `text`, with the JSON `data`.
+    ranking,     ///< The Ranking of the entity with the id `text` gets the fields in the JSON `data`.
+    last = ranking,
   };
 
   Kind kind = Kind::rebuild;
   SeatId seat = SeatId::none;
   std::string text;
   std::uint32_t count = 0;
+  std::string data;
 
   friend bool operator==(const OutsideEvent&, const OutsideEvent&) = default;
 };

@@ -1,4 +1,5 @@
 tickhall_library(components
-  SOURCES input.cpp
+  SOURCES aim.cpp input.cpp widgets.cpp
   PUBLIC tickhall_schema)
 tickhall_engine_components(tickhall_components tickhall components presentation replication)
+tickhall_engine_components(tickhall_components tickhall/detail aim chat widgets)

@@ -44,6 +44,12 @@ bool verify_signature(const ServerKey& key, ByteView message, const Signature& s
   return crypto_sign_verify_detached(signature.data(), message.data(), message.size(), key.bytes.data()) == 0;
 }
 
+Introduction introduction_of(const ServerKey& server, const ExchangeKey& client) {
+  Introduction both{};
+  std::ranges::copy(client, std::ranges::copy(server.bytes, both.begin()).out);
+  return both;
+}
+
 Secret::~Secret() { sodium_memzero(bytes.data(), bytes.size()); }
 
 KeyExchange::KeyExchange() {

@@ -23,6 +23,8 @@ void start_sodium();
 void fill_random(std::span<std::uint8_t> bytes);
 bool verify_signature(const ServerKey& key, ByteView message, const Signature& signature);
 
+Introduction introduction_of(const ServerKey& server, const ExchangeKey& client);
+
 /// Key material that is wiped when it goes.
 struct Secret {
   Secret() = default;

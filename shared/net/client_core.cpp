@@ -138,6 +138,7 @@ void ClientCore::complete_handshake(const AcceptPacket& accept) {
     fail({DisconnectReason::untrusted, trusted.error().message});
     return;
   }
+  const Introduction introduction = introduction_of(accept.identity, handshake_->hello.client_key);
   drop_connection();
   connection_.emplace(static_cast<DatagramPort&>(*this), route_, *keys,
                       ConnectionLimits{.max_incoming = max_message_to_client,
@@ -147,7 +148,7 @@ void ClientCore::complete_handshake(const AcceptPacket& accept) {
                                        .payload = accept.narrow != 0 ? narrow_payload : max_payload});
   // The first ping shows the server that we hold the keys.
   connection_->flush();
-  inbox_.push({.kind = ConnectionEvent::Kind::connected, .time = now()});
+  inbox_.push({.kind = ConnectionEvent::Kind::connected, .time = now(), .data = introduction});
 }
 
 void ClientCore::update() {

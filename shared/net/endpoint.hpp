@@ -3,6 +3,7 @@
 // An endpoint belongs to one thread. Messages may wait until flush(). Resending and keeping alive are its own business.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -58,6 +59,9 @@ enum class DisconnectReason : std::uint8_t {
   untrusted,
 };
 
+/// The same on both sides, and never the same twice: the server's identity key, then the client's key of the exchange.
+using Introduction = std::array<std::uint8_t, 64>;
+
 struct ConnectionEvent {
   enum class Kind : std::uint8_t { connected, message, disconnected };
 
@@ -68,8 +72,8 @@ struct ConnectionEvent {
   DisconnectReason reason = DisconnectReason::closed;
   /// When it arrived, on the endpoint's clock.
   Instant time;
-  /// The message, aligned to 8 bytes; for `disconnected`, one printable line that gives the cause.
-  /// Valid until the next poll().
+  /// The message, aligned to 8 bytes; for `disconnected`, one printable line that gives the cause; for `connected`,
+  /// an Introduction. Valid until the next poll().
   ByteView data;
 };
 

@@ -107,7 +107,9 @@ ServerCore::Connection& ServerCore::admit(const Route& route, const Gatekeeper::
   while (connection.id == ConnectionId::none || open_.contains(connection.id)) connection.id = ConnectionId{++last_id_};
   open_[connection.id] = &connection;
   ++counters_.connections_accepted;
-  inbox_.push({.kind = ConnectionEvent::Kind::connected, .connection = connection.id, .time = now()});
+  const Introduction introduction = introduction_of(identity_.key(), handshake.client_key);
+  inbox_.push(
+      {.kind = ConnectionEvent::Kind::connected, .connection = connection.id, .time = now(), .data = introduction});
   return connection;
 }
 

@@ -20,7 +20,7 @@ constexpr auto wordings = std::to_array<Wording>({
     {"wrong_password", "the password is wrong or missing", "check --password"},
     {"bad_name", "the server does not accept this name", "choose another with --name"},
     {"full", "the server is full", "try again later"},
-    {"banned", "this address is banned from the server", ""},
+    {"banned", "this address or player is banned from the server", ""},
     {"draining", "the server takes no new players", "try again later"},
     {"kicked", "kicked by the host", ""},
     {"replaced", "another connection took over these seats", ""},
@@ -32,8 +32,9 @@ constexpr auto wordings = std::to_array<Wording>({
     {"timed_out", "the connection was lost", ""},
     {"unreachable", "cannot reach the server", ""},
     {"key_changed", "the server is not trusted", ""},
+    {"bad_ticket", "the ticket is refused", "get a new one, and give it with --ticket"},
 });
-static_assert(wordings.size() == static_cast<std::size_t>(EndReason::key_changed) + 1);
+static_assert(wordings.size() == static_cast<std::size_t>(EndReason::bad_ticket) + 1);
 
 const Wording& wording_of(EndReason reason) {
   const auto index = static_cast<std::size_t>(reason);

@@ -2,32 +2,12 @@
 
 #include <algorithm>
 
+#include "base/pad_bytes.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/verified.hpp"
 #include "wire/protocol_generated.h"
 
 namespace tickhall::detail {
-namespace {
-
-constexpr std::uint16_t known_buttons = 2 * button_bit(Button::right) - 1;
-
-std::int8_t symmetric(std::int8_t axis) { return std::max<std::int8_t>(axis, -127); }
-
-PadChange read_change(const wire::Input& input) {
-  return {.tick = {input.tick()},
-          .sequence = input.sequence(),
-          .slot = input.slot(),
-          .view_age = input.view_age(),
-          .pad = {.buttons = static_cast<std::uint16_t>(input.buttons() & known_buttons),
-                  .left_x = symmetric(input.left_x()),
-                  .left_y = symmetric(input.left_y()),
-                  .right_x = symmetric(input.right_x()),
-                  .right_y = symmetric(input.right_y()),
-                  .left_trigger = input.left_trigger(),
-                  .right_trigger = input.right_trigger()}};
-}
-
-}  // namespace
 
 std::uint32_t switches_of(const PadState& pad) {
   std::uint32_t analogue = (pad.left_trigger > 127 ? 1U : 0U) | (pad.right_trigger > 127 ? 2U : 0U);
@@ -41,15 +21,12 @@ void encode_input_packet(const InputPacket& packet, Bytes& out) {
   thread_local flatbuffers::FlatBufferBuilder builder;
   builder.Clear();
 
-  flatbuffers::Offset<flatbuffers::Vector<const wire::Input*>> inputs;
-  if (!packet.changes.empty()) {
-    wire::Input* next = nullptr;
-    inputs = builder.CreateUninitializedVectorOfStructs(packet.changes.size(), &next);
-    for (const auto& [tick, sequence, slot, view_age, pad] : packet.changes) {
-      *next++ = wire::Input(tick.value, sequence, slot, view_age, pad.buttons, pad.left_x, pad.left_y, pad.right_x,
-                            pad.right_y, pad.left_trigger, pad.right_trigger);
-    }
+  out.clear();
+  for (const auto& [tick, sequence, slot, view_age, pad] : packet.changes) {
+    append_numbers(out, tick.value, sequence, slot, view_age);
+    append_pad(out, pad);
   }
+  const auto inputs = out.empty() ? 0 : builder.CreateVector(out);
   const auto ack = packet.snapshot_ack.empty() ? 0 : builder.CreateVector(packet.snapshot_ack);
   builder.Finish(wire::CreateInputPacket(builder, packet.number, packet.view_age, inputs, ack));
   out.assign(builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize());
@@ -62,12 +39,14 @@ Status decode_input_packet(ByteView bytes, InputPacket& out) {
   out.view_age = packet->view_age();
   out.changes.clear();
   out.snapshot_ack.clear();
-  if (const auto* inputs = packet->inputs()) {
-    if (inputs->size() > max_inputs_per_packet) return Error{"an input packet holds too many inputs"};
-    for (const wire::Input* input : *inputs) {
-      if (input->slot() >= max_seats_per_connection) return Error{"an input's slot is out of range"};
-      out.changes.push_back(read_change(*input));
-    }
+  ByteView inputs =
+      packet->inputs() != nullptr ? ByteView(packet->inputs()->data(), packet->inputs()->size()) : ByteView();
+  while (!inputs.empty()) {
+    if (out.changes.size() == max_inputs_per_packet) return Error{"an input packet holds too many inputs"};
+    auto& [tick, sequence, slot, view_age, pad] = out.changes.emplace_back();
+    if (!take_numbers(inputs, tick.value, sequence, slot, view_age) || !take_pad(inputs, pad))
+      return Error{"an input is malformed"};
+    if (slot >= max_seats_per_connection) return Error{"an input's slot is out of range"};
   }
   if (const auto* ack = packet->snapshot_ack()) out.snapshot_ack.assign(ack->data(), ack->data() + ack->size());
   return {};

@@ -13,13 +13,15 @@ using flatbuffers::FlatBufferBuilder;
 
 constexpr std::size_t max_server_message_size = max_content_piece_size + 256;
 constexpr std::size_t max_game_name_size = 64;
+constexpr std::size_t max_named_actions = 32;
 
 std::string_view view_of(const flatbuffers::String* text) {
   return text ? std::string_view(text->c_str(), text->size()) : std::string_view();
 }
 
-std::optional<Digest> read_32_bytes(const flatbuffers::Vector<std::uint8_t>* bytes) {
-  Digest value{};
+template <class Array = Digest>
+std::optional<Array> read_array(const flatbuffers::Vector<std::uint8_t>* bytes) {
+  Array value{};
   if (!bytes || bytes->size() != value.size()) return std::nullopt;
   std::copy_n(bytes->data(), value.size(), value.begin());
   return value;
@@ -47,7 +49,20 @@ auto write_body(FlatBufferBuilder& builder, const Hello& hello) {
   const auto password = builder.CreateString(hello.password);
   const auto token = write_bytes(builder, hello.resume_token);
   const auto hash = hello.content_hash ? write_bytes(builder, *hello.content_hash) : 0;
-  return wire::CreateHello(builder, hello.version, room, name, password, hello.spectate, token, hash);
+  const auto key = hello.proof ? write_bytes(builder, hello.proof->key) : 0;
+  const auto proof = hello.proof ? write_bytes(builder, hello.proof->signature) : 0;
+  const auto ticket = builder.CreateString(hello.ticket);
+  return wire::CreateHello(builder, hello.version, room, name, password, hello.spectate, token, hash, key, proof,
+                           ticket, hello.quick);
+}
+
+auto write_body(FlatBufferBuilder& builder, const SentCommand& command) {
+  const auto name = builder.CreateString(command.name);
+  return wire::CreateCommand(builder, command.slot, name, builder.CreateString(command.json));
+}
+
+auto write_body(FlatBufferBuilder& builder, const CommandReceipt& receipt) {
+  return wire::CreateCommandReceipt(builder, receipt.taken);
 }
 
 auto write_body(FlatBufferBuilder& builder, const Progress& progress) {
@@ -61,8 +76,16 @@ auto write_body(FlatBufferBuilder& builder, const SeatRequest& request) {
 auto write_body(FlatBufferBuilder& builder, const Welcome& welcome) {
   const auto game = builder.CreateString(printable_part(welcome.game, max_game_name_size));
   const auto hash = write_bytes(builder, welcome.content_hash);
+  const auto room = builder.CreateString(welcome.room);
+  std::vector<flatbuffers::Offset<wire::NamedAction>> actions;
+  actions.reserve(welcome.actions.size());
+  for (const auto& [control, name, key] : welcome.actions)
+    actions.push_back(wire::CreateNamedActionDirect(builder, control.c_str(), name.c_str(), key.c_str()));
+  flatbuffers::Optional<std::uint32_t> taken;
+  if (welcome.commands_taken) taken = *welcome.commands_taken;
   return wire::CreateWelcome(builder, protocol_version, welcome.epoch, game, welcome.tick_rate, welcome.snapshot_rate,
-                             welcome.grace_seconds, welcome.descriptors_size, welcome.assets_size, hash);
+                             welcome.grace_seconds, welcome.descriptors_size, welcome.assets_size, hash, room,
+                             welcome.held_slots, taken, builder.CreateVector(actions), welcome.uses_mouse);
 }
 
 auto write_body(FlatBufferBuilder& builder, const ContentPiece& piece) {
@@ -106,12 +129,20 @@ Result<ClientMessage> read_body(const wire::Hello& body) {
   hello.name = view_of(body.name());
   hello.password = view_of(body.password());
   hello.spectate = body.spectate();
-  hello.content_hash = read_32_bytes(body.content_hash());
+  hello.content_hash = read_array(body.content_hash());
   if (hello.room.size() > max_room_name_size || !is_printable(hello.room)) return Error{"the room name is not valid"};
   if (hello.password.size() > max_password_size) return Error{"the password is too long"};
-  const auto token = read_32_bytes(body.resume_token());
+  const auto token = read_array(body.resume_token());
   if (!token) return Error{"the resume token is not 32 bytes"};
   hello.resume_token = *token;
+  hello.ticket = view_of(body.ticket());
+  hello.quick = body.quick();
+  if (body.player_key() != nullptr) {
+    const std::optional<Digest> key = read_array(body.player_key());
+    const std::optional<Signature> signature = read_array<Signature>(body.proof());
+    if (!key || !signature) return Error{"the player's key or its proof has the wrong size"};
+    hello.proof = {*key, *signature};
+  }
   return ClientMessage(std::move(hello));
 }
 
@@ -123,16 +154,27 @@ Result<ServerMessage> read_body(const wire::Welcome& body) {
   if (body.descriptors_size() > max_descriptors_size || body.assets_size() > max_assets_size) {
     return Error{"the game's descriptors or assets are too large"};
   }
-  const auto hash = read_32_bytes(body.content_hash());
+  const auto hash = read_array(body.content_hash());
   if (!hash) return Error{"the content hash is not 32 bytes"};
-  return ServerMessage(Welcome{.epoch = body.epoch(),
-                               .game = printable_part(view_of(body.game()), max_game_name_size),
-                               .tick_rate = body.tick_rate(),
-                               .snapshot_rate = body.snapshot_rate(),
-                               .grace_seconds = body.grace_seconds(),
-                               .descriptors_size = body.descriptors_size(),
-                               .assets_size = body.assets_size(),
-                               .content_hash = *hash});
+  if (body.held_slots() >> max_seats_per_connection != 0) return Error{"a seat's slot is out of range"};
+  Welcome welcome{.epoch = body.epoch(),
+                  .game = printable_part(view_of(body.game()), max_game_name_size),
+                  .tick_rate = body.tick_rate(),
+                  .snapshot_rate = body.snapshot_rate(),
+                  .grace_seconds = body.grace_seconds(),
+                  .descriptors_size = body.descriptors_size(),
+                  .assets_size = body.assets_size(),
+                  .content_hash = *hash,
+                  .room = printable_part(view_of(body.room()), max_room_name_size),
+                  .held_slots = body.held_slots(),
+                  .uses_mouse = body.uses_mouse()};
+  if (body.commands_taken()) welcome.commands_taken = *body.commands_taken();
+  const auto word = [](const flatbuffers::String* text) { return printable_part(view_of(text), max_action_name_size); };
+  for (std::size_t index = 0; index < std::min(flatbuffers::VectorLength(body.actions()), max_named_actions); ++index) {
+    const wire::NamedAction& action = *body.actions()->Get(index);
+    welcome.actions.push_back({word(action.control()), word(action.name()), word(action.key())});
+  }
+  return ServerMessage(std::move(welcome));
 }
 
 Result<ServerMessage> read_body(const wire::Content& body) {
@@ -152,7 +194,7 @@ Result<ServerMessage> read_body(const wire::Seating& body) {
 }
 
 Result<ServerMessage> read_body(const wire::Goodbye& body) {
-  const bool known = body.reason() <= static_cast<std::uint8_t>(EndReason::key_changed);
+  const bool known = body.reason() <= static_cast<std::uint8_t>(EndReason::bad_ticket);
   return ServerMessage(Ending{known ? EndReason{body.reason()} : EndReason::unknown,
                               printable_part(view_of(body.detail()), max_goodbye_detail_size)});
 }
@@ -192,6 +234,12 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
     if (body->slots() >> max_seats_per_connection != 0) return Error{"a seat's slot is out of range"};
     return ClientMessage(SeatRequest{body->slots()});
   }
+  if (const auto* body = message->body_as_Command()) {
+    if (body->slot() >= max_seats_per_connection) return Error{"a command's slot is out of range"};
+    if (view_of(body->json()).size() > max_command_size) return Error{"a command is too long"};
+    return ClientMessage(
+        SentCommand{body->slot(), std::string(view_of(body->name())), std::string(view_of(body->json()))});
+  }
   return Error{"a message is of an unknown kind"};
 }
 
@@ -202,6 +250,7 @@ Result<ServerMessage> decode_server_message(ByteView bytes) {
   if (const auto* body = message->body_as_Content()) return read_body(*body);
   if (const auto* body = message->body_as_Seating()) return read_body(*body);
   if (const auto* body = message->body_as_Goodbye()) return read_body(*body);
+  if (const auto* body = message->body_as_CommandReceipt()) return ServerMessage(CommandReceipt{body->taken()});
   return Error{"a message is of an unknown kind"};
 }
 

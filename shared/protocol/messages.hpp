@@ -16,18 +16,22 @@
 #include <tickhall/error.hpp>
 #include <tickhall/pad.hpp>
 
+#include "base/pad_names.hpp"
+#include "protocol/player_key.hpp"
 #include "protocol/secrets.hpp"
 
 namespace tickhall::detail {
 
-inline constexpr std::uint32_t protocol_version = 2;
+inline constexpr std::uint32_t protocol_version = 3;
 
 // Sizes are in bytes.
 inline constexpr std::size_t max_name_size = 32;
 inline constexpr std::size_t max_room_name_size = 64;
 inline constexpr std::size_t max_password_size = 256;
 inline constexpr std::size_t max_goodbye_detail_size = 200;
-inline constexpr std::size_t max_client_message_size = 1200;
+inline constexpr std::size_t max_client_message_size = 4608;
+inline constexpr std::size_t max_ticket_size = 2048;
+inline constexpr std::size_t max_command_size = 4096;  ///< Of its JSON.
 inline constexpr std::size_t max_descriptors_size = std::size_t{1} << 20;
 inline constexpr std::size_t max_assets_size = std::size_t{64} << 20;
 inline constexpr std::size_t max_content_piece_size = std::size_t{16} << 10;
@@ -36,6 +40,10 @@ inline constexpr std::size_t content_window = std::size_t{128} << 10;
 /// A client sends Progress whenever this much more has arrived.
 inline constexpr std::size_t content_progress_step = std::size_t{32} << 10;
 inline constexpr int max_ticks_per_second = 1000;
+
+/// A client leaves at most this many commands unanswered, and a room takes at most so many a second from it.
+inline constexpr std::size_t command_window = 64;
+inline constexpr int commands_per_second = 60;
 
 /// Refuses a name that is blank, too long, not UTF-8, or holds control characters.
 Status check_player_name(std::string_view name);
@@ -51,6 +59,9 @@ struct Hello {
   bool spectate = false;
   ResumeToken resume_token{};
   std::optional<Digest> content_hash;
+  std::optional<PlayerProof> proof;
+  std::string ticket;
+  bool quick = false;
 };
 
 struct Progress {
@@ -61,7 +72,13 @@ struct SeatRequest {
   std::uint8_t slots = 0;  ///< One bit each.
 };
 
-using ClientMessage = std::variant<Hello, Progress, SeatRequest>;
+struct SentCommand {
+  std::uint8_t slot = 0;
+  std::string name;
+  std::string json;
+};
+
+using ClientMessage = std::variant<Hello, Progress, SeatRequest, SentCommand>;
 
 struct Welcome {
   std::uint64_t epoch = 0;
@@ -72,6 +89,15 @@ struct Welcome {
   std::uint32_t descriptors_size = 0;
   std::uint32_t assets_size = 0;
   Digest content_hash{};
+  std::string room;
+  std::uint8_t held_slots = 0;
+  std::optional<std::uint32_t> commands_taken;
+  std::vector<NamedAction> actions;
+  bool uses_mouse = false;
+};
+
+struct CommandReceipt {
+  std::uint32_t taken = 0;
 };
 
 struct ContentPiece {
@@ -92,7 +118,7 @@ struct Seating {
 };
 
 /// An Ending is the goodbye: a refusal, a kick or a shutdown.
-using ServerMessage = std::variant<Welcome, ContentPiece, Seating, Ending>;
+using ServerMessage = std::variant<Welcome, ContentPiece, Seating, Ending, CommandReceipt>;
 
 Bytes encode_client_message(const ClientMessage& message);
 Bytes encode_server_message(const ServerMessage& message);

@@ -12,7 +12,7 @@
 
 namespace tickhall::detail {
 
-inline constexpr std::uint32_t recording_version = 1;
+inline constexpr std::uint32_t recording_version = 2;
 
 struct RecordingHeader {
   std::uint32_t version = recording_version;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/pad_bytes.hpp"
 #include "recording/wire_parts.hpp"
 #include "wire/recording_generated.h"
 
@@ -19,7 +20,7 @@ std::uint64_t joined(std::uint32_t low, std::uint32_t high) { return std::uint64
 
 flatbuffers::Offset<wire::RecordedTicks> write_run(flatbuffers::FlatBufferBuilder& builder, const TickRun& run) {
   std::vector<wire::RecordedTick> ticks;
-  std::vector<wire::RecordedPad> pads;
+  Bytes inputs;
   TickRun::Entry before;
   for (const TickRun::Entry& entry : run.entries) {
     const Tick tick = run.first + std::ssize(ticks);
@@ -27,46 +28,61 @@ flatbuffers::Offset<wire::RecordedTicks> write_run(flatbuffers::FlatBufferBuilde
                        entry.input_end - before.input_end);
     for (const auto& [seat, pad, view_tick] :
          std::span(run.inputs).subspan(before.input_end, ticks.back().pad_count())) {
-      pads.emplace_back(static_cast<std::uint32_t>(seat), tick.value - view_tick.value, pad.buttons, pad.left_x,
-                        pad.left_y, pad.right_x, pad.right_y, pad.left_trigger, pad.right_trigger);
+      append_numbers(inputs, seat, tick.value - view_tick.value);
+      append_pad(inputs, pad);
     }
     before = entry;
   }
   std::vector<flatbuffers::Offset<wire::RecordedEvent>> events;
   events.reserve(run.events.size());
   for (const auto& [tick, event] : run.events) {
+    const auto text = builder.CreateString(event.text);
+    const auto data = event.data.empty() ? 0 : builder.CreateString(event.data);
     events.push_back(wire::CreateRecordedEvent(builder, tick.value, static_cast<std::uint8_t>(event.kind),
-                                               static_cast<std::uint32_t>(event.seat), builder.CreateString(event.text),
-                                               event.count));
+                                               static_cast<std::uint32_t>(event.seat), text, event.count, data));
   }
-  return wire::CreateRecordedTicksDirect(builder, &ticks, &run.frames, &pads, &events);
+  return wire::CreateRecordedTicksDirect(builder, &ticks, &run.frames, nullptr, &events, &inputs);
 }
 
-std::optional<TickRun> read_run(const wire::RecordedTicks& stored, Tick first) {
+/// Version 1 kept them as structs.
+Bytes inputs_in(const wire::RecordedTicks& stored) {
+  Bytes inputs = parts::bytes(stored.inputs());
+  parts::each(stored.pads(), [&](const wire::RecordedPad& pad) {
+    append_numbers(inputs, pad.seat(), pad.lag());
+    append_pad(inputs, {pad.buttons(), pad.left_x(), pad.left_y(), pad.right_x(), pad.right_y(), pad.left_trigger(),
+                        pad.right_trigger()});
+  });
+  return inputs;
+}
+
+std::optional<TickRun> read_run(const wire::RecordedTicks& stored, Tick first, std::size_t payload_size) {
+  const Bytes all_inputs = inputs_in(stored);
+  ByteView inputs = all_inputs;
   TickRun run{.first = first, .frames = parts::bytes(stored.frames())};
   std::uint64_t frame_end = 0;
   bool valid = true;
   parts::each(stored.ticks(), [&](const wire::RecordedTick& entry) {
     const Tick tick = first + std::ssize(run.entries);
     frame_end += entry.frame_size();
-    valid &= frame_end <= run.frames.size() &&
-             entry.pad_count() <= flatbuffers::VectorLength(stored.pads()) - run.inputs.size();
-    for (std::uint32_t left = valid ? entry.pad_count() : 0; left != 0; --left) {
-      const wire::RecordedPad& pad = *stored.pads()->Get(run.inputs.size());
-      run.inputs.push_back({SeatId{pad.seat()},
-                            {pad.buttons(), pad.left_x(), pad.left_y(), pad.right_x(), pad.right_y(),
-                             pad.left_trigger(), pad.right_trigger()},
-                            {tick.value - pad.lag()}});
+    valid &= frame_end <= run.frames.size();
+    for (std::uint32_t left = entry.pad_count(); valid && left != 0; --left) {
+      SeatInput& input = run.inputs.emplace_back();
+      std::uint32_t lag = 0;
+      valid = take_numbers(inputs, input.seat, lag) && take_pad(inputs, input.pad);
+      input.view_tick = {tick.value - lag};
     }
     run.entries.push_back({joined(entry.hash_low(), entry.hash_high()), static_cast<std::uint32_t>(frame_end),
                            static_cast<std::uint32_t>(run.inputs.size())});
   });
   parts::each(stored.events(), [&](const wire::RecordedEvent& event) {
     constexpr std::size_t longest_text = 256;
-    valid &= event.kind() <= static_cast<std::uint8_t>(OutsideEvent::Kind::rebuild);
-    run.events.push_back({{event.tick()},
-                          {static_cast<OutsideEvent::Kind>(event.kind()), SeatId{event.seat()},
-                           parts::text(event.text(), longest_text), event.count()}});
+    valid &= event.kind() <= static_cast<std::uint8_t>(OutsideEvent::Kind::last);
+    run.events.push_back(
+        {{event.tick()},
+         {static_cast<OutsideEvent::Kind>(event.kind()), SeatId{event.seat()}, parts::text(event.text(), longest_text),
+          event.count(), parts::text(event.data(), payload_size)}});
+    // Many events could share one long string.
+    payload_size -= run.events.back().event.data.size();
   });
   return valid ? std::optional(std::move(run)) : std::nullopt;
 }
@@ -146,7 +162,7 @@ Bytes encode_ticks(const TickRun& run) {
 
 Result<TickRun> decode_ticks(ByteView payload, const Chunk& chunk) {
   const auto* stored = parts::verified<wire::RecordedTicks>(payload);
-  std::optional<TickRun> run = stored != nullptr ? read_run(*stored, chunk.first) : std::nullopt;
+  std::optional<TickRun> run = stored != nullptr ? read_run(*stored, chunk.first, payload.size()) : std::nullopt;
   if (!run || std::ssize(run->entries) != chunk.last - chunk.first + 1) return malformed(chunk);
   return std::move(*run);
 }
@@ -185,7 +201,7 @@ Result<RecordingEnd> decode_end(ByteView payload, const Chunk& chunk) {
   });
   if (!std::ranges::is_sorted(end.index.entries, {}, &KeyframeIndex::Entry::tick)) return malformed(chunk);
   if (stored->failed_tick() != nullptr) {
-    std::optional<TickRun> run = read_run(*stored->failed_tick(), chunk.last + 1);
+    std::optional<TickRun> run = read_run(*stored->failed_tick(), chunk.last + 1, payload.size());
     if (!run || run->entries.size() != 1) return malformed(chunk);
     end.failed_tick = std::move(*run);
   }

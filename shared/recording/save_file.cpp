@@ -5,19 +5,54 @@
 #include "wire/recording_generated.h"
 
 namespace tickhall::detail {
+namespace {
+
+constexpr std::size_t longest_saved_word = 80;
+
+flatbuffers::Offset<wire::SavedProfile> write_profile(flatbuffers::FlatBufferBuilder& builder, const Profile& profile) {
+  std::vector<flatbuffers::Offset<wire::SavedPart>> saved;
+  saved.reserve(profile.parts.size());
+  for (const auto& [component, json] : profile.parts)
+    saved.push_back(wire::CreateSavedPartDirect(builder, component.c_str(), json.c_str()));
+  return wire::CreateSavedProfileDirect(builder, profile.player_id.c_str(), profile.name.c_str(),
+                                        static_cast<std::uint32_t>(profile.seat), profile.revision, profile.stamp,
+                                        &saved);
+}
+
+/// `allowance` bounds the JSON of all profiles, which could share one long string.
+Profile read_profile(const wire::SavedProfile& saved, std::size_t& allowance) {
+  Profile profile{parts::text(saved.player_id(), longest_saved_word),
+                  parts::text(saved.name(), longest_saved_word),
+                  saved.revision(),
+                  saved.stamp(),
+                  {},
+                  SeatId{saved.seat()}};
+  parts::each(saved.parts(), [&](const wire::SavedPart& part) {
+    std::string& json = profile.parts[parts::text(part.component(), longest_saved_word)];
+    json = parts::text(part.json(), allowance);
+    allowance -= json.size();
+  });
+  return profile;
+}
+
+}  // namespace
 
 Result<Bytes> encode_save(const SaveFile& save) {
   flatbuffers::FlatBufferBuilder builder;
   std::vector<flatbuffers::Offset<wire::SavedClaim>> claims;
   claims.reserve(save.claims.size());
   for (const SaveFile::Claim& claim : save.claims)
-    claims.push_back(wire::CreateSavedClaimDirect(builder, &claim.token_hash, &claim.seats));
+    claims.push_back(wire::CreateSavedClaimDirect(builder, &claim.token_hash, &claim.seats, claim.player_id.c_str(),
+                                                  claim.commands_taken));
+  std::vector<flatbuffers::Offset<wire::SavedProfile>> profiles;
+  profiles.reserve(save.profiles.size());
+  for (const Profile& profile : save.profiles) profiles.push_back(write_profile(builder, profile));
   ChunkPacker packer;
   Bytes file;
   Status packed = packer.pack(ChunkKind::match, save.tick, save.tick, encode_match(save.match), file);
   if (packed)
     packed = packer.pack(ChunkKind::save, save.tick, save.tick,
-                         parts::finished(builder, wire::CreateSavedRoomDirect(builder, &claims)), file);
+                         parts::finished(builder, wire::CreateSavedRoomDirect(builder, &claims, &profiles)), file);
   if (packed) packed = packer.pack(ChunkKind::checkpoint, save.tick, save.tick, save.checkpoint, file);
   if (!packed) return packed.error();
   return file;
@@ -43,8 +78,14 @@ Result<SaveFile> read_save(ChunkFile& file) {
     valid &= claim.seats() != nullptr && claim.seats()->size() <= max_seats_per_connection &&
              flatbuffers::VectorLength(claim.token_hash()) <= longest_hash;
     if (valid)
-      save.claims.push_back({parts::bytes(claim.token_hash()), {claim.seats()->begin(), claim.seats()->end()}});
+      save.claims.push_back({parts::bytes(claim.token_hash()),
+                             {claim.seats()->begin(), claim.seats()->end()},
+                             parts::text(claim.player_id(), longest_saved_word),
+                             claim.commands_taken()});
   });
+  std::size_t allowance = room->size();
+  parts::each(valid ? stored->profiles() : nullptr,
+              [&](const wire::SavedProfile& profile) { save.profiles.push_back(read_profile(profile, allowance)); });
   if (!valid) return Error{"its list of seats is malformed"};
   return save;
 }

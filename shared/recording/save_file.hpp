@@ -7,6 +7,7 @@
 
 #include "recording/chunk_file.hpp"
 #include "recording/contents.hpp"
+#include "recording/profile.hpp"
 
 namespace tickhall::detail {
 
@@ -14,12 +15,15 @@ struct SaveFile {
   struct Claim {
     Bytes token_hash;
     std::vector<std::uint32_t> seats;
+    std::string player_id;
+    std::uint32_t commands_taken = 0;
   };
 
   RecordingHeader match;
   Tick tick;
   std::vector<Claim> claims;
   Bytes checkpoint;
+  std::vector<Profile> profiles;
 };
 
 Result<Bytes> encode_save(const SaveFile& save);

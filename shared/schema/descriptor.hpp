@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tickhall::detail {
@@ -33,6 +35,17 @@ enum class FieldType : std::uint8_t {
 enum class Audience : std::uint8_t { everyone, owner, team };
 
 enum class Role : std::uint8_t { component, singleton, event };
+
+/// What the engine does with a type, beyond storing it.
+enum class Duty : std::uint8_t { none, command, profile };
+
+/// Starts the name of each type in the schema namespace tickhall.engine. No game's type can have such a name.
+inline constexpr std::string_view engine_prefix = "tickhall.";
+
+/// As it is written in C++.
+constexpr std::string_view bare_name(std::string_view name) {
+  return name.substr(name.starts_with(engine_prefix) ? engine_prefix.size() : 0);
+}
 
 struct EnumValue {
   std::string name;
@@ -66,11 +79,17 @@ struct Descriptor {
   Role role = Role::component;
   bool replicated = false;
   Audience audience = Audience::everyone;
+  Duty duty = Duty::none;
   std::vector<Field> fields;
 
   std::uint32_t size = 0;   ///< Of the C++ struct; 0 for a tag.
   std::uint32_t lanes = 0;  ///< Of all leaves together.
   std::vector<Leaf> leaves;
 };
+
+/// The fields of a command that its client fills in.
+inline std::span<const Field> without_sender(const Descriptor& command) {
+  return std::span(command.fields).first(command.fields.empty() ? 0 : command.fields.size() - 1);
+}
 
 }  // namespace tickhall::detail

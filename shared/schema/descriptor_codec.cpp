@@ -62,9 +62,9 @@ Bytes encode_descriptors(std::span<const Descriptor* const> descriptors) {
   for (const Descriptor* descriptor : descriptors) {
     const auto name = builder.CreateString(descriptor->name);
     const auto fields = encode_fields(builder, descriptor->fields);
-    components.push_back(wire::CreateComponentDescription(builder, name, static_cast<std::uint8_t>(descriptor->role),
-                                                          descriptor->replicated,
-                                                          static_cast<std::uint8_t>(descriptor->audience), fields));
+    components.push_back(wire::CreateComponentDescription(
+        builder, name, static_cast<std::uint8_t>(descriptor->role), descriptor->replicated,
+        static_cast<std::uint8_t>(descriptor->audience), fields, static_cast<std::uint8_t>(descriptor->duty)));
   }
   builder.Finish(wire::CreateDescriptions(builder, builder.CreateVector(components)));
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
@@ -88,6 +88,7 @@ Result<std::vector<Descriptor>> decode_descriptors(ByteView bytes) {
                           .role = static_cast<Role>(component->role()),
                           .replicated = component->replicated(),
                           .audience = static_cast<Audience>(component->audience()),
+                          .duty = static_cast<Duty>(component->duty()),
                           .fields = decode_fields(component->fields())};
     if (const Status laid = lay_out(descriptor); !laid) return laid.error();
     if (!names.insert(descriptor.name).second) return Error{"two components are named " + descriptor.name};

@@ -150,10 +150,51 @@ Status read_field(const Json& json, const Field& field, std::byte* value, const 
   }
 }
 
+void read_what_fits(const Json& object, const std::vector<Field>& fields, std::byte* record);
+
+void read_what_fits(const Json& json, const Field& field, std::byte* value) {
+  if (field.type == FieldType::record && json.is_object()) {
+    read_what_fits(json, field.fields, value);
+  } else if (field.type == FieldType::array && json.is_array()) {
+    const Field& element = field.fields[0];
+    const std::size_t count = std::min<std::size_t>(json.size(), field.capacity);
+    for (std::size_t index = 0; index < count; ++index)
+      read_what_fits(json[index], element, value + element.offset + index * element.size);
+    write_as(value, static_cast<FieldLength>(count));
+  } else if (field.type == FieldType::string && json.is_string()) {
+    write_string(field, value, json.get_ref<const std::string&>());
+  } else {
+    static_cast<void>(read_field(json, field, value, field.name));
+  }
+}
+
+void read_what_fits(const Json& object, const std::vector<Field>& fields, std::byte* record) {
+  for (const Field& field : fields) {
+    if (const auto found = object.find(field.name); found != object.end())
+      read_what_fits(*found, field, record + field.offset);
+  }
+}
+
 }  // namespace
 
 Status read_json(const nlohmann::json& object, const Descriptor& descriptor, std::byte* component) {
   return read_members(object, descriptor.fields, component, descriptor.name);
+}
+
+Status read_command_json(std::string_view text, const Descriptor& descriptor, std::byte* command) {
+  const Json object = Json::parse(text, nullptr, false);
+  if (!object.is_object()) return Error{descriptor.name + " is not a JSON object"};
+  if (Status read = read_json(object, descriptor, command); !read) return read;
+  for (const Leaf& leaf : descriptor.leaves) {
+    if (leaf.field.type == FieldType::string && !is_printable(read_string(leaf.field, command + leaf.field.offset)))
+      return Error{descriptor.name + "." + leaf.path + " holds control characters"};
+  }
+  return {};
+}
+
+void read_json_leniently(std::string_view text, const Descriptor& descriptor, std::byte* component) {
+  const Json object = Json::parse(text, nullptr, false);
+  if (object.is_object()) read_what_fits(object, descriptor.fields, component);
 }
 
 }  // namespace tickhall::detail

@@ -31,15 +31,6 @@ void append_float(std::string& out, const Field& field, float value) {
   append_number(out, value);
 }
 
-void append_members(std::string& out, const std::vector<Field>& fields, const std::byte* record) {
-  out += '{';
-  for (const Field& field : fields) {
-    out.append(&field == fields.data() ? "\"" : ", \"").append(field.name).append("\": ");
-    append_json(out, field, record + field.offset);
-  }
-  out += '}';
-}
-
 void append_elements(std::string& out, const Field& array, const std::byte* value) {
   if (array.fields.empty()) return append_number(out, read_length(array, value));
   const Field& element = array.fields[0];
@@ -53,8 +44,17 @@ void append_elements(std::string& out, const Field& array, const std::byte* valu
 
 }  // namespace
 
+void append_json(std::string& out, std::span<const Field> fields, const std::byte* component) {
+  out += '{';
+  for (const Field& field : fields) {
+    out.append(&field == fields.data() ? "\"" : ", \"").append(field.name).append("\": ");
+    append_json(out, field, component + field.offset);
+  }
+  out += '}';
+}
+
 void append_json(std::string& out, const Descriptor& descriptor, const std::byte* component) {
-  append_members(out, descriptor.fields, component);
+  append_json(out, descriptor.fields, component);
 }
 
 void append_json(std::string& out, const Field& field, const std::byte* value) {
@@ -76,7 +76,7 @@ void append_json(std::string& out, const Field& field, const std::byte* value) {
     case FieldType::array:
       return append_elements(out, field, value);
     case FieldType::record:
-      return append_members(out, field.fields, value);
+      return append_json(out, field.fields, value);
     case FieldType::quaternion:
       for (const char* lead : {"{\"x\": ", ", \"y\": ", ", \"z\": ", ", \"w\": "}) {
         append_number(out += lead, read_as<float>(value));

@@ -143,9 +143,9 @@ void flatten(Descriptor& descriptor, const Field& field, const std::string& path
 }  // namespace
 
 Status lay_out(Descriptor& descriptor) {
-  if (!is_identifier(descriptor.name))
+  if (!is_identifier(bare_name(descriptor.name)) || descriptor.name.size() > max_name_bytes)
     return Error{fmt::format("{} is no name for a component", quote(descriptor.name))};
-  if (descriptor.role > Role::event || descriptor.audience > Audience::team) {
+  if (descriptor.role > Role::event || descriptor.audience > Audience::team || descriptor.duty > Duty::profile) {
     return Error{descriptor.name + " has an unknown role or audience"};
   }
   const Result<Extent> extent = place_fields(descriptor.fields, 1);

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/text.hpp"
 #include "schema/descriptor_codec.hpp"
 
 namespace tickhall::detail {
@@ -27,6 +28,21 @@ std::vector<NativeType> native_types(const Storage& storage) {
   }
   std::ranges::sort(types, {}, [](const NativeType& type) { return type.info->name; });
   return types;
+}
+
+const NativeType* find_by_name(std::span<const NativeType> types, std::string_view name) {
+  const NativeType* found = nullptr;
+  for (const NativeType& type : types) {
+    if (equal_ignoring_case(type.info->name, name)) return &type;
+    if (equal_ignoring_case(bare_name(type.info->name), name)) found = &type;
+  }
+  return found;
+}
+
+std::vector<std::byte> default_value(const TypeInfo& type) {
+  std::vector<std::byte> value(type.size);
+  type.construct(value.data());
+  return value;
 }
 
 void copy_without_padding(const Descriptor& descriptor, const std::byte* from, std::size_t count, std::byte* to) {

@@ -28,6 +28,12 @@ struct NativeType {
 /// A world's declared types that come from schemas, sorted by name.
 std::vector<NativeType> native_types(const Storage& storage);
 
+/// The type with that name in any letter case. An engine's type also answers to its bare name, if no other has it.
+const NativeType* find_by_name(std::span<const NativeType> types, std::string_view name);
+
+/// A value of that type with its defaults.
+std::vector<std::byte> default_value(const TypeInfo& type);
+
 /// Copies components, writing zeros in place of the padding between their fields.
 void copy_without_padding(const Descriptor& descriptor, const std::byte* from, std::size_t count, std::byte* to);
 

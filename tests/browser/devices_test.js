@@ -2,18 +2,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { colours, open, playing, seated, serve, sitDown, status, steers, tool, until } from "./harness.js";
-
-const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
-
-/** Puts a finger on a control, `across` of its width from its middle. */
-async function touch(page, selector, across = 0) {
-  const box = await page.locator(selector).boundingBox();
-  const finger = { x: box.x + box.width * (0.5 + across), y: box.y + box.height / 2 };
-  const input = await page.context().newCDPSession(page);
-  await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [finger] });
-  return () => input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-}
+import {
+  colours,
+  open,
+  phone,
+  playing,
+  seated,
+  serve,
+  sitDown,
+  status,
+  steers,
+  tool,
+  touch,
+  until,
+} from "./harness.js";
 
 function standInGamepads() {
   window.rumbles = [];

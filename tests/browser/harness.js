@@ -42,9 +42,16 @@ export function start(test, name, flags) {
 }
 
 /** `ports` are those of an earlier server, to take its place. */
-export async function serve(test, flags = [], ports = { udp: 0, web: 0 }) {
-  const child = start(test, "tickhall-server", [
-    ...["--game", "balls", "--bind", "127.0.0.1", "--port", ports.udp, "--web", `127.0.0.1:${ports.web}`],
+export const serve = (test, flags = [], ports) =>
+  serveWith(test, "tickhall-server", ["--game", "balls", ...flags], ports);
+
+/** The game of tests/support/party_game.hpp. */
+export const serveParty = (test, flags = []) =>
+  serveWith(test, "../test-bin/party_server", ["--web-files", pageFolder, ...flags]);
+
+export async function serveWith(test, name, flags, ports = { udp: 0, web: 0 }) {
+  const child = start(test, name, [
+    ...["--bind", "127.0.0.1", "--port", ports.udp, "--web", `127.0.0.1:${ports.web}`],
     ...["--http", "127.0.0.1:0", "--admin-token", token, "--discovery=false", "--duration", "600", ...flags],
   ]);
   await until(
@@ -138,10 +145,20 @@ export async function sitDown(page) {
   return (await seated(page))[0];
 }
 
-/** As the server has it. */
-export async function placeOf(page, name) {
-  const { entities } = JSON.parse(await page.evaluate(() => window.tickhall.dump()));
-  return entities.find((entity) => entity.Player?.name === name).Position;
+/** As the server has them. */
+export const entitiesOf = async (page) => JSON.parse(await page.evaluate(() => window.tickhall.dump())).entities;
+export const avatarOf = async (page, name) => (await entitiesOf(page)).find((entity) => entity.Player?.name === name);
+export const placeOf = async (page, name) => (await avatarOf(page, name)).Position;
+
+export const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
+
+/** Puts a finger on a control, `across` of its width from its middle. */
+export async function touch(page, selector, across = 0) {
+  const box = await page.locator(selector).boundingBox();
+  const finger = { x: box.x + box.width * (0.5 + across), y: box.y + box.height / 2 };
+  const input = await page.context().newCDPSession(page);
+  await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [finger] });
+  return () => input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
 /** Waits until what `act` starts has moved that player along x, to the side of `sign`. */

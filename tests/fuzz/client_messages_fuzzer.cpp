@@ -1,10 +1,11 @@
 // Whatever connections send, and in whatever order, the room steps on and keeps its seats in order.
+#include "base/pad_bytes.hpp"
 #include "fuzz/damage.hpp"
 #include "game/simulation.hpp"
 #include "net/batch.hpp"
 #include "protocol/inputs.hpp"
-#include "room/room.hpp"
-#include "testkit/probe_game.hpp"
+#include "room/profile_writer.hpp"
+#include "support/party_game.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -18,7 +19,9 @@ Bytes some_input_packet(FuzzedDataProvider& input) {
     change = {{input.ConsumeBool() ? input.ConsumeIntegral<std::uint32_t>() : 0},
               input.ConsumeIntegral<std::uint16_t>(),
               input.ConsumeIntegralInRange<std::uint8_t>(0, 3)};
-    input.ConsumeData(&change.pad, sizeof change.pad);
+    const Bytes pad = input.ConsumeBytes<std::uint8_t>(48);
+    ByteView rest = pad;
+    take_pad(rest, change.pad);
   }
   packet.snapshot_ack = input.ConsumeBytes<std::uint8_t>(input.ConsumeIntegralInRange<std::size_t>(0, 70));
   Bytes bytes;
@@ -26,14 +29,25 @@ Bytes some_input_packet(FuzzedDataProvider& input) {
   return bytes;
 }
 
+SentCommand some_command(FuzzedDataProvider& input) {
+  const std::array<SentCommand, 4> known{
+      {{0, "Count", R"({"number": 1, "note": "a"})"},
+       {1, "Earn", R"({"coins": 1})"},
+       {0, "Say", R"({"text": "darn", "to_team": true})"},
+       {0, "Chose",
+        R"({"index": 1, "widget": )" + std::to_string(Entity::from(input.ConsumeIntegralInRange(0, 12), 0).id) + "}"}}};
+  return known.at(input.ConsumeIntegralInRange<std::size_t>(0, known.size() - 1));
+}
+
 class Exchange {
  public:
-  explicit Exchange(FuzzedDataProvider& input) : input_(input) {}
+  explicit Exchange(FuzzedDataProvider& input) : input_(input) {
+    room_->add_observer(std::make_shared<ProfileWriter>(profiles_, std::chrono::seconds(1)));
+  }
 
   void run() {
-    for (int action = 0; action < 200 && input_.remaining_bytes() > 0 && open_; ++action) act();
+    for (int action = 0; action < 200 && input_.remaining_bytes() > 0; ++action) act();
     step();
-    if (!open_) return;
     std::size_t claimed = 0;
     for (const SeatClaim& claim : room_->claims()) {
       claimed += claim.seats.size() - static_cast<std::size_t>(std::ranges::count(claim.seats, SeatId::none));
@@ -48,7 +62,7 @@ class Exchange {
       const Bytes message = damaged(bytes, input_);
       room_->handle({.connection = someone, .channel = channel, .time = now_, .data = message});
     };
-    switch (input_.ConsumeIntegralInRange(0, 6)) {
+    switch (input_.ConsumeIntegralInRange(0, 7)) {
       case 0:
         return greet();
       case 1:
@@ -62,6 +76,8 @@ class Exchange {
         return room_->handle({.kind = ConnectionEvent::Kind::disconnected,
                               .connection = someone,
                               .reason = input_.ConsumeBool() ? DisconnectReason::lost : DisconnectReason::closed});
+      case 5:
+        return send(Channel::reliable, encode_client_message(some_command(input_)));
       default:
         return step();
     }
@@ -71,22 +87,24 @@ class Exchange {
     const Hello hello{.name = "eve", .resume_token = {input_.ConsumeIntegralInRange<std::uint8_t>(0, 3)}};
     const auto read = read_hello(damaged(encode_client_message(hello), input_));
     if (const auto* valid = std::get_if<Hello>(&read))
-      room_->admit(ConnectionId{++newest_}, *valid, {.loopback = true}, now_);
+      room_->admit(ConnectionId{++newest_}, *valid,
+                   {.loopback = true, .player_id = input_.PickValueInArray({"", "a", "b"})}, now_);
     step();
   }
 
   void step() {
     now_ += std::chrono::milliseconds(100);
-    open_ = open_ && room_->step(now_);
+    invariant(static_cast<bool>(room_->step(now_)), "no client can make the game fail");
   }
 
   FuzzedDataProvider& input_;
   Outbox outbox_;
-  std::unique_ptr<Room> room_ = *Room::create(*Simulation::create(test::probe_game, {.tick_rate = 10}),
-                                              {.max_clients = 3, .grace = std::chrono::seconds(1)}, outbox_);
+  ProfileStore profiles_{{}, [](const std::function<void()>& job) { job(); }, Log([](const LogEntry&) {})};
+  std::unique_ptr<Room> room_ =
+      *Room::create(*Simulation::create(test::party_game, {.tick_rate = 10}),
+                    {.max_clients = 3, .grace = std::chrono::seconds(1), .profiles = &profiles_}, outbox_);
   Instant now_ = Instant() + std::chrono::hours(1);
   std::uint32_t newest_ = 2;
-  bool open_ = true;  ///< The game throws when someone presses Start.
 };
 
 }  // namespace

@@ -11,7 +11,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tickhall::detail;
   // High bytes stand for whole words, so that short inputs get past the first checks.
-  constexpr std::array words{"\n0 0 plug\n", "\n1 0 ", "unplug", "a ", "leftx ", "lefttrigger ", "\u2212", "1"};
+  constexpr std::array words{"\n0 0 plug\n", "\n1 0 ", "unplug",   "a ",         "leftx ",    "lefttrigger ",
+                             "\u2212",       "1",      "\n1 key ", "\n1 mouse ", "\n1 type ", "move "};
   std::string text;
   for (const std::uint8_t byte : tickhall::ByteView(data, size)) {
     text += byte >= 0x80 && byte < 0xC0 ? words[byte % words.size()] : std::string(1, static_cast<char>(byte));
@@ -22,7 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   for (const PadStep& step : *steps) {
-    invariant(step.pad >= 0 && step.pad < max_script_pads && std::abs(step.value) <= 1, "steps are in range");
+    invariant(step.pad >= 0 && step.pad < max_script_pads && std::abs(step.value) <= (step.is_for_pad() ? 1 : 1e5F),
+              "steps are in range");
   }
   return 0;
 }

@@ -33,7 +33,7 @@ TEST(Admin, EveryRouteRefusesAMissingOrWrongToken) {
   Hosted server({});
   server.join("ann");
   std::vector<detail::HttpRequest> routes = documented_routes();
-  ASSERT_EQ(routes.size(), 14U);
+  ASSERT_EQ(routes.size(), 20U);
   for (detail::HttpRequest& request : routes) {
     for (const std::string& token : {std::string(), std::string("wrong"), admin_token.substr(1), admin_token + "0"}) {
       request.token = token;

@@ -49,8 +49,14 @@ class Hosted {
 
   /// Returns once the client has a seat, or has been refused.
   Client& join(const std::string& name, const std::string& room = "main") {
-    Client& client = clients.emplace_back(
-        *Client::connect({.server = address, .room = room, .name = name, .predict = false, .known_servers = ""}));
+    return join_with({.room = room, .name = name});
+  }
+
+  Client& join_with(ClientOptions options) {
+    options.server = address;
+    options.predict = false;
+    options.known_servers = "";
+    Client& client = clients.emplace_back(*Client::connect(options));
     client.take_seat();
     until([&] {
       return client.state() == ClientState::ended || (client.joins() > 0 && client.seats()[0].id != SeatId::none);

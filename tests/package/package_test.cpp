@@ -75,10 +75,10 @@ std::string completions(const Arguments& words) {
 
 TEST(Completion, OffersWhatTheHelpLists) {
   EXPECT_EQ(completions({"rep"}), "replay");
-  EXPECT_EQ(completions({"--tick"}), "--tick-rate");
+  EXPECT_EQ(completions({"--tick-"}), "--tick-rate");
   EXPECT_EQ(completions({"--game", "ba"}), "balls");
   EXPECT_EQ(completions({"replay", "why", "--comp"}), "--component");
-  EXPECT_EQ(completions({"admin", "un"}), "unban undrain");
+  EXPECT_EQ(completions({"admin", "un"}), "unban unsilence undrain");
   EXPECT_EQ(completions({"--port", "-"}), "");
 }
 #endif

@@ -15,7 +15,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <tickhall/bytes.hpp>
@@ -58,6 +60,12 @@ struct ClientOptions {
   LinkConditions link;
   /// Names the components to mirror, as in `world.use<MySchema>()`. Those of <tickhall/components.hpp> always are.
   std::function<void(World&)> prepare_world;
+  /// What makes this client the same player on each visit: at least 16 bytes that nobody can guess. If empty, it is a
+  /// new player.
+  std::string secret;
+  std::string ticket;  ///< For a server with --ticket-key.
+  /// Leaves the choice of a room to the server.
+  bool quick = false;
 };
 
 enum class ClientState : std::uint8_t {
@@ -75,6 +83,7 @@ struct MatchInfo {
   int snapshot_rate = 60;
   /// Differs for each start of the room. After a change, ticks and entity ids may have gone back.
   std::uint64_t epoch = 0;
+  std::string room;
 };
 
 struct LocalSeat {
@@ -127,7 +136,21 @@ class Client {
   void leave_seat(int slot);
   /// The pad keeps this state until the next call. Each change of buttons reaches the game, however brief.
   void set_pad(int slot, const PadState& pad);
-  /// In order of slot.
+  /// Turns an avatar that has Aim, in degrees. Once the game sets the aim, that holds until the next call.
+  void set_aim(int slot, float yaw, float pitch);
+
+  /// Sends a `(command)` of the game's schema from a seat that has been granted. The game gets each once and in order,
+  /// at most 60 a second; the rest wait here.
+  template <class Command>
+  Status send(const Command& command, int slot = 0) {
+    return send_value(slot, Command::tickhall_schema, std::as_bytes(std::span(&command, 1)));
+  }
+  /// The same without the schema, as in `send_json("Buy", R"({"item": 2})")`.
+  Status send_json(std::string_view command, std::string_view json, int slot = 0);
+  /// Those that the room has yet to take. They are lost if the client ends first.
+  std::size_t commands_waiting() const;
+
+  /// In order of slot. They include any that the server has kept for this player from an earlier run.
   std::vector<LocalSeat> seats() const;
 
   /// Interpolated, with the client's own avatars predicted. Entities have the server's ids, and events
@@ -153,6 +176,8 @@ class Client {
   friend detail::Connection& connection_of(const Client& client) { return *client.connection_; }
 
   explicit Client(std::unique_ptr<detail::Connection> connection);
+
+  Status send_value(int slot, std::string_view schema, std::span<const std::byte> value);
 
   std::unique_ptr<detail::Connection> connection_;
 };

@@ -14,6 +14,29 @@ export interface Seat extends SeatPlace {
   score: number;
 }
 
+export interface Prompt {
+  title: string;
+  text: string;
+  max_bytes: number;
+  chat: boolean;
+}
+
+export interface ItemView {
+  widget: number;
+  index: number;
+  label: string;
+  /** Null unless it is a toggle, or an entry of a list. */
+  on: boolean | null;
+  offered: boolean;
+  focused: boolean;
+}
+
+export interface MenuView {
+  title: string;
+  modal: boolean;
+  items: ItemView[];
+}
+
 export interface ClientStatus {
   state: "connecting" | "loading" | "playing" | "reconnecting" | "ended";
   /** The name of an EndReason. */
@@ -23,6 +46,14 @@ export interface ClientStatus {
   tick: number;
   seats: Seat[];
   menu: boolean;
+  room: string;
+  /** Whether the game has anything for a mouse or a finger to do. */
+  clicks_seat: boolean;
+  chat: boolean;
+  /** The newest line of chat, with its speaker. */
+  heard: string;
+  teams: boolean;
+  typing: Prompt | null;
   full_screen: boolean;
   round_trip_ms: number;
   loss: number;
@@ -45,6 +76,10 @@ export interface JoinRequest {
   password: string;
   role: Role;
   token: number[];
+  secret: string;
+  ticket: string;
+  quick: boolean;
+  touch: boolean;
   seats: SeatPlace[];
 }
 
@@ -61,6 +96,11 @@ export interface Client {
   setAxis(pad: number, axis: number, value: number): void;
   rumble(pad: number): number;
   toggleMenu(): void;
+  menus(): MenuView[];
+  choose(widget: number, index: number): void;
+  openChat(toTeam: boolean): void;
+  /** Null gives up. */
+  finishTyping(text: string | null): void;
   setFullScreen(full: boolean): void;
   renewGraphics(): string;
   /** Leaves the match. */

@@ -32,10 +32,11 @@ const endings: Record<string, Failure | undefined> = {
   no_such_room: new Failure("No such room", "Check its name, or ask whoever sent you the link.", "room"),
   bad_name: new Failure("Name not accepted", "Choose another.", "name"),
   full: new Failure("No room left", "The room or the server is full. Try again in a while."),
-  banned: new Failure("Banned", "The host has banned your address from this server."),
+  banned: new Failure("Banned", "The host has banned you or your address from this server."),
   draining: new Failure("Closed to new players", "The server is about to stop. Try again in a while."),
   kicked: new Failure("Removed by the host", "The host took you out of the match."),
   replaced: new Failure("Playing elsewhere", "Another tab has taken over your seat."),
+  bad_ticket: new Failure("Ticket refused", "Get a new link from where you signed in."),
   restarting: new Failure("The server went down", "It did not come back in time."),
   room_closed: new Failure("Room closed", "The match is over."),
   game_failed: new Failure("The game failed", "It stopped on the server. The host's log has the cause."),
@@ -52,6 +53,6 @@ export function failureOf(reason: string, detail: string, gavePassword: boolean)
   if (reason === "unreachable") return unreachable;
   const known = endings[reason] ?? new Failure("Disconnected", "The connection broke.");
   // The other details name the link's made-up address.
-  const telling = ["kicked", "protocol_error", "no_such_room"].includes(reason);
+  const telling = ["kicked", "bad_ticket", "replaced", "protocol_error", "no_such_room"].includes(reason);
   return new Failure(known.title, `${known.message} ${telling ? sentence(detail) : ""}`, known.field);
 }

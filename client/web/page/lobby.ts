@@ -31,8 +31,17 @@ export class LobbyView {
     this.fill(wish);
     element("join", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
-      const role = (event.submitter?.getAttribute("value") ?? "play") as Role;
-      join({ room: this.room, name: fields.name.value.trim(), password: fields.password.value, role });
+      const choice = event.submitter?.getAttribute("value") ?? "play";
+      const quick = choice === "quick";
+      const role = quick ? "play" : (choice as Role);
+      join({
+        room: this.room,
+        name: fields.name.value.trim(),
+        password: fields.password.value,
+        role,
+        ticket: wish.ticket,
+        quick,
+      });
     });
     fields.room.addEventListener("input", () => {
       this.room = fields.room.value.trim().toLowerCase() || "main";
@@ -102,6 +111,7 @@ export class LobbyView {
     if (chosen === undefined && document.activeElement !== fields.room) fields.room.value = this.room;
     fields.room.placeholder = this.lobby.on_demand ? "Or type a name, for a room of your own" : "Or type a room's name";
     element("password-field", HTMLElement).hidden = chosen?.password === false && this.failure?.field !== "password";
+    element("quick", HTMLElement).hidden = !this.lobby.on_demand && this.lobby.rooms.length < 2;
     this.drawRooms(this.lobby.rooms);
 
     const link = roomLink(this.room, this.home);

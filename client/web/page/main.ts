@@ -23,27 +23,33 @@ function firstWish(): { wish: Wish; atOnce: boolean } {
   const visit = arrival?.type !== "navigate" && recall("visit")?.room === room ? recall("visit") : null;
   const role = (["spectate", "screen", "pad"] satisfies Role[]).find((name) => parameters.has(name));
   const name = parameters.get("name")?.trim() ?? "";
-  const password =
-    new URLSearchParams(location.hash.slice(1)).get("password")?.slice(0, maxParameter) ?? visit?.password ?? "";
+  const secrets = new URLSearchParams(location.hash.slice(1));
+  const password = secrets.get("password")?.slice(0, maxParameter) ?? visit?.password ?? "";
+  const ticket = secrets.get("ticket")?.trim() ?? visit?.ticket ?? "";
+  const quick = parameters.has("quick");
   return {
     wish: {
       room,
       name: name || (visit?.name ?? usualName()),
       password,
+      ticket,
+      quick,
       role: role ?? (name ? null : visit?.role) ?? "play",
     },
-    atOnce: visit !== null || role !== undefined || name !== "",
+    atOnce: visit !== null || role !== undefined || name !== "" || quick,
   };
 }
 
 const first = firstWish();
-const lobby = new LobbyView(first.wish, (wish) => {
-  // So that loading the page again leads back here, and the address bar holds a link to send.
-  const address = new URLSearchParams({
-    ...(wish.room !== "main" && { room: wish.room }),
-    ...(transport && { transport }),
-  }).toString();
+
+/** So that loading the page again leads back here, and the address bar holds a link to send. */
+function showAddress(room: string): void {
+  const address = new URLSearchParams({ ...(room !== "main" && { room }), ...(transport && { transport }) }).toString();
   history.replaceState(null, "", address === "" ? location.pathname : `?${address}`);
+}
+
+const lobby = new LobbyView(first.wish, (wish) => {
+  showAddress(wish.room);
   join({ ...wish, name: wish.name || usualName() });
 });
 const lobbyKnown = lobby.refresh();
@@ -88,10 +94,14 @@ function begin(activity: (stop: AbortSignal) => Promise<void>): void {
 function join(wish: Wish): void {
   lobby.fill(wish);
   if (!parameters.has("name")) remember("name", wish.name);
-  void lobbyKnown.then(() => {
-    drawCode("party-code", padLink(wish.room, wish.password, lobby.home));
-  });
-  begin((stop) => play(loading, wish, transport, stop));
+  const arrived = (room: string): void => {
+    if (wish.quick) showAddress(room);
+    lobby.fill({ ...wish, room });
+    void lobbyKnown.then(() => {
+      drawCode("party-code", padLink(room, wish.password, lobby.home));
+    });
+  };
+  begin((stop) => play(loading, wish, transport, stop, arrived));
 }
 
 function open(file: File | null | undefined): void {

@@ -6,11 +6,15 @@ export interface Wish {
   name: string;
   password: string;
   role: Role;
+  ticket: string;
+  /** The server chooses the room. */
+  quick: boolean;
 }
 
 /** A match that this tab is in, with what it takes to have the same seats again. */
 export interface Visit extends Wish {
   token: number[];
+  secret: string;
   seats: SeatPlace[];
   /** Whether the controls on the screen have a seat. */
   touched: boolean;

@@ -4,8 +4,10 @@ import type { Client, ClientStatus, Engine, Role } from "./engine.js";
 import { Failure, sentence } from "./failure";
 import { Gamepads } from "./gamepads";
 import { Graphics } from "./graphics";
+import { PadMenus } from "./menus";
 import { Surround } from "./surround";
 import { TouchPad } from "./touch";
+import { TypingField } from "./typing";
 
 /** With no frame for this long, the tab counts as hidden. */
 const frameOverdueMs = 100;
@@ -70,6 +72,8 @@ export async function run(engine: Engine, plan: Plan, stop: AbortSignal): Promis
       const graphics = plan.role === "pad" ? null : new Graphics(renew, signal);
       check(plan.refusal, plan.start(client));
       const touch = new TouchPad(client, signal);
+      const typing = new TypingField(client, signal);
+      const menus = plan.role === "pad" ? new PadMenus(client, signal) : null;
       const gamepads = new Gamepads(client, plan.role !== "pad");
       const surround = new Surround(
         client,
@@ -101,6 +105,8 @@ export async function run(engine: Engine, plan: Plan, stop: AbortSignal): Promis
           }
           touch.rumble();
           surround.update(status);
+          typing.update(status);
+          menus?.update();
           plan.watch?.(status, touch);
         });
       }, signal);

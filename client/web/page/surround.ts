@@ -68,6 +68,7 @@ export class Surround {
       addEventListener(
         kind,
         (event) => {
+          if (event.target instanceof HTMLInputElement) return;
           if (isForBrowser(event) && kind === "keydown") event.stopPropagation();
           this.mayCloseByMistake = event.ctrlKey && !isForBrowser(event);
           this.showTouch(false);

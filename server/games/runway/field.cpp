@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <array>
 
+#include <tickhall/identity.hpp>
+
 #include "parts.hpp"
 
 namespace tickhall::runway {
@@ -112,22 +114,46 @@ void end_race(Query<With<Ship>> ships, Query<With<Ship>, With<Seat>> people, Que
   if (over) show(screens, Screen::results);
 }
 
-void enter_score(BestScores& best, const Score& score) {
+/// Returns whether it is the new best.
+bool enter_score(BestScores& best, const Score& score) {
   const auto place = std::ranges::find_if(best.scores, [&](const Score& old) { return old.points < score.points; });
-  if (score.points == 0 || (place == best.scores.end() && best.scores.full())) return;
-  best.broken |= place == best.scores.begin();
+  if (score.points == 0 || (place == best.scores.end() && best.scores.full())) return false;
   if (!best.scores.full()) best.scores.push_back({});
   std::move_backward(place, best.scores.end() - 1, best.scores.end());
   *place = score;
+  return place == best.scores.begin();
+}
+
+/// A match from before there were profiles lacks the ranking, so the set-up is not the place to spawn it.
+void follow_ranking(Query<const Ranking> rankings, BestScores& best, Commands& commands) {
+  if (rankings.empty()) commands.spawn(best_by(&PersonalBest::points, static_cast<int>(best.scores.capacity())));
+  rankings.each([&](const Ranking& ranking) {
+    const auto is_ranked = [&](const Score& score) {
+      return std::ranges::any_of(ranking.places, [&](const RankedPlayer& place) {
+        return place.name == score.name && place.value == score.points;
+      });
+    };
+    // A stored score is listed for as long as it is ranked, so one whose profile is deleted goes too.
+    BestScores merged{.broken = best.broken};
+    for (const RankedPlayer& place : ranking.places)
+      enter_score(merged, {place.name, static_cast<int>(place.value), true});
+    for (const Score& score : best.scores) {
+      if (!score.stored && !is_ranked(score)) enter_score(merged, score);
+    }
+    best = merged;
+  });
 }
 
 /// Rivals' scores count only when no person raced, so that they never crowd people out of the list.
-void close_round(Query<const Player, const Entrant> entrants, Query<With<Entrant>, With<Seat>> people, BestScores& best,
-                 const Screens& screens, const Time& time, Commands& commands) {
+void close_round(Query<const Player, const Entrant> entrants, Query<With<Entrant>, With<Seat>> people,
+                 Query<PersonalBest> records, BestScores& best, const Screens& screens, const Time& time,
+                 Commands& commands) {
   if (!entered(screens, time, Screen::results)) return;
   best.broken = false;
   entrants.each([&](Entity entity, const Player& player, const Entrant& entrant) {
-    if (people.empty() || people.contains(entity)) enter_score(best, {player.name, player.score});
+    if (people.empty() || people.contains(entity)) best.broken |= enter_score(best, {player.name, player.score});
+    if (PersonalBest* record = records.edit<PersonalBest>(entity))
+      record->points = std::max(record->points, player.score);
     take_off_track(commands, entity, entrant.colour);
   });
 }
@@ -137,6 +163,7 @@ void close_round(Query<const Player, const Entrant> entrants, Query<With<Entrant
 void add_field(Game& game) {
   game.add_system(Phase::input, "line_up", line_up);
   game.add_system(Phase::input, "start_race", start_race);
+  game.add_system(Phase::input, "follow_ranking", follow_ranking);
   game.add_system(Phase::input, "close_round", close_round);
   game.add_system(Phase::scoring, "fall_out", fall_out);
   game.add_system(Phase::scoring, "rank_ships", rank_ships);

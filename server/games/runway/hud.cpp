@@ -2,6 +2,8 @@
 #include <map>
 #include <string>
 
+#include <tickhall/widgets.hpp>
+
 #include "parts.hpp"
 
 namespace tickhall::runway {
@@ -26,7 +28,7 @@ std::string roster(const Players& players) {
                         : seat->presence == Presence::absent ? "away"
                         : ready != nullptr                   ? "READY"
                                                              : "...";
-    lines[{seat == nullptr, seat != nullptr ? seat->id : entity.id}] = std::string(player.name.view()) + "\t" + state;
+    lines[{seat == nullptr, seat != nullptr ? seat->id : entity.id}] = literal(player.name) + "\t" + state;
   });
   std::string list;
   int left_out = 0;

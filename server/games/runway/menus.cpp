@@ -1,6 +1,8 @@
 // What each screen shows and plays when it opens. hud.cpp keeps the Readouts up to date.
 #include <string>
 
+#include <tickhall/widgets.hpp>
+
 #include "parts.hpp"
 
 namespace tickhall::runway {
@@ -67,13 +69,13 @@ std::string winner_line(const Query<const Player, With<Entrant>>& entrants) {
     winner = player;
     ++sharing;
   });
-  return sharing == 1 ? std::string(winner.name.view()) + " wins" : "A dead heat";
+  return sharing == 1 ? literal(winner.name) + " wins" : "A dead heat";
 }
 
 void open_results(Commands& commands, const std::string& headline, const BestScores& best, Tick now) {
   std::string list;
   for (const Score& score : best.scores)
-    list += (list.empty() ? "" : "\n") + std::string(score.name.view()) + "\t" + std::to_string(score.points);
+    list += (list.empty() ? "" : "\n") + literal(score.name) + "\t" + std::to_string(score.points);
 
   constexpr During results = only(Screen::results);
   constexpr Vec2 size{360, 230};

@@ -20,7 +20,13 @@ namespace tickhall {
 
 namespace detail {
 class Simulation;
-}
+
+struct OptionHelp {
+  std::string name;
+  std::string values;
+  std::string otherwise;
+};
+}  // namespace detail
 
 /// The file given with `--level`, as clean UTF-8.
 struct LevelFile {
@@ -85,6 +91,7 @@ class Game {
   std::map<std::string, std::string> options_;
   std::map<std::string, std::string> in_force_;
   std::vector<std::string> asked_;
+  std::vector<detail::OptionHelp> option_help_;
   std::optional<LevelFile> level_;
   bool level_asked_ = false;
   int seat_limit_ = std::numeric_limits<int>::max();

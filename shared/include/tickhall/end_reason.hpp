@@ -28,6 +28,7 @@ enum class EndReason : std::uint8_t {
   timed_out,    ///< The other side fell silent.
   unreachable,  ///< The server never answered, or its name is unknown.
   key_changed,  ///< The server's identity key is not the expected one.
+  bad_ticket,   ///< The server admits only holders of a ticket, and `detail` says what is wrong with this one.
 };
 
 /// The enumerator's own spelling, for logs and metrics.

@@ -1,7 +1,9 @@
-// What a player's gamepad says in one tick. It is all that a client may send about the game.
+// What a player holds in one tick: sticks, buttons, aim and pointer.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 
 namespace tickhall {
 
@@ -28,6 +30,22 @@ constexpr std::uint16_t button_bit(Button button) { return static_cast<std::uint
 
 /// Sticks run from -127 to 127 with SDL's signs (up is negative), triggers from 0 to 255. The default is neutral.
 struct PadState {
+  /// In 65,536ths of a turn. Client::set_aim fills it in.
+  struct Angles {
+    std::int16_t yaw = 0;
+    std::int16_t pitch = 0;
+    std::uint8_t count = 0;  ///< Of the avatar's Aim, as the client last knew it.
+
+    friend constexpr bool operator==(const Angles&, const Angles&) = default;
+  };
+  struct Ray {
+    std::array<float, 3> origin{};
+    std::array<float, 3> direction{};
+    std::uint64_t target = 0;  ///< An entity's id.
+
+    friend constexpr bool operator==(const Ray&, const Ray&) = default;
+  };
+
   std::uint16_t buttons = 0;
   std::int8_t left_x = 0;
   std::int8_t left_y = 0;
@@ -35,6 +53,10 @@ struct PadState {
   std::int8_t right_y = 0;
   std::uint8_t left_trigger = 0;
   std::uint8_t right_trigger = 0;
+  /// For an avatar with Aim, which stays as it is without one.
+  std::optional<Angles> aim{};
+  /// For an avatar with Pointer.
+  std::optional<Ray> pointer{};
 
   friend constexpr bool operator==(const PadState&, const PadState&) = default;
 };

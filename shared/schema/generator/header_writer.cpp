@@ -18,6 +18,7 @@ std::string comment_lines(const Declaration& declaration, std::string_view inden
 }
 
 std::string in_namespace(const std::string& space, const std::string& code) {
+  if (space == engine_space) return in_namespace("tickhall::inline engine", code);
   return space.empty() ? "\n" + code : fmt::format("\nnamespace {} {{\n{}}}\n", space, code);
 }
 

@@ -14,6 +14,10 @@
 
 namespace tickhall::detail {
 
+/// Where the engine's types go, apart from those of its first release. It is an inline namespace, so they are named as
+/// any other, and yet are not the same type as a game's own of that name.
+inline constexpr std::string_view engine_space = "tickhall::engine";
+
 /// What enums, structs and their members have in common.
 struct Declaration {
   std::string name;

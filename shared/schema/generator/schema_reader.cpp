@@ -162,7 +162,9 @@ class SchemaReader {
   std::string refer_to(const fb::Definition& definition) {
     const std::string space = declaration_of(definition).space;
     if (definition.generated)
-      model_.includes.insert((space == "tickhall" ? "tickhall/" : "") +
+      model_.includes.insert((space == "tickhall"     ? "tickhall/"
+                              : space == engine_space ? "tickhall/detail/"
+                                                      : "") +
                              std::filesystem::path(definition.file).stem().string() + ".hpp");
     return (space.empty() ? "::" : "::" + space + "::") + definition.name;
   }
@@ -263,9 +265,12 @@ class SchemaReader {
     const auto has = [&](const char* name) { return attribute(definition, name).has_value(); };
     const auto refuse = [&](const char* why) { return SchemaFault{definition.name + ": " + why}; };
     Descriptor& descriptor = made.descriptor;
-    descriptor.name = definition.name;
+    descriptor.name = std::string(made.space == engine_space ? engine_prefix : "") + definition.name;
     descriptor.replicated = has("replicated");
-    descriptor.role = has("singleton") ? Role::singleton : has("event") ? Role::event : Role::component;
+    descriptor.role = has("singleton")                 ? Role::singleton
+                      : has("event") || has("command") ? Role::event
+                                                       : Role::component;
+    descriptor.duty = has("command") ? Duty::command : has("profile") ? Duty::profile : Duty::none;
     made.record = has("record");
     const std::string audience = attribute(definition, "audience").value_or("everyone");
     descriptor.audience = audience == "owner"  ? Audience::owner
@@ -274,11 +279,17 @@ class SchemaReader {
     if (definition.fixed) throw refuse("write `table`, not `struct`, so that its fields can have defaults");
     if (int{has("singleton")} + int{has("event")} + int{made.record} > 1)
       throw refuse("choose one of singleton, event and record");
+    if (has("command") && (has("singleton") || made.record || has("profile") || descriptor.replicated))
+      throw refuse("a command goes only from a client to the server, so it takes no other attribute");
+    if (has("command") && definition.fields.Lookup("sender") != nullptr)
+      throw refuse("every command gets the field sender by itself: leave it out");
+    if (has("profile") && (descriptor.role != Role::component || made.record || definition.fields.vec.empty()))
+      throw refuse("a profile is a component with at least one field");
     if (descriptor.audience == Audience::everyone && audience != "everyone")
       throw refuse("audience is \"owner\", \"team\" or \"everyone\"");
     if (descriptor.audience != Audience::everyone && (!descriptor.replicated || has("singleton")))
       throw refuse("only a replicated component or event has an audience");
-    if (definition.fields.vec.empty() && (made.record || descriptor.role != Role::component))
+    if (definition.fields.vec.empty() && !has("command") && (made.record || descriptor.role != Role::component))
       throw refuse("only a component may have no fields");
   }
 
@@ -294,6 +305,11 @@ class SchemaReader {
       } catch (const SchemaFault& fault) {
         throw SchemaFault{fmt::format("{}.{}: {}", definition.name, field->name, fault.message)};
       }
+    }
+    if (made.descriptor.duty == Duty::command) {
+      made.members.push_back(
+          {{"sender", "", {" The avatar that sent it. The room fills it in."}}, "::tickhall::Entity", ""});
+      made.descriptor.fields.push_back({.name = "sender", .type = FieldType::entity});
     }
     if (const Status laid = lay_out(made.descriptor); !laid) throw SchemaFault{laid.error().message};
     path_.pop_back();

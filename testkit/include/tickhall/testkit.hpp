@@ -52,6 +52,8 @@ struct JoinOptions {
   bool predict = true;
   bool mirror = true;
   std::string password;
+  /// Its PlayerId. Give the same one to come back as the same player; by default each client is a new one.
+  std::string id;
 };
 
 /// A gamepad that keeps each state until told otherwise.
@@ -66,6 +68,9 @@ class TestPad {
   void right_stick(float x, float y);
   /// From 0 to 1.
   void triggers(float left, float right);
+  /// For an avatar with Pointer: a ray from 10 m behind `point` as seen along `direction`, by default from above.
+  void point_at(Vec3 point, Entity target = {}, Vec3 direction = {0, -1, 0});
+
   void set(const PadState& state) { state_ = state; }
 
  private:
@@ -86,6 +91,15 @@ class TestClient {
   /// As it would be drawn: a little behind the server, and with this client's avatars predicted.
   World& world() { return client_.world(); }
   Client& client() { return client_; }
+
+  /// Turns an avatar that has Aim, in degrees.
+  void aim(float yaw, float pitch = 0, int slot = 0) { client_.set_aim(slot, yaw, pitch); }
+
+  /// Sends a `(command)` of the game's schema.
+  template <class Command>
+  void send(const Command& command, int slot = 0) {
+    if (const Status sent = client_.send(command, slot); !sent) throw UsageError(sent.error().message);
+  }
 
   void set_link(const LinkConditions& link);
   /// As when a NAT forgets its mapping: the server sees another port, and the client is not told.

@@ -125,5 +125,45 @@ TEST(RealClients, EndingWhileDisconnectedIsAFailureThatStillLeavesTheDump) {
   EXPECT_FALSE(client.dump()["entities"].empty());
 }
 
+TEST(Identity, AKilledClientIsBackInItsSeatAndNobodyElseIs) {
+  const LocalServer server;
+  const ScratchFolder home;
+  const auto own_avatar = [](TracedClient& client) {
+    Json found;
+    EXPECT_TRUE(client.shows([&](const Json& frame) {
+      for (const Json& player : frame["players"]) found = player["local"] == true ? player["id"] : found;
+      return !found.is_null();
+    }));
+    return found;
+  };
+  const Arguments here{server.address, "--name", "ann", "--settings", home / "client.json"};
+  TracedClient first(here, "0 key space 1");
+  const Json avatar = own_avatar(first);
+  TracedClient beside(here, join_with_one_pad);
+  EXPECT_NE(own_avatar(beside), avatar);
+  first.process.kill();
+  first.process.wait();
+  TracedClient namesake({server.address, "--name", "ann"}, join_with_one_pad);
+  EXPECT_NE(own_avatar(namesake), avatar);
+  TracedClient again(here, "");
+  EXPECT_EQ(own_avatar(again), avatar);
+  EXPECT_TRUE(beside.process.running());
+}
+
+TEST(Aim, AScriptedMouseShowsInTheTraceAndReachesTheServer) {
+  Process server(TICKHALL_PARTY_SERVER, {"--bind", "127.0.0.1", "--port", "0"});
+  std::string script = "0 mouse left 1\n0 mouse left 0\n";
+  for (int second = 1; second < 50; ++second) script += std::to_string(second) + " mouse move 0 -100000\n";
+  TracedClient client({server.wait_for_address(), "--name", "ann"}, script);
+  ASSERT_TRUE(client.shows([](const Json& frame) {
+    return player_in(frame, "ann").contains("pitch") && player_in(frame, "ann")["pitch"] == 89;
+  }));
+  const double turned = client.frames.back()["tick"];
+  ASSERT_TRUE(client.shows([&](const Json& frame) { return frame["tick"] > turned + 60; }));
+  ASSERT_EQ(client.process.stop(), 0);
+  const Json dump = client.dump();
+  EXPECT_NEAR(dump["entities"].back()["tickhall.Aim"]["pitch"].get<double>(), 89, 0.01);
+}
+
 }  // namespace
 }  // namespace tickhall::test

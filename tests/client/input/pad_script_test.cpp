@@ -1,5 +1,6 @@
 #include "input/pad_script.hpp"
 
+#include <SDL_scancode.h>
 #include <gtest/gtest.h>
 
 namespace tickhall::detail {
@@ -48,6 +49,23 @@ TEST(PadScript, AnErrorNamesTheLineAndTheFix) {
     EXPECT_TRUE(message.starts_with("line 2: ")) << line << ": " << message;
     EXPECT_NE(message.find(expected), std::string::npos) << message;
   }
+}
+
+TEST(PadScript, HasLinesForTheKeyboardAndTheMouse) {
+  const std::vector<PadStep> steps = *parse_pad_script(
+      "0 key Left Shift 1\n1 MOUSE move 200 -3 # far\n2 mouse right 1\n3 mouse wheel -2\n4 type hello  there");
+  EXPECT_EQ(steps.at(0).control, SDL_SCANCODE_LSHIFT);
+  EXPECT_EQ(std::pair(steps.at(1).value, steps.at(1).second_value), std::pair(200.0F, -3.0F));
+  EXPECT_EQ(steps.at(2).control, 3);
+  EXPECT_EQ(steps.at(3).kind, PadStep::Kind::wheel);
+  EXPECT_EQ(steps.at(4).text, "hello  there");
+  for (const auto& [line, cause] : {std::pair{"0 key spaec 1", "unknown key"},
+                                    {"0 key w", "expected"},
+                                    {"0 mouse at 5", "an x and a y"},
+                                    {"0 mouse lef 1", "did you mean"},
+                                    {"0 mouse left 2", "1 for down"},
+                                    {"0 type", "needs some text"}})
+    EXPECT_NE(parse_pad_script(line).error().message.find(cause), std::string::npos) << line;
 }
 
 }  // namespace

@@ -1,7 +1,11 @@
 // The HUD, name tags, text and the canvas.
 #include <set>
 
+#include <tickhall/aim.hpp>
+#include <tickhall/widgets.hpp>
+
 #include "client/render/renderer_fixture.hpp"
+#include "render/directions.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -119,6 +123,70 @@ TEST_F(RendererTest, TheCanvasDrawsLinesTrianglesRoundedBoxesAndButtons) {
   EXPECT_NEAR(count(green), 100 * 100 / 2.0, 120);
   EXPECT_EQ(std::tuple(pixel(250, 250), pixel(250, 201), pixel(202, 202)), std::tuple(blue, white, black));
   EXPECT_GT(count(rgb(0x6fd66f)), 500);
+}
+
+TEST_F(RendererTest, TextWrapsAtSpacesAndInsideWordsThatAreTooLong) {
+  paint([](Canvas& canvas) {
+    const TextStyle style{.buttons = true};
+    const float width = canvas.measure("one two", style) + 1;
+    EXPECT_EQ(canvas.wrap("one two one  two one", style, width),
+              (std::vector<std::string_view>{"one two", "one", "two one"}));
+    const std::vector<std::string_view> parts = canvas.wrap("\u00E9\u00E9\u00E9", style, 0);
+    EXPECT_EQ(parts, std::vector<std::string_view>(3, "\u00E9"));
+  });
+  const Entity note = world.spawn(OnScreen{Anchor::top_left}, Text{"mmmm mmmm mmmm mmmm", 40});
+  draw();
+  EXPECT_EQ(count(white, {0, 60, 480, 300}), 0);
+  world.add(note, Wrap{200});
+  draw();
+  EXPECT_GT(count(white, {0, 60, 120, 300}), 50);
+  EXPECT_EQ(count(white, {120, 0, 360, 360}), 0);
+}
+
+TEST_F(RendererTest, LiteralTextMakesNoSign) {
+  world.spawn(OnScreen{}, Text{literal("[A] [[A]"), 80});
+  draw();
+  EXPECT_EQ(count(rgb(0x6fd66f)), 0);
+  paint([](Canvas& canvas) { EXPECT_EQ(canvas.measure(literal("[A]"), {.buttons = true}), canvas.measure("[A]")); });
+}
+
+TEST(Directions, HebrewRunsBackwardsAndItsNumbersForwards) {
+  std::vector<int> places;
+  for (const Directed& one : directions_of(U"\u05D0\u05D1 12 ab!")) places.push_back(one.place);
+  EXPECT_EQ(places, (std::vector{8, 7, 6, 4, 5, 3, 1, 2, 0}));
+  EXPECT_EQ(directions_of(U"a \u0627")[2].script, Script::arabic);
+}
+
+TEST_F(RendererTest, AWallHidesANameThatAsksForIt) {
+  const Entity player = world.spawn(Position{}, Player{"WWWWWW"}, NameTag{3}, HiddenByWalls{});
+  const auto lit = [&] {
+    draw();
+    return 480 * 360 - count(black);
+  };
+  EXPECT_GT(lit(), 50);
+  flat({0, 0, 5}, black);
+  EXPECT_EQ(lit(), 0);
+  world.remove<HiddenByWalls>(player);
+  EXPECT_GT(lit(), 50);
+}
+
+TEST_F(RendererTest, BeamsAndLinesJoinTheirPoints) {
+  world.spawn(Position{-6, 3, 0}, Beam{{}, world.spawn(Position{6, 5, 0}), 0.5F, red, false});
+  world.spawn(Line{{{-4, -4, 0}, {-4, 0, 0}, {4, 0, 0}}, 0.5F, green});
+  draw();
+  EXPECT_EQ(std::tuple(at({0, 4, 0}), at({-4, -2, 0}), at({2, 0, 0}), at({2, -2, 0})),
+            std::tuple(red, green, green, black));
+}
+
+TEST_F(RendererTest, FirstPersonHidesOnesOwnBodyAndShowsTheCrosshair) {
+  avatars = {flat({0, 0, -1}, red, Vec3(0.5F))};
+  world.add(avatars[0], Player{}, Aim{.pitch = -89}, AimCamera{2}, Crosshair{60, 10, green});
+  draw();
+  EXPECT_EQ(count(red), 0);
+  EXPECT_GT(pixel(240 + 20, 180).g, 100);
+  world.edit<AimCamera>(avatars[0])->distance = 2;
+  draw();
+  EXPECT_GT(count(red), 100);
 }
 
 TEST_F(RendererTest, TextStillDrawsAfterItsTextureHasFilled) {

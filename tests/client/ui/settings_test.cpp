@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "support/files.hpp"
+#include "ui/player_keys.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -23,10 +24,47 @@ ClientSettings golden_settings() {
   return settings;
 }
 
-TEST(ClientSettings, VersionOneIsReadAndWrittenAsItAlwaysWas) {
-  const std::filesystem::path golden = test::source_path("tests/golden/client-settings-1.json");
-  EXPECT_EQ(*load_client_settings(golden), golden_settings());
-  EXPECT_EQ(format_client_settings(golden_settings()), *read_text_file(golden, 10'000));
+TEST(ClientSettings, VersionOneIsReadWhole) {
+  EXPECT_EQ(*load_client_settings(test::source_path("tests/golden/client-settings-1.json")), golden_settings());
+}
+
+TEST(ClientSettings, VersionTwoIsReadAndWrittenAsItAlwaysWas) {
+  const std::filesystem::path golden = test::source_path("tests/golden/client-settings-2.json");
+  ClientSettings settings = golden_settings();
+  settings.mouse_sensitivity = 150;
+  settings.stick_sensitivity = 60;
+  settings.invert_stick = true;
+  settings.game_keys["shooter"][Control::right_trigger] = key_of(MouseKey::right);
+  EXPECT_EQ(*load_client_settings(golden), settings);
+  EXPECT_EQ(format_client_settings(settings), *read_text_file(golden, 10'000));
+}
+
+TEST(PlayerKeys, EachClientThatRunsHasItsOwnAndFindsItAgain) {
+  const test::ScratchFolder folder;
+  const auto take = [&](const char* name) { return *PlayerKey::take(folder.path(), name); };
+  std::unique_ptr<PlayerKey> ann = take("ann");
+  std::unique_ptr<PlayerKey> bob = take("bob");
+  const std::string anns = ann->secret();
+  const std::string bobs = bob->secret();
+  EXPECT_NE(anns, bobs);
+  EXPECT_NE(take("ann")->secret(), anns);
+  ann.reset();
+  bob.reset();
+  EXPECT_EQ(take("bob")->secret(), bobs);
+  EXPECT_EQ(take("anne")->secret(), anns) << "a new name is the same player";
+  folder.write("1/playing", "");
+  EXPECT_NE(take("cat")->secret(), anns) << "the key of a killed client waits for it";
+  EXPECT_EQ(take("anne")->secret(), anns);
+}
+
+TEST(PlayerKeys, VersionOneIsReadAndADamagedOneIsNeverReplaced) {
+  const test::ScratchFolder folder;
+  std::filesystem::create_directory(folder / "1");
+  folder.write("1/secret", test::text_in(test::source_path("tests/golden/player-secret-1.txt")));
+  EXPECT_TRUE((*PlayerKey::take(folder.path(), "ann"))->secret().starts_with("00112233"));
+  folder.write("1/secret", "tickhall-player-1 0011");
+  EXPECT_FALSE(PlayerKey::take(folder.path(), "ann"));
+  EXPECT_EQ(test::text_in(folder / "1/secret"), "tickhall-player-1 0011");
 }
 
 TEST(ClientSettings, AMissingFileGivesDefaultsAndSavingMakesItsFolder) {
@@ -57,7 +95,7 @@ TEST(ClientSettings, AFileEditedByHandNeedsOnlyWhatDiffers) {
 TEST(ClientSettings, AnErrorNamesTheCause) {
   const std::pair<std::string, std::string> cases[] = {
       {"{\n\"volume\" 1}", "line 2"},
-      {R"({"version": 2})", "version is not 1"},
+      {R"({"version": 3})", "version is not 1 or 2"},
       {R"({"volum": 2})", R"(did you mean "volume")"},
       {R"({"volume": 101})", "from 0 to 100"},
       {R"({"volume": 1e999})", "too large"},

@@ -36,7 +36,7 @@ class RunningHall : public testing::Test {
   void start() {
     loop_.emplace();
     gateway_ = Gateway::open(loop_->context(), *listen_on_udp(loop_->context(), {IpAddress::v4(127, 0, 0, 1), port_}),
-                             {.on_events = [this] { hall_->receive(); }});
+                             {.identity = identity_, .on_events = [this] { hall_->receive(); }});
     port_ = gateway_->local_address().port;
     factory_.emplace(settings_, test::troubled_games, disk_, kept_.log);
     hall_.emplace(settings_, *factory_, *gateway_, kept_.log, [this] { loop_->wake(); });
@@ -150,6 +150,7 @@ class RunningHall : public testing::Test {
 
   test::KeptLog kept_;
   std::uint16_t port_ = 0;
+  ServerIdentity identity_;
   std::optional<EventLoop> loop_;
   std::unique_ptr<Gateway> gateway_;
   std::optional<RoomFactory> factory_;

@@ -66,7 +66,9 @@ TEST(TransportContract, IsAllThatAConnectionNeeds) {
     client->flush();
     loop.restart();
     loop.poll();
-    for (const Heard& heard : drain(*server)) arrived += heard.text;
+    for (const Heard& heard : drain(*server)) {
+      if (heard.kind == EventKind::message) arrived += heard.text;
+    }
     return !arrived.empty();
   }));
   EXPECT_EQ(arrived, message);

@@ -41,6 +41,9 @@ TEST(Generator, AStringKeepsItsDefault) {
 
 TEST(Generator, EachMistakeNamesItsFix) {
   const std::pair<const char*, const char*> mistakes[] = {
+      {"table A (command, replicated) {}", "a command goes only from a client to the server"},
+      {"table A (command) { sender: int; }", "every command gets the field sender by itself"},
+      {"table A (profile, singleton) { x: int; }", "a profile is a component with at least one field"},
       {"table A { name: string; }", "A.name: a string or array needs a limit: add (max_length: 32)"},
       {"table A { names: [string] (max_length: 2); }", "put the string in a (record) table"},
       {"table B { x: int; } table A { b: B; }", "declare `table B (record)`"},

@@ -99,7 +99,7 @@ TEST(Runway, TwoClientsPlayFromTheTitleIntoASecondRound) {
   ASSERT_TRUE(reach(Screen::results));
   match.step(30);
   EXPECT_TRUE(shows(bob.world(), "ann wins"));
-  EXPECT_EQ(world.singleton<BestScores>().scores[0], (Score{"ann", score_of(world, ann.avatar())}));
+  EXPECT_EQ(world.singleton<BestScores>().scores[0], (Score{"ann", score_of(world, ann.avatar()), true}));
   bob.pad().tap(Button::a);
   ASSERT_TRUE(reach(Screen::lobby));
   get_ready();

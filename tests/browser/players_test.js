@@ -1,0 +1,173 @@
+// Aiming, pointing, a game's menus, chat, and who is playing.
+import assert from "node:assert/strict";
+import { generateKeyPairSync, sign } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import {
+  avatarOf,
+  entitiesOf,
+  failure,
+  open,
+  phone,
+  playing,
+  scratch,
+  seated,
+  serveParty,
+  sitDown,
+  status,
+  touch,
+  until,
+} from "./harness.js";
+
+const shownYaw = async (page) => JSON.parse(await page.evaluate(() => window.tickhall.shown())).players[0].yaw;
+const widget = async (page, name) =>
+  (await entitiesOf(page)).find((entity) => entity[`tickhall.${name}`])?.[`tickhall.${name}`];
+const ids = async (server) => (await server.room()).players.map((player) => player.id);
+
+async function agreeOnTurn(page, sign) {
+  await until("the view has turned", async () => (await shownYaw(page)) * sign > 1);
+  await until(
+    "the server has the same angle",
+    async () => Math.abs((await widget(page, "Aim")).yaw - (await shownYaw(page))) < 0.01,
+  );
+}
+
+test("a click takes the mouse, which then turns the view", async (t) => {
+  const page = await open(t, `${(await serveParty(t)).url}?name=ann`);
+  await sitDown(page);
+  await until("the page has the mouse", async () => {
+    await page.mouse.click(200, 150);
+    return page.evaluate(() => document.pointerLockElement !== null);
+  });
+  const before = await shownYaw(page);
+  await page.mouse.move(50, 150);
+  await until("the view has turned by 15 degrees", async () => Math.abs((await shownYaw(page)) - before - 15) < 0.01);
+  await agreeOnTurn(page, 1);
+});
+
+test("a finger turns the view", async (t) => {
+  const page = await open(t, `${(await serveParty(t)).url}?name=ann`, phone(740, 360));
+  await playing(page);
+  await (
+    await touch(page, "[data-button='2']")
+  )();
+  await seated(page);
+  await until("there is an aim", async () => (await shownYaw(page)) === 0);
+  const input = await page.context().newCDPSession(page);
+  for (const [type, x] of [
+    ["touchStart", 340],
+    ["touchMove", 370],
+    ["touchMove", 400],
+  ])
+    await input.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y: 140 }] });
+  await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await agreeOnTurn(page, -1);
+});
+
+test("the game reads what the mouse is over", async (t) => {
+  const page = await open(t, `${(await serveParty(t, ["--set", "pointer=true"])).url}?name=ann`);
+  await sitDown(page);
+  await page.mouse.move(100, 200);
+  const floor = (await entitiesOf(page)).find((entity) => entity.Shape && !entity.Player).id;
+  await until("it points to the left, at the floor", async () => {
+    const pointer = await widget(page, "Pointer");
+    return pointer?.active && pointer.target === floor && pointer.direction.x < -0.1;
+  });
+});
+
+test("keys work a menu, and its field takes any text", async (t) => {
+  const page = await open(t, `${(await serveParty(t)).url}?name=ann`);
+  await sitDown(page);
+  await page.keyboard.press("KeyY");
+  await until("the toggle is on", async () => {
+    if ((await widget(page, "Toggle"))?.on) return true;
+    await page.keyboard.press("Enter");
+    await page.waitForFunction((tick) => window.tickhall.status().tick > tick + 45, (await status(page)).tick);
+  });
+  await page.keyboard.down("ArrowDown");
+  await until("the field opens", async () => {
+    await page.keyboard.press("Enter");
+    return (await status(page)).typing;
+  });
+  await page.keyboard.up("ArrowDown");
+  await page.locator("#typed").fill("<b>[A]é");
+  await page.keyboard.press("Enter");
+  await until("the server has it", async () => (await widget(page, "TextField")).text === "<b>[A]é");
+});
+
+test("a phone that is only a pad shows the game's menu as buttons", async (t) => {
+  const page = await open(t, `${(await serveParty(t)).url}?pad&name=ann`, phone(740, 360));
+  await seated(page);
+  await playing(page);
+  await (
+    await touch(page, "[data-button='3']")
+  )();
+  await page.getByRole("button", { name: "Blue" }).tap();
+  await until("it is chosen", async () => (await widget(page, "ListBox")).selected === 2);
+  await page.getByRole("button", { name: "Close" }).tap();
+  await until("the menu is gone", async () => (await page.locator("#menus button").count()) === 0);
+  assert.equal((await avatarOf(page, "ann")).Player.score, 2);
+});
+
+test("chat is typed in the page's field, without the game seeing the keys", async (t) => {
+  const page = await open(t, `${(await serveParty(t)).url}?name=ann`);
+  await sitDown(page);
+  await until("the game has chat", async () => (await status(page)).chat);
+  await page.keyboard.press("KeyT");
+  await page.locator("#typed").waitFor();
+  await page.keyboard.type("yes, darn it");
+  assert.equal(await page.locator("#typed").inputValue(), "yes, darn it");
+  await page.keyboard.press("Enter");
+  await until("the line comes back", async () => (await page.locator("#heard").textContent()) === "ann: yes, **** it");
+  assert.equal(await widget(page, "Menu"), undefined);
+});
+
+test("two tabs are two players, and a new tab is the player whose tab has gone", async (t) => {
+  const server = await serveParty(t);
+  const first = await open(t, `${server.url}?name=ann`);
+  await sitDown(first);
+  const second = await first.context().newPage();
+  await second.goto(`${server.url}?name=ann`);
+  const { seat } = await sitDown(second);
+  const before = await ids(server);
+  assert.equal(new Set(before).size, 2);
+
+  await second.close({ runBeforeUnload: false });
+  await until("its secret is free", () =>
+    first.evaluate(() =>
+      Object.entries(localStorage).some(
+        ([key, value]) => key.startsWith("tickhall.player.") && Date.now() - JSON.parse(value).marked > 3500,
+      ),
+    ),
+  );
+  const third = await first.context().newPage();
+  await third.goto(`${server.url}?name=ann`);
+  assert.equal((await seated(third))[0].seat, seat);
+  assert.deepEqual(await ids(server), before);
+});
+
+test("quick play opens a room when the listed ones are full, and puts it in the address", async (t) => {
+  const server = await serveParty(t, ["--on-demand", "--set", "seats=1"]);
+  await sitDown(await open(t, `${server.url}?name=ann`));
+  const page = await open(t, server.url);
+  await page.getByRole("button", { name: "Quick play" }).click();
+  await sitDown(page);
+  assert.match(page.url(), /room=quick-1$/);
+});
+
+test("a ticket in the link lets its player in, and an expired one is told so", async (t) => {
+  const { publicKey, privateKey } = generateKeyPairSync("ed25519");
+  const key = path.join(scratch(t), "public.pem");
+  fs.writeFileSync(key, publicKey.export({ type: "spki", format: "pem" }));
+  const server = await serveParty(t, ["--ticket-key", key]);
+  const link = (seconds) => {
+    const parts = [{ alg: "EdDSA" }, { sub: "account-42", room: "main", exp: Date.now() / 1000 + seconds }];
+    const text = parts.map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".");
+    return `${server.url}?name=ann#ticket=${text}.${sign(null, Buffer.from(text), privateKey).toString("base64url")}`;
+  };
+  assert.match(await failure(await open(t, link(-5))), /expired/);
+  await sitDown(await open(t, link(600)));
+  assert.deepEqual(await ids(server), ["account-42"]);
+});

@@ -1,0 +1,1 @@
+tickhall_test(play ONE_THREAD SOURCES play_test.cpp LINK tickhall_party_game tickhall_play tickhall_testkit)
