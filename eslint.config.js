@@ -18,7 +18,7 @@ export default ts.config(
       globals: globals(
         "Buffer URL console fetch performance process setTimeout setInterval clearInterval " +
           "AudioContext DataTransfer DragEvent File HTMLCanvasElement RTCPeerConnection " +
-          "document indexedDB navigator requestAnimationFrame window",
+          "document indexedDB localStorage navigator requestAnimationFrame window",
       ),
     },
   },

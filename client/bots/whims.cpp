@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <tickhall/components.hpp>
+#include <tickhall/presentation.hpp>
 #include <tickhall/widgets.hpp>
 
 #include "connection/connection.hpp"
@@ -17,14 +18,30 @@ namespace {
 constexpr auto bot_sayings =
     std::to_array<std::string_view>({"hello", "good game", "over here", "well played", "one more"});
 
-/// One of those that have the component, or no entity.
-Entity any_entity_with(const Replica& replica, std::string_view component, Rng& random) {
-  const std::optional<TypeIndex> type = replica.schema()->find(component);
+/// One of those that have a Position, or no entity.
+Entity any_placed_entity(const Replica& replica, Rng& random) {
+  const std::optional<TypeIndex> type = replica.schema()->find(Position::tickhall_name);
   Entity chosen;
   std::uint32_t seen = 0;
   if (!type) return chosen;
   replica.each([&](const EntityView& entity) {
     if (entity.find(*type) && random.below(++seen) == 0) chosen = entity.entity();
+  });
+  return chosen;
+}
+
+/// An enabled item of a menu that is not another player's, or no entity.
+Entity any_offered_widget(const Replica& replica, Entity avatar, Rng& random) {
+  const ComponentReader<MenuItem> items(*replica.schema());
+  const ComponentReader<OnlyFor> owners(*replica.schema());
+  Entity chosen;
+  std::uint32_t seen = 0;
+  replica.each([&](const EntityView& entity) {
+    MenuItem item;
+    if (!items.read(entity, item) || !item.enabled) return;
+    OnlyFor only{avatar};
+    if (const std::optional<EntityView> menu = replica.find(item.menu)) owners.read(*menu, only);
+    if (only.avatar == avatar && random.below(++seen) == 0) chosen = entity.entity();
   });
   return chosen;
 }
@@ -55,8 +72,8 @@ void send_any_command(Client& client, int slot, Session& session, Rng& random) {
   if (commands.empty()) return;
   const Descriptor& command = commands[random.below(static_cast<std::uint32_t>(commands.size()))];
   const bool chooses = command.name == Chose::tickhall_name;
-  const Entity entity =
-      any_entity_with(session.replica(), chooses ? MenuItem::tickhall_name : Position::tickhall_name, random);
+  const Entity entity = chooses ? any_offered_widget(session.replica(), client.seats().front().avatar, random)
+                                : any_placed_entity(session.replica(), random);
   if (chooses && !entity) return;
   std::vector<std::byte> value(command.size);
   for (const Leaf& leaf : command.leaves) make_up_value(leaf.field, &value[leaf.field.offset], entity, random);
@@ -71,7 +88,7 @@ std::optional<PadState::Ray> point_at_anything(const Replica& replica, Entity av
   const std::optional<EntityView> own = replica.find(avatar);
   Pointer pointer;
   if (!own || !ComponentReader<Pointer>(*replica.schema()).read(*own, pointer)) return std::nullopt;
-  const Entity target = any_entity_with(replica, Position::tickhall_name, random);
+  const Entity target = any_placed_entity(replica, random);
   Position place;
   if (const auto seen = replica.find(target)) ComponentReader<Position>(*replica.schema()).read(*seen, place);
   return PadState::Ray{{place.x, place.y + 20, place.z + 10}, {0, -2, -1}, target.id};

@@ -103,7 +103,7 @@ export async function open(test, url, { prepare, ...options } = {}) {
   context.setDefaultTimeout(patience);
   const page = await context.newPage();
   page.complaints = [];
-  page.on("pageerror", (error) => page.complaints.push(error.stack));
+  page.on("pageerror", (error) => page.complaints.push(error.stack || error.message));
   page.on(
     "console",
     (line) =>

@@ -25,3 +25,13 @@ export function showWaiting(text: string, share?: number): void {
 }
 
 export const canvas = element("canvas", HTMLCanvasElement);
+
+// A browser refuses the mouse to a tab in the background, and just after Esc. SDL asks again at the next click, but
+// leaves the refusal unhandled.
+canvas.requestPointerLock = async (): Promise<void> => {
+  try {
+    await Element.prototype.requestPointerLock.call(canvas);
+  } catch {
+    // A phone may have no such call either.
+  }
+};
