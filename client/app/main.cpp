@@ -32,7 +32,7 @@ CommandOutcome run_client(ClientFlags& flags, const ParsedCommand& parsed) {
     if (!address) return job_failed(address.error());
     flags.client.server = *address;
   }
-  const CommandOutcome outcome = run_frames(flags);
+  CommandOutcome outcome = run_frames(flags);
   if (const Status well = server ? server->check() : Status(); !well) return job_failed(well.error());
   return outcome;
 }

@@ -2,13 +2,11 @@
 
 #include <SDL_keyboard.h>
 
+#include "base/pad_names.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-constexpr auto mouse_key_names = std::to_array<std::string_view>(
-    {"Mouse Left", "Mouse Middle", "Mouse Right", "Mouse 4", "Mouse 5", "Wheel Up", "Wheel Down"});
 
 template <class Source>
 void assign_or_swap(PerControl<Source>& sources, Control control, Source source) {

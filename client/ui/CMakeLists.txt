@@ -5,6 +5,7 @@ tickhall_library(ui
           viewpoint.cpp
   PUBLIC tickhall_input tickhall_components tickhall_net tickhall_protocol tickhall_replica
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+tickhall_outside_tick(tickhall_ui)
 
 tickhall_library(ui_drawing
   SOURCES draw_chat.cpp draw_inspector.cpp draw_overlays.cpp draw_replay_bar.cpp draw_screens.cpp theme.cpp

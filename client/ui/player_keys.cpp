@@ -1,5 +1,8 @@
 #include "ui/player_keys.hpp"
 
+#include <optional>
+#include <set>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "protocol/player_key.hpp"
@@ -10,22 +13,39 @@ namespace {
 constexpr std::string_view player_secret_label = "tickhall-player-1 ";
 constexpr std::size_t max_key_file = 4096;
 
-enum class KeyChoice : std::uint8_t { same_name, at_rest };
+/// In order of preference.
+enum class KeyChoice : std::uint8_t { killed_with_this_name, this_name, renamed, unused, at_rest };
 
-bool suits(KeyChoice choice, const std::filesystem::path& folder, const std::string& name) {
+std::optional<std::string> last_name_in(const std::filesystem::path& folder) {
+  const Result<std::string> name = read_text_file(folder / "name", max_key_file);
+  return name ? std::optional<std::string>(trim(*name)) : std::nullopt;
+}
+
+bool has_several_names(const std::filesystem::path& players) {
+  std::set<std::string> names;
+  for (int number = 1; number <= PlayerKey::most_at_once; ++number) {
+    if (const std::optional<std::string> name = last_name_in(players / std::to_string(number))) names.insert(*name);
+  }
+  return names.size() > 1;
+}
+
+bool suits(KeyChoice choice, const std::filesystem::path& folder, std::string_view name) {
   std::error_code ignored;
-  if (choice == KeyChoice::at_rest) return !std::filesystem::exists(folder / "playing", ignored);
-  const Result<std::string> last = read_text_file(folder / "name", max_key_file);
-  return last && trim(*last) == trim(name);
+  const bool at_rest = !std::filesystem::exists(folder / "playing", ignored);
+  if (choice == KeyChoice::killed_with_this_name) return !at_rest && last_name_in(folder) == name;
+  if (choice == KeyChoice::this_name) return last_name_in(folder) == name;
+  return at_rest && (choice != KeyChoice::unused || !last_name_in(folder));
 }
 
 }  // namespace
 
 Result<std::unique_ptr<PlayerKey>> PlayerKey::take(const std::filesystem::path& players, const std::string& name) {
-  for (const KeyChoice choice : {KeyChoice::same_name, KeyChoice::at_rest}) {
+  using enum KeyChoice;
+  for (const KeyChoice choice : {killed_with_this_name, this_name, renamed, unused, at_rest}) {
+    if (choice == renamed && has_several_names(players)) continue;
     for (int number = 1; number <= most_at_once; ++number) {
       const std::filesystem::path folder = players / std::to_string(number);
-      if (!suits(choice, folder, name)) continue;
+      if (!suits(choice, folder, trim(name))) continue;
       std::error_code code;
       std::filesystem::create_directories(folder, code);
       if (code) return file_error("make", folder, code);

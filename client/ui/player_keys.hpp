@@ -20,8 +20,8 @@ class PlayerKey {
  public:
   static constexpr int most_at_once = 256;
 
-  /// Of those that no client has now: the one that last had this name, or else the first that is not waiting for a
-  /// client that was killed, or else a new one.
+  /// Of those that no client has now, one that last had this name. A new name is the same player renamed, unless the
+  /// folder has several names: then it is another person's.
   static Result<std::unique_ptr<PlayerKey>> take(const std::filesystem::path& players, const std::string& name);
 
   ~PlayerKey();

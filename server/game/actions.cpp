@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tickhall/actions.hpp>
 
@@ -8,13 +11,25 @@
 namespace tickhall::inline engine {
 namespace {
 
+void check_action_key(std::string_view key) {
+  using namespace detail;
+  std::vector<std::string> known(mouse_key_names.begin(), mouse_key_names.end());
+  known.insert(known.end(), word_keys.begin(), word_keys.end());
+  const std::string words = fmt::format("{}", fmt::join(known, ", "));
+  for (const char character : character_keys) known.emplace_back(1, character);
+  if (std::ranges::none_of(known, [&](const std::string& name) { return equal_ignoring_case(name, key); }))
+    throw UsageError(
+        fmt::format("an action cannot have the key {}; give a character, or one of: {}", quote(key), words));
+}
+
 void add_named_action(Game& game, std::string_view control, std::string_view name, std::string_view key) {
   using namespace detail;
-  const auto fits = [](std::string_view word) { return word.size() <= max_action_name_size && is_printable(word); };
-  if (name.empty() || !fits(name) || !fits(key) || name.find_first_of("[]") != std::string_view::npos) {
-    throw UsageError(fmt::format("action {}: a name and a key are one line of at most {} bytes, without [ or ]",
-                                 quote(name), max_action_name_size));
+  if (name.empty() || name.size() > max_action_name_size || !is_printable(name) ||
+      name.find_first_of("[]") != std::string_view::npos) {
+    throw UsageError(fmt::format("action {}: a name is one line of at most {} bytes, without [ or ]", quote(name),
+                                 max_action_name_size));
   }
+  if (!key.empty()) check_action_key(key);
   std::vector<NamedAction>& actions = game.world().singleton<ActionList>().actions;
   for (const NamedAction& other : actions) {
     if (other.control == control || other.name == name || (!key.empty() && equal_ignoring_case(other.key, key)))

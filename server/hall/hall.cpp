@@ -150,10 +150,6 @@ void Hall::receive() {
 void Hall::route(const ConnectionEvent& event, HallClient& client) {
   if (event.kind == ConnectionEvent::Kind::disconnected) {
     if (client.room) client.room->deliver(event);
-    if (client.welcomed && !client.spectator && !client.player_id.empty() && event.reason == DisconnectReason::lost) {
-      const HostedRoomSettings& room = client.room->settings();
-      lost_players_[client.player_id] = {room.name, Clock::now() + std::chrono::seconds(room.grace_seconds)};
-    }
     forget(event.connection);
   } else if (!client.room) {
     if (event.channel == Channel::reliable) greet(event, client);
@@ -196,7 +192,7 @@ void Hall::note(const Mail::Notice& mail) {
     log_.info("client left", {room, number, {"name", notice.name}, reason});
   } else if (notice.kind == RoomNotice::Kind::refused) {
     ++refusals_[reason.value];
-    log_.info("client refused", {number, {"address", address}, reason});
+    log_.info("client refused", {number, {"address", address}, reason, {"detail", notice.ending.detail}});
   } else {
     if (client != clients_.end() && !std::exchange(client->second.welcomed, true)) ++welcomed_;
     peak_clients_ = std::max({peak_clients_, welcomed_, 1});
@@ -245,7 +241,6 @@ void Hall::tidy(Instant now) {
     return true;
   });
 
-  std::erase_if(lost_players_, [&](const auto& lost) { return lost.second.until < now; });
   services_.factory.tidy(now);
   if (sleepers_close_at_) close_sleepers(now);
   if (!shutting_down() && !settings_.state.empty()) audit_sleepers(now);
@@ -333,6 +328,7 @@ void Hall::describe(ServerReport& report) const {
   report.room_failures = former_failures_;
   for (const auto& room : working_rooms()) report.room_failures += room->failures();
   report.unwritten_saves = services_.factory.unwritten_saves();
+  report.unwritten_profiles = services_.factory.profiles().unwritten();
   for (const auto& [connection, client] : clients_) {
     const std::optional<ConnectionStats> stats = endpoint_.stats(connection);
     if (stats && client.welcomed) report.clients.emplace(connection, *stats);

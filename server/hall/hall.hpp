@@ -75,12 +75,6 @@ class Hall final : private MessageSink {
     bool welcomed = false;
   };
 
-  /// Where a player's seats may still be held, for when they come back by quick play.
-  struct LostPlayer {
-    std::string room;
-    Instant until;
-  };
-
   void send(ConnectionId connection, Channel channel, ByteView message) override;
   void disconnect(ConnectionId connection, std::string_view cause) override;
 
@@ -117,7 +111,6 @@ class Hall final : private MessageSink {
   std::map<std::string, std::shared_ptr<HostedRoom>, std::less<>> rooms_;
   Rooms closing_;
   std::map<std::string, IpAddress> opened_by_;  ///< Of the rooms that players made.
-  std::map<std::string, LostPlayer> lost_players_;
   std::string last_audited_;
   Instant next_audit_round_;
   std::unordered_map<ConnectionId, HallClient> clients_;

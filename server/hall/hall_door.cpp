@@ -31,7 +31,6 @@ void Hall::greet(const ConnectionEvent& event, HallClient& client) {
   client.room = std::get<0>(room);
   client.spectator = hello.spectate;
   client.player_id = facts.player_id;
-  lost_players_.erase(facts.player_id);
   client.room->admit(event.connection, {std::move(hello), std::move(facts)}, event.time);
   ++routed_;
 }
@@ -43,15 +42,13 @@ std::variant<std::string, Ending> Hall::quick_choice(const Hello& hello, const s
     if (!player_id.empty() && client.player_id == player_id) return client.room->settings().name;
     ++connected[client.room.get()];
   }
-  if (const auto lost = lost_players_.find(player_id);
-      lost != lost_players_.end() && rooms_.contains(lost->second.room))
-    return lost->second.room;
 
   std::vector<QuickCandidate> candidates;
   bool locked_out = false;
   for (const auto& room : rooms()) {
     const HostedRoomSettings& offered = room->settings();
     const RoomPulse pulse = room->pulse();
+    if (std::ranges::count(pulse.occupancy.awaited, player_id) > 0) return offered.name;
     if (!offered.is_listed() || pulse.ended()) continue;
     const bool opens = offered.password.empty() || same_secret(hello.password, offered.password);
     if (opens) candidates.push_back({offered.name, offered.game, connected[room.get()], pulse.occupancy});

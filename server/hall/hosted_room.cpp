@@ -271,7 +271,7 @@ void HostedRoom::publish_details() {
 void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (!mail_.messages.empty() || !mail_.notices.empty()) services_.mailbox.post(mail_);
   const bool occupied = open_ && !open_->room().can_sleep();
-  const Occupancy occupancy = open_ ? open_->room().occupancy() : Occupancy{};
+  Occupancy occupancy = open_ ? open_->room().occupancy() : Occupancy{};
   const Duration cpu = thread_cpu_time() - cpu_before;
   const Instant now = Clock::now();
   const bool was_due = state_ == RoomState::awake && schedule_.due() <= began;
@@ -292,7 +292,7 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (changed || pulse.occupied) pulse.vacant_since = now;
   pulse.state = state_;
   pulse.occupied = occupied;
-  pulse.occupancy = occupancy;
+  pulse.occupancy = std::move(occupancy);
   pulse.progress = now;
   pulse.busy = state_ == RoomState::awake || !inbox_.empty();
   const bool just_ended = changed && pulse.ended();

@@ -90,6 +90,7 @@ struct ServerReport {
   std::map<std::string, std::uint64_t> refusals;  ///< By reason, of those that got past the handshake.
   std::uint64_t room_failures = 0;
   std::size_t unwritten_saves = 0;
+  std::size_t unwritten_profiles = 0;
   ServerCounters network;
   LinkSummary links;
   std::vector<RoomReport> rooms;

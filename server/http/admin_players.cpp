@@ -19,6 +19,26 @@ HttpResponse not_an_id(std::string_view text) {
   return refusal(400, {fmt::format("{} is not a player's id; the list of rooms shows them", quote(text))});
 }
 
+/// Any text can be the id of a ticket that is yet to come, so this is the one slip that can be told.
+bool is_only_a_name(std::string_view text, const ServerReport& report) {
+  bool named = false;
+  for (const RoomReport& room : report.rooms) {
+    for (const PlayerStatus& player : room.details.players) {
+      if (player.id == text) return false;
+      named = named || player.name == text;
+    }
+  }
+  return named;
+}
+
+/// A client's id stands for all its seats.
+std::vector<std::string> seats_of(const std::string& id) {
+  std::vector<std::string> ids{id};
+  for (int slot = 1; slot < max_seats_per_connection && client_player_id(id) == id; ++slot)
+    ids.push_back(seat_player_id(id, slot));
+  return ids;
+}
+
 }  // namespace
 
 HttpResponse AdminCall::kick() const {
@@ -53,7 +73,7 @@ HttpResponse AdminCall::ban() const {
 HttpResponse AdminCall::unban() const {
   if (factory.sanctions().holds(Sanction::banned, subject)) return change_sanction(Sanction::banned, subject, false);
   const Result<IpAddress> address = IpAddress::parse(subject);
-  return address ? change_ban(*address, false) : refusal(400, address.error());
+  return address ? change_ban(*address, false) : refusal(400, {address.error().message + ", nor a banned id"});
 }
 
 Result<AdminCall::Target> AdminCall::find_target() const {
@@ -145,8 +165,10 @@ HttpResponse AdminCall::ban_id(const std::string& id) const {
 
 HttpResponse AdminCall::change_sanction(Sanction sanction, const std::string& id, bool imposed) const {
   if (!is_player_id(client_player_id(id))) return not_an_id(id);
+  if (const Result<ServerReport> report = control.survey(); imposed && report && is_only_a_name(id, *report))
+    return not_an_id(id);
   if (!factory.sanctions().set(sanction, id, imposed) && !imposed)
-    return refusal(404, {fmt::format("{} is not {}", quote(id), name_of(sanction))});
+    return refusal(404, {fmt::format("no player with the id {} is {}", quote(id), name_of(sanction))});
   const Status kept =
       state == nullptr ? Status() : state->write(sanctions_file, factory.sanctions().to_text(), Readers::owner_only);
   if (!kept) return refusal(500, {"the change holds only until a restart: " + kept.error().message});
@@ -169,17 +191,28 @@ HttpResponse AdminCall::unsilence() const { return change_sanction(Sanction::sil
 
 HttpResponse AdminCall::export_profile() const {
   if (!is_player_id(subject)) return not_an_id(subject);
-  const Result<std::string> games = factory.profiles().export_json(subject);
-  if (!games) return refusal(500, games.error());
-  if (*games == "{}") return refusal(404, {fmt::format("there is no profile of {}", quote(subject))});
-  return {200, fmt::format("{{\"id\":{},\"games\":{}}}\n", json_string(subject), *games)};
+  std::string own;
+  std::vector<std::string> further;
+  for (const std::string& id : seats_of(subject)) {
+    const Result<std::string> games = factory.profiles().export_json(id);
+    if (!games) return refusal(500, games.error());
+    if (id == subject) own = *games;
+    if (id != subject && *games != "{}") further.push_back(json_string(id) + ":" + *games);
+  }
+  if (own == "{}" && further.empty()) return refusal(404, {fmt::format("there is no profile of {}", quote(subject))});
+  return {200, fmt::format("{{\"id\":{},\"games\":{},\"further_seats\":{{{}}}}}\n", json_string(subject), own,
+                           fmt::join(further, ","))};
 }
 
 HttpResponse AdminCall::delete_profile() const {
   if (!is_player_id(subject)) return not_an_id(subject);
-  const Result<int> games = factory.profiles().erase(subject);
-  if (!games) return refusal(500, games.error());
-  if (*games == 0) return refusal(404, {fmt::format("there is no profile of {}", quote(subject))});
+  int erased = 0;
+  for (const std::string& id : seats_of(subject)) {
+    const Result<int> games = factory.profiles().erase(id);
+    if (!games) return refusal(500, games.error());
+    erased += *games;
+  }
+  if (erased == 0) return refusal(404, {fmt::format("there is no profile of {}", quote(subject))});
   return success(fmt::format("deleted the profile of {}", quote(subject)));
 }
 

@@ -60,6 +60,7 @@ void write_server_metrics(MetricsWriter& out, const ServerReport& report) {
   out.single("max_clients", "The most connections that the server takes.", report.max_clients);
   out.single("room_failures_total", "Rooms that ended because their game threw.", report.room_failures);
   out.single("unwritten_saves", "Rooms, closed ones too, whose save the disk has not taken.", report.unwritten_saves);
+  out.single("unwritten_profiles", "Profiles whose changes the database has not taken.", report.unwritten_profiles);
   out.family("rooms", "Rooms by state.");
   for (const RoomState state : {RoomState::starting, RoomState::awake, RoomState::asleep, RoomState::failed}) {
     int count = 0;

@@ -2,3 +2,4 @@ tickhall_library(levels
   SOURCES json_document.cpp level.cpp level_reader.cpp
   PUBLIC tickhall_game
   PRIVATE tickhall_ai fmt::fmt nlohmann_json::nlohmann_json)
+tickhall_outside_tick(tickhall_levels)

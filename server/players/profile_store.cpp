@@ -35,10 +35,11 @@ std::shared_ptr<ProfileLease> ProfileStore::lease(const std::string& game, const
     Result<Profile> read =
         with_database([&](ProfileDatabase& database) { return database.read(made->game, made->id); });
     if (!read) log_.error("a profile cannot be read", {{"cause", read.error().message}});
+    const ProfileLease::State outcome = read ? ready : unreadable;
     if (read) made->loaded = *std::move(read);
     made->stored_revision = made->loaded.revision;
     ProfileLease::State expected = loading;
-    made->state.compare_exchange_strong(expected, read ? ready : unreadable);
+    made->state.compare_exchange_strong(expected, outcome);
   });
   return made;
 }
@@ -59,6 +60,7 @@ void ProfileStore::write_waiting() {
   std::vector<GameProfile> batch;
   std::unique_lock lock(mutex_);
   write_posted_ = false;
+  batch.reserve(waiting_.size());
   for (const auto& [key, held] : waiting_) batch.push_back({held.lease->game, held.profile});
   lock.unlock();
   if (batch.empty()) return;
@@ -104,6 +106,11 @@ void ProfileStore::tidy() {
   commit({});
   const std::scoped_lock lock(mutex_);
   std::erase_if(leases_, [](const auto& entry) { return entry.second.expired(); });
+}
+
+std::size_t ProfileStore::unwritten() const {
+  const std::scoped_lock lock(mutex_);
+  return trouble_.empty() ? 0 : waiting_.size();
 }
 
 Status ProfileStore::check_stored() const {

@@ -56,6 +56,8 @@ class ProfileStore {
 
   /// Call it a few times a second.
   void tidy();
+  /// How many have changes that the database is refusing.
+  std::size_t unwritten() const;
   /// Why changes are still waiting, if they are.
   Status check_stored() const;
 

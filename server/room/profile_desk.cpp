@@ -50,6 +50,11 @@ ProfileDesk::ProfileDesk(const Simulation& simulation, ProfileStore* store, std:
 
 void ProfileDesk::read_avatar(Held& held) const {
   const Entity avatar = simulation_.avatar(held.profile.seat);
+  if (const Player* player = avatar ? simulation_.world().get<Player>(avatar) : nullptr;
+      player != nullptr && player->name.view() != held.profile.name) {
+    held.profile.name = player->name.view();
+    held.changed = held.renamed = true;
+  }
   for (std::size_t index = 0; avatar && index < held.values.size(); ++index) {
     const NativeType& type = simulation_.profile_types()[index];
     const std::byte* value = storage_of(simulation_.world()).get(avatar, type.id);
@@ -61,7 +66,7 @@ void ProfileDesk::read_avatar(Held& held) const {
 
 void ProfileDesk::update_profile(Held& held) const {
   if (!std::exchange(held.changed, false)) return;
-  bool differs = false;
+  bool differs = std::exchange(held.renamed, false) && !held.profile.parts.empty();
   for (std::size_t index = 0; index < held.values.size(); ++index) {
     if (held.values[index].empty()) continue;
     const NativeType& type = simulation_.profile_types()[index];
@@ -115,8 +120,7 @@ Result<bool> ProfileDesk::ready_for(const std::string& id) {
   return true;
 }
 
-void ProfileDesk::attach(const std::string& id, const std::string& name, SeatId seat,
-                         std::vector<OutsideEvent>& events) {
+void ProfileDesk::attach(const std::string& id, SeatId seat, std::vector<OutsideEvent>& events) {
   const auto entry = held_.find(id);
   if (entry == held_.end()) return;
   Held& held = entry->second;
@@ -124,7 +128,6 @@ void ProfileDesk::attach(const std::string& id, const std::string& name, SeatId 
   const bool same_seat = std::exchange(held.profile.seat, seat) == seat;
   // The newest to ask has it. A room that still waits asks again.
   if (!same_seat) held.lease->wanted = false;
-  held.profile.name = name;
   for (std::size_t index = 0; index < held.values.size(); ++index) {
     if (same_seat && !held.values[index].empty()) continue;
     const std::string& component = simulation_.profile_types()[index].descriptor->name;

@@ -31,7 +31,7 @@ class ProfileDesk {
   Result<bool> ready_for(const std::string& id);
 
   /// Once ready_for() has said yes: adds the events that put the profile on the seat's avatar, unless it is there.
-  void attach(const std::string& id, const std::string& name, SeatId seat, std::vector<OutsideEvent>& events);
+  void attach(const std::string& id, SeatId seat, std::vector<OutsideEvent>& events);
 
   /// Call it last before the step. It takes note of who leaves, and adds the rankings that have changed.
   void end_tick(std::vector<OutsideEvent>& events);
@@ -50,7 +50,8 @@ class ProfileDesk {
     std::int64_t snapshot_revision = 0;
     bool begun = false;    ///< `profile` has been taken from the lease.
     bool changed = false;  ///< `values` are newer than `profile`.
-    bool asked = true;     ///< ready_for() was called in this tick.
+    bool renamed = false;
+    bool asked = true;  ///< ready_for() was called in this tick.
   };
 
   void read_avatar(Held& held) const;

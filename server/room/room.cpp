@@ -367,7 +367,12 @@ RoomStatus LiveRoom::status() const {
 
 Occupancy LiveRoom::occupancy() const {
   const auto seated = std::ranges::count_if(clients_, [](const auto& client) { return client.second.seated(); });
-  return {seats_.taken() - static_cast<int>(seated), std::min(simulation_->seat_limit(), settings_.max_clients)};
+  Occupancy occupancy{seats_.taken() - static_cast<int>(seated),
+                      std::min(simulation_->seat_limit(), settings_.max_clients)};
+  for (SeatClaim& held : seats_.claims()) {
+    if (!held.player_id.empty()) occupancy.awaited.push_back(std::move(held.player_id));
+  }
+  return occupancy;
 }
 
 std::vector<SeatClaim> LiveRoom::claims() const {

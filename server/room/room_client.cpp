@@ -111,7 +111,7 @@ Status RoomClient::match_seats() {
     if (!ready) return ready.error();
     if (!*ready) continue;
     if (seat == SeatId::none) seat = room_.seats.join(seat_name(name_, slot), id);
-    room_.profiles.attach(id, seat_name(name_, slot), seat, room_.seats.events());
+    room_.profiles.attach(id, seat, room_.seats.events());
     profiled_slots_ |= bit;
   }
   return {};

@@ -35,6 +35,16 @@ inline constexpr auto axis_names =
     std::to_array<std::string_view>({"leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger"});
 inline constexpr int stick_axis_count = 4;
 
+inline constexpr auto mouse_key_names = std::to_array<std::string_view>(
+    {"Mouse Left", "Mouse Middle", "Mouse Right", "Mouse 4", "Mouse 5", "Wheel Up", "Wheel Down"});
+
+/// The keys that a game may choose, since nearly every keyboard has them: by their character, and by SDL's name.
+inline constexpr std::string_view character_keys = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-=[];',./`\\";
+inline constexpr auto word_keys = std::to_array<std::string_view>(
+    {"Space",    "Return",     "Tab",         "Backspace", "CapsLock",   "Up",       "Down",
+     "Left",     "Right",      "Insert",      "Delete",    "Home",       "End",      "PageUp",
+     "PageDown", "Left Shift", "Right Shift", "Left Ctrl", "Right Ctrl", "Left Alt", "Right Alt"});
+
 inline constexpr std::size_t max_action_name_size = 24;
 
 /// What a game calls one of them.

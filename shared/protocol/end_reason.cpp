@@ -32,7 +32,7 @@ constexpr auto wordings = std::to_array<Wording>({
     {"timed_out", "the connection was lost", ""},
     {"unreachable", "cannot reach the server", ""},
     {"key_changed", "the server is not trusted", ""},
-    {"bad_ticket", "the ticket is refused", "get a new one, and give it with --ticket"},
+    {"bad_ticket", "the ticket is refused", "give a good one with --ticket, and its room with --room"},
 });
 static_assert(wordings.size() == static_cast<std::size_t>(EndReason::bad_ticket) + 1);
 

@@ -81,11 +81,10 @@ auto write_body(FlatBufferBuilder& builder, const Welcome& welcome) {
   actions.reserve(welcome.actions.size());
   for (const auto& [control, name, key] : welcome.actions)
     actions.push_back(wire::CreateNamedActionDirect(builder, control.c_str(), name.c_str(), key.c_str()));
-  flatbuffers::Optional<std::uint32_t> taken;
-  if (welcome.commands_taken) taken = *welcome.commands_taken;
   return wire::CreateWelcome(builder, protocol_version, welcome.epoch, game, welcome.tick_rate, welcome.snapshot_rate,
                              welcome.grace_seconds, welcome.descriptors_size, welcome.assets_size, hash, room,
-                             welcome.held_slots, taken, builder.CreateVector(actions), welcome.uses_mouse);
+                             welcome.held_slots, welcome.commands_taken, builder.CreateVector(actions),
+                             welcome.uses_mouse);
 }
 
 auto write_body(FlatBufferBuilder& builder, const ContentPiece& piece) {
@@ -167,8 +166,8 @@ Result<ServerMessage> read_body(const wire::Welcome& body) {
                   .content_hash = *hash,
                   .room = printable_part(view_of(body.room()), max_room_name_size),
                   .held_slots = body.held_slots(),
+                  .commands_taken = body.commands_taken(),
                   .uses_mouse = body.uses_mouse()};
-  if (body.commands_taken()) welcome.commands_taken = *body.commands_taken();
   const auto word = [](const flatbuffers::String* text) { return printable_part(view_of(text), max_action_name_size); };
   for (std::size_t index = 0; index < std::min(flatbuffers::VectorLength(body.actions()), max_named_actions); ++index) {
     const wire::NamedAction& action = *body.actions()->Get(index);

@@ -55,7 +55,7 @@ struct Transcript final : MessageSink {
 };
 
 struct ScriptedTransport final : ClientEndpoint {
-  void connect() override { events.push({.kind = ConnectionEvent::Kind::connected}); }
+  void connect() override { events.push({.kind = ConnectionEvent::Kind::connected, .data = Introduction{}}); }
   void disconnect() override {}
   void send(Channel /*channel*/, ByteView message) override { invariant(message.size() <= max_payload, "it fits"); }
   void flush() override {}

@@ -134,6 +134,11 @@ TEST_F(Players, AnOperatorExportsAndDeletesAProfile) {
       nlohmann::json::parse(server->admin({"profile", id}).output)["games"]["party"]["components"]["Wallet"]["coins"],
       5);
   EXPECT_EQ(server->get("/status").body.find(id), std::string::npos);
+  const int second = *ann.take_seat();
+  ASSERT_TRUE(server->until([&] { return ann.seats()[second].id != SeatId::none; }));
+  ASSERT_TRUE(ann.send(party::Earn{7}, second));
+  ASSERT_TRUE(
+      server->until([&] { return server->admin({"profile", id}).output.find(id + "#2") != std::string::npos; }));
   EXPECT_EQ(server->admin({"forget", id}).status, 0);
   EXPECT_EQ(server->end_of(ann), EndReason::kicked);
   EXPECT_THAT(server->admin({"profile", id}).errors, testing::HasSubstr("there is no profile"));
@@ -145,6 +150,7 @@ TEST_F(Players, ABanAndASilenceNameAnIdAndOutlastARestart) {
   Client& ann = join("ann");
   const std::string id = id_in_main();
   EXPECT_EQ(server->admin({"silence", "ann"}).status, 0);
+  EXPECT_THAT(server->admin({"ban", "--id", "ann"}).errors, testing::HasSubstr("not a player's id"));
   EXPECT_EQ(server->admin({"ban", "--id", id, "--reason", "Rude"}).status, 0);
   EXPECT_EQ(server->end_of(ann), EndReason::banned);
   crash();
@@ -164,6 +170,12 @@ TEST_F(Players, QuickPlayFillsListedRoomsAndOpensMore) {
   std::vector<std::string> rooms;
   for (const char* name : {"a", "b", "c", "d", "e", "c"}) rooms.push_back(join(name, "main", true).match().room);
   EXPECT_THAT(rooms, testing::ElementsAre("main", "main", "quick-1", "quick-1", "quick-2", "quick-1"));
+  ASSERT_EQ(server->admin({"save"}).status, 0);
+  crash();
+  start({"--set", "seats=2"});
+  ASSERT_TRUE(eventually([&] { return server->admin({"save"}).status == 0; }));
+  EXPECT_EQ(join("c", "main", true).match().room, "quick-1");
+  EXPECT_EQ(join("a", "main", true).match().room, "main");
 }
 
 TEST_F(Players, ARushOfBotsByQuickPlayAllGetSeatsAndSendCommands) {

@@ -24,12 +24,19 @@ function storedPlayers(): Player[] {
   }
 }
 
-/** The one that last had this name, or else the oldest, of those that no tab is using; or else a new one. */
+/**
+ * Of those that no tab is using, one that last had this name, and first a killed tab's. A new name is the same player
+ * renamed, unless this browser has several names: then it is another person's.
+ */
 export function freeSecret(name: string): string {
-  const free = storedPlayers().filter((player) => Math.abs(Date.now() - player.marked) > inUseForMs);
+  const players = storedPlayers();
+  const free = players.filter((player) => Math.abs(Date.now() - player.marked) > inUseForMs);
+  const named = free.filter((player) => player.name === name);
+  const renamed = new Set(players.map((player) => player.name)).size === 1 ? free[0] : undefined;
   const random = [...crypto.getRandomValues(new Uint32Array(8))].map((part) => part.toString(16).padStart(8, "0"));
   // Starting with the time keeps them in order of age.
-  return (free.find((player) => player.name === name) ?? free[0])?.secret ?? Date.now().toString(36) + random.join("");
+  const fresh = Date.now().toString(36) + random.join("");
+  return (named.find((player) => player.marked !== 0) ?? named[0] ?? renamed)?.secret ?? fresh;
 }
 
 /** Marks it until `done`. A hidden tab's timers are slowed, so its frames should call what this returns. */

@@ -10,9 +10,8 @@ namespace tickhall::inline engine {
 
 enum class Trigger : std::uint8_t { left, right };
 
-/// The controls page lists it under `name`, and "[name]" in a Text draws the sign of whatever works it. `key` is SDL's
-/// name of a key, or "Mouse Left", "Mouse Right", "Mouse Middle", "Mouse 4", "Mouse 5", "Wheel Up" or "Wheel Down".
-/// Both have at most 24 bytes.
+/// The controls page lists it under `name`, of at most 24 bytes, and "[name]" in a Text draws the sign of whatever
+/// works it. `key` is a character, or a name such as "Space", "Left Shift", "Mouse Left" or "Wheel Up".
 void name_action(Game& game, Button button, std::string_view name, std::string_view key = {});
 void name_action(Game& game, Trigger trigger, std::string_view name, std::string_view key = {});
 

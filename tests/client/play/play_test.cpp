@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <tickhall/actions.hpp>
 #include <tickhall/testkit.hpp>
 
 #include "connection/connection.hpp"
@@ -215,6 +216,13 @@ TEST_F(Playing, ChatIsTypedHeardAndMuted) {
   bob.send(Say{"again"});
   frames(60);
   EXPECT_EQ(chat.lines().size(), 1U);
+}
+
+TEST(ActionKeys, AllThatAGameMayChooseCanBeBoundAndAnyOtherIsRefused) {
+  for (const std::string_view name : word_keys) EXPECT_TRUE(is_bindable(key_named(std::string(name)))) << name;
+  for (const char character : character_keys) EXPECT_TRUE(is_bindable(key_named({character}))) << character;
+  const GameDefinition mistyped{"mistyped", [](Game& game) { name_action(game, Button::a, "Fire", "Left Mouse"); }};
+  EXPECT_THAT([&] { TestMatch{mistyped}; }, testing::ThrowsMessage<UsageError>(testing::HasSubstr("Mouse Left")));
 }
 
 TEST(Signs, ShowTheDeviceInUseAsItIsBound) {

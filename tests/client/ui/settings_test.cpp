@@ -51,10 +51,23 @@ TEST(PlayerKeys, EachClientThatRunsHasItsOwnAndFindsItAgain) {
   ann.reset();
   bob.reset();
   EXPECT_EQ(take("bob")->secret(), bobs);
-  EXPECT_EQ(take("anne")->secret(), anns) << "a new name is the same player";
+  EXPECT_EQ(take("ann")->secret(), anns);
+  const std::string cats = take("cat")->secret();
+  EXPECT_TRUE(cats != anns && cats != bobs) << "where several people play, a new name is another";
+}
+
+TEST(PlayerKeys, OnePersonMayChangeTheirNameAndAKilledClientsKeyWaitsForIt) {
+  const test::ScratchFolder folder;
+  const auto take = [&](const char* name) { return *PlayerKey::take(folder.path(), name); };
+  const std::string first = take("ann")->secret();
+  std::unique_ptr<PlayerKey> running = take("anne");
+  EXPECT_EQ(running->secret(), first);
+  const std::string second = take("anne")->secret();
+  running.reset();
+  folder.write("2/playing", "");
+  EXPECT_EQ(take("anne")->secret(), second);
   folder.write("1/playing", "");
-  EXPECT_NE(take("cat")->secret(), anns) << "the key of a killed client waits for it";
-  EXPECT_EQ(take("anne")->secret(), anns);
+  EXPECT_NE(take("cat")->secret(), first);
 }
 
 TEST(PlayerKeys, VersionOneIsReadAndADamagedOneIsNeverReplaced) {

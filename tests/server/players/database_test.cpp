@@ -80,6 +80,7 @@ TEST_F(Profiles, WhatCannotBeStoredWaitsAndKeepsItsLease) {
     return Status();
   }));
   EXPECT_THAT(store.check_stored().error().message, testing::HasSubstr("locked"));
+  EXPECT_EQ(store.unwritten(), 1U);
   EXPECT_FALSE(store.lease("party", "ann"));
   store.tidy();
   EXPECT_EQ(stored(), R"({"coins":2})");

@@ -94,6 +94,18 @@ TEST_F(Identity, ARankingHasTheBestOfThoseWhoAreThereAndOfThoseWhoHaveLeft) {
               testing::ElementsAre(RankedPlayer{"player-2", "guest 30", 30}, RankedPlayer{"ann", "ann", 10}));
 }
 
+TEST_F(Identity, ARankingHasTheNameThatTheGameGave) {
+  TestClient& rude = match.join("rude");
+  rude.send(Earn{5});
+  const auto leader = [&](std::string_view name) {
+    const Ranking& ranking = *match.world().get<Ranking>(match.world().query<const Ranking>().first());
+    return !ranking.places.empty() && ranking.places[0].name.view() == name;
+  };
+  ASSERT_TRUE(match.step_until([&] { return leader("rude"); }, 1000));
+  match.world().edit<Player>(rude.avatar())->name = "****";
+  EXPECT_TRUE(match.step_until([&] { return leader("****"); }, 1000));
+}
+
 TEST(Ranking, NeedsAProfileAndAFewPlaces) {
   EXPECT_THROW(best_by(&party::Tally::count, 3), UsageError);
   EXPECT_THROW(best_by(&Wallet::coins, 33), UsageError);
