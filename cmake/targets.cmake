@@ -41,8 +41,10 @@ endfunction()
 
 # For a target that mostly wraps large template libraries, where optimising harder only costs build time.
 function(tickhall_outside_tick target)
-  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>
-                         $<$<BOOL:${TICKHALL_SANITIZE}>:-O0>)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+  if(TICKHALL_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
 endfunction()
 
 function(tickhall_use_layer target)

@@ -17,7 +17,7 @@ constexpr std::size_t outliers_for_break = 8;
 /// How many datagrams in a row to allow for, so that a longer run of losses comes less than once in 200.
 int losses_to_cover(float loss) {
   int covered = 0;
-  for (float chance = loss; chance > 0.005F && covered < 3; chance *= loss) ++covered;
+  for (float chance = loss; chance > 0.005F && covered < 3; ++covered) chance *= loss;
   return covered;
 }
 

@@ -27,7 +27,7 @@ class Rerun {
   Result<RecordedStep> next() { return recording_.step(tick() + 1); }
 
  private:
-  Rerun(RecordingReader recording, std::unique_ptr<Simulation> simulation)
+  Rerun(RecordingReader&& recording, std::unique_ptr<Simulation> simulation)
       : recording_(std::move(recording)), simulation_(std::move(simulation)) {}
 
   RecordingReader recording_;

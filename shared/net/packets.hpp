@@ -47,7 +47,7 @@ using TagEcho = ByteArray<8>;
 enum class PacketKind : std::uint8_t { hello = 1, challenge, accept, refusal, reset, query, answer };
 
 struct PacketPrefix {
-  PacketKind kind{};
+  PacketKind kind = PacketKind::hello;
   ByteArray<3> magic{'t', 'k', 'h'};
   std::uint8_t version = transport_version;
 };
@@ -90,7 +90,7 @@ enum class RefusalCode : std::uint8_t { wrong_version = 1, full, banned, address
 struct RefusalPacket {
   PacketPrefix prefix{PacketKind::refusal};
   HelloEcho echo{};
-  RefusalCode code{};
+  RefusalCode code = RefusalCode::wrong_version;
 };
 
 /// Tells a client that the server knows no connection at its address.

@@ -64,7 +64,8 @@ TEST_F(StageTest, AnEasedCameraTrailsByItsSecondsAtAnyFrameRate) {
   const Entity ship = world.spawn(Position{}, Camera{.easing = {0.1F, 0, 0}});
   for (const float seconds : {1 / 240.0F, 1 / 60.0F, 1 / 9.0F}) {
     stage.cut();
-    for (float time = 0; time < 2; time += seconds) {
+    for (int frame = 0; static_cast<float>(frame) * seconds < 2; ++frame) {
+      const float time = static_cast<float>(frame) * seconds;
       *world.edit<Position>(ship) = {20 * time, 20 * time, 0};
       advance(seconds);
     }

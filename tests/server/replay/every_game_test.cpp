@@ -43,7 +43,7 @@ void play_at_random(TestMatch& match, std::vector<TestClient*>& clients, Rng& ra
 
 TEST_P(EveryGame, VerifiesAcrossRolloversAndAResume) {
   const char* asked = std::getenv("TICKHALL_MATCH_SECONDS");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-  const int seconds = asked != nullptr ? std::atoi(asked) : 12;
+  const int seconds = asked != nullptr ? std::stoi(asked) : 12;
   const test::ScratchFolder folder;
   TestMatch match(GetParam().game, {.set = GetParam().options});
   TestRecorder recorder(match, folder.path(), std::chrono::seconds(seconds / 3));
