@@ -66,7 +66,7 @@ test("it takes WebRTC, and a WebSocket where UDP gets no answer", async (t) => {
 
 for (const transport of ["webrtc", "websocket"]) {
   test(`a seat outlasts a reload and a restart, over ${transport}`, async (t) => {
-    const flags = ["--state", scratch(t)];
+    const flags = ["--state", scratch()];
     const server = await serve(t, flags);
     const page = await open(t, `${server.url}?name=ann&transport=${transport}`);
     const { seat } = await sitDown(page);
@@ -115,7 +115,7 @@ test("it plays under a proxy's path, whose word on the address counts only if it
 });
 
 test("a page that is left open across an upgrade loads the new one, and keeps its seat", async (t) => {
-  const folder = scratch(t);
+  const folder = scratch();
   const files = path.join(folder, "web");
   fs.cpSync(pageFolder, files, { recursive: true });
   const flags = ["--state", path.join(folder, "state"), "--web-files", files];

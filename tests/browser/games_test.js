@@ -35,7 +35,7 @@ function assertRecorded(dump, recording) {
 for (const [game, options] of Object.entries(games)) {
   for (const transport of ["webrtc", "websocket"]) {
     test(`${game} over ${transport}`, async (t) => {
-      const folder = scratch(t);
+      const folder = scratch();
       const server = await serve(t, ["--game", game, "--record", folder, ...options]);
       fs.writeFileSync(path.join(folder, "pad"), "0 0 plug\n0.1 0 a 1\n0.2 0 a 0\n0.5 0 leftx 0.5\n");
       start(t, "tickhall-client", [

@@ -26,11 +26,11 @@ export async function until(what, condition) {
   assert.fail(`gave up waiting until ${what}`);
 }
 
-export function scratch(test) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "tickhall-browser-"));
-  test.after(() => setTimeout(() => fs.rmSync(folder, { recursive: true, force: true }), 200));
-  return folder;
-}
+// They go last of all, when nothing writes to them any more.
+const scratches = fs.mkdtempSync(path.join(os.tmpdir(), "tickhall-browser-"));
+process.on("exit", () => fs.rmSync(scratches, { recursive: true, force: true, maxRetries: 10 }));
+
+export const scratch = () => fs.mkdtempSync(path.join(scratches, "test-"));
 
 export function start(test, name, flags) {
   const child = spawn(program(name), flags, { stdio: ["ignore", "pipe", "pipe"] });

@@ -25,7 +25,7 @@ const roomy = { viewport: { width: 800, height: 700 } };
 test("the first visit takes under 2 MB, all from the server, and the second none of it again", async (t) => {
   const server = await serve(t);
   // A profile that is only in memory caches no large file.
-  const browser = await chromium.launchPersistentContext(scratch(t), {
+  const browser = await chromium.launchPersistentContext(scratch(), {
     ...launchOptions(),
     viewport: { width: 320, height: 180 },
   });
@@ -53,7 +53,7 @@ test("the first visit takes under 2 MB, all from the server, and the second none
 });
 
 test("it lists the rooms, keeps names as text, and asks for a password in plain words", async (t) => {
-  const config = path.join(scratch(t), "server.toml");
+  const config = path.join(scratch(), "server.toml");
   fs.writeFileSync(config, "[rooms.club]\nlisted = true\npassword = 'pass word'\n[rooms.secret]\n");
   const server = await serve(t, ["--name", "<img src=x>Zoë", "--config", config]);
   const page = await open(t, server.url, roomy);

@@ -159,7 +159,7 @@ test("quick play opens a room when the listed ones are full, and puts it in the 
 
 test("a ticket in the link lets its player in, and an expired one is told so", async (t) => {
   const { publicKey, privateKey } = generateKeyPairSync("ed25519");
-  const key = path.join(scratch(t), "public.pem");
+  const key = path.join(scratch(), "public.pem");
   fs.writeFileSync(key, publicKey.export({ type: "spki", format: "pem" }));
   const server = await serveParty(t, ["--ticket-key", key]);
   const link = (seconds) => {

@@ -5,8 +5,24 @@
 #include <new>
 
 namespace {
-
 thread_local std::size_t allocations = 0;
+}  // namespace
+
+std::size_t tickhall::test::allocations_on_this_thread() { return allocations; }
+
+#ifdef TICKHALL_WRAP_NEW
+
+extern "C" void* real_new(std::size_t size) asm("__real__Znwm");
+extern "C" void* counted_new(std::size_t size) asm("__wrap__Znwm");
+
+extern "C" void* counted_new(std::size_t size) {
+  ++allocations;
+  return real_new(size);
+}
+
+#else
+
+namespace {
 
 void* counted_allocation(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) {
   ++allocations;
@@ -30,8 +46,6 @@ void release(void* memory) {
 
 }  // namespace
 
-std::size_t tickhall::test::allocations_on_this_thread() { return allocations; }
-
 // Every form is replaced, because a sanitizer's own would not pair with these.
 void* operator new(std::size_t size) { return counted_allocation(size); }
 void* operator new[](std::size_t size) { return counted_allocation(size); }
@@ -51,3 +65,5 @@ void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { re
 void operator delete[](void* memory, std::align_val_t /*alignment*/) noexcept { release(memory); }
 void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept { release(memory); }
 void operator delete[](void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept { release(memory); }
+
+#endif

@@ -5,7 +5,7 @@
 
 namespace tickhall::test {
 
-/// How often this thread has called any form of operator new.
+/// How often this thread has called any form of operator new; under ThreadSanitizer, only its plain form.
 std::size_t allocations_on_this_thread();
 
 }  // namespace tickhall::test
