@@ -26,6 +26,17 @@ const widget = async (page, name) =>
   (await entitiesOf(page)).find((entity) => entity[`tickhall.${name}`])?.[`tickhall.${name}`];
 const ids = async (server) => (await server.room()).players.map((player) => player.id);
 
+/** The client has a frame before the press, and sees the key go down and up in frames of their own. */
+async function stroke(page, key) {
+  const frames = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await frames();
+  await page.keyboard.down(key);
+  await frames();
+  await page.keyboard.up(key);
+  await frames();
+}
+
 async function agreeOnTurn(page, sign) {
   await until("the view has turned", async () => (await shownYaw(page)) * sign > 1);
   await until(
@@ -80,18 +91,15 @@ test("the game reads what the mouse is over", async (t) => {
 test("keys work a menu, and its field takes any text", async (t) => {
   const page = await open(t, `${(await serveParty(t)).url}?name=ann`);
   await sitDown(page);
-  await page.keyboard.press("KeyY");
-  await until("the toggle is on", async () => {
-    if ((await widget(page, "Toggle"))?.on) return true;
-    await page.keyboard.press("Enter");
-    await page.waitForFunction((tick) => window.tickhall.status().tick > tick + 45, (await status(page)).tick);
-  });
-  await page.keyboard.down("ArrowDown");
-  await until("the field opens", async () => {
-    await page.keyboard.press("Enter");
-    return (await status(page)).typing;
-  });
-  await page.keyboard.up("ArrowDown");
+  await stroke(page, "KeyY");
+  await until("the menu has come", () => widget(page, "TextField"));
+  const { tick } = JSON.parse(await page.evaluate(() => window.tickhall.dump()));
+  await until("it is shown", async () => JSON.parse(await page.evaluate(() => window.tickhall.shown())).tick > tick);
+  await stroke(page, "Enter");
+  await until("the toggle is on", async () => (await widget(page, "Toggle")).on);
+  // Past the list's three entries.
+  for (let row = 0; row < 4; ++row) await stroke(page, "ArrowDown");
+  await stroke(page, "Enter");
   await page.locator("#typed").fill("<b>[A]é");
   await page.keyboard.press("Enter");
   await until("the server has it", async () => (await widget(page, "TextField")).text === "<b>[A]é");
