@@ -1,5 +1,6 @@
 add_subdirectory(transport)
 add_subdirectory(mirror)
+add_subdirectory(prediction)
 add_subdirectory(connection)
 
 if(TICKHALL_BUILD_CLIENT)

@@ -14,7 +14,7 @@ function(tickhall_public_target name)
 endfunction()
 
 tickhall_public_target(ecs tickhall_ecs)
-tickhall_public_target(game tickhall_ai tickhall_levels tickhall_game tickhall_physics tickhall_screens)
+tickhall_public_target(game tickhall_ai tickhall_characters tickhall_levels tickhall_game tickhall_physics tickhall_screens)
 tickhall_public_target(server tickhall_commands tickhall_public_game)
 tickhall_public_target(main tickhall_main tickhall_public_server)
 tickhall_public_target(client tickhall_connection)
@@ -27,7 +27,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set_property(GLOBAL PROPERTY TICKHALL_PAGE_FOLDER ${TICKHALL_PAGE})
   # libenet must see the functions of enet/port.cpp, even if the enclosing project hides its symbols.
   set_target_properties(tickhall_net PROPERTIES CXX_VISIBILITY_PRESET default)
-  # The five games are built only for those who name tickhall-server, or install it.
+  # The six games are built only for those who name tickhall-server, or install it.
   if(NOT TICKHALL_INSTALL)
     set_property(DIRECTORY server/games PROPERTY EXCLUDE_FROM_ALL ON)
   endif()

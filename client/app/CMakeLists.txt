@@ -1,5 +1,6 @@
 tickhall_library(application
-  SOURCES application.cpp application_view.cpp display.cpp live_match.cpp presenter.cpp replay_player.cpp trace.cpp
+  SOURCES application.cpp application_view.cpp display.cpp live_match.cpp presenter.cpp replay_player.cpp shot_study.cpp
+          trace.cpp
   PUBLIC tickhall_ui_drawing tickhall_assets tickhall_audio tickhall_play tickhall_recording fmt::fmt)
 
 if(NOT EMSCRIPTEN)

@@ -144,6 +144,7 @@ void Application::run_frame(Instant now, bool seen) {
     chat_.follow(match->world, watched_avatars(*match), input.seconds);
     if (display_ || has_role(PageSetting::Role::pad) || (live_ && live_->controls().points())) present(*match);
     if (!flags_.follow.empty()) look_for_followed(*match, clock);
+    if (flags_.shot > 0 && flags_.follow.empty()) go_to_asked_shot();
     if (const Status traced = trace_ ? trace_->write(clock, *match) : Status{}; !traced)
       fail(job_failed(traced.error()));
   }
@@ -180,7 +181,7 @@ void Application::play_replay(double seconds, Instant now) {
   if (replay_->playback().at_end() && !replay_->failure().empty()) {
     notices_.post("The game failed here: " + replay_->failure());
   }
-  if (flags_.headless && !flags_.duration && replay_->finished(now)) running_ = false;
+  if (flags_.headless && !flags_.duration && (replay_->finished(now) || replay_->shot())) running_ = false;
 }
 
 void Application::work_screens(const UiInput& input) {
@@ -275,6 +276,7 @@ Status Application::connect() {
 
 void Application::disconnect() {
   presenter_.reset();
+  if (trace_) trace_->forget_match();
   chat_ = {};
   live_.reset();
   last_state_ = ClientState::connecting;

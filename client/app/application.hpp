@@ -95,6 +95,8 @@ class Application {
   PixelSize pixels() const;
   UiInput read_input(float seconds);
   void work_view(UiInput& input);
+  Status step_to_shot(int direction);
+  void go_to_asked_shot();
   void toggle_inspector();
   bool watching() const { return replay_ || (live_ && live_->spectating()); }
   InspectorLayout inspector_layout() const;
@@ -131,6 +133,7 @@ class Application {
   std::optional<ServerSearch> search_;
   ReplayControls replay_controls_;
   Viewpoint viewpoint_;
+  Entity shots_of_;  ///< None for everyone's.
   /// The players seen while the one that --follow names was not among them.
   std::set<std::string> not_followed_;
   std::optional<Inspector> inspector_;

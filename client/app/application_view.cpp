@@ -3,6 +3,7 @@
 #include "app/application.hpp"
 #include "base/text.hpp"
 #include "ui/draw.hpp"
+#include "ui/menu.hpp"
 #include "ui/theme.hpp"
 
 namespace tickhall::detail {
@@ -52,8 +53,11 @@ void Application::work_view(UiInput& input) {
   if (!match) return;
   if (inspector_) inspector_->operate(input, inspector_layout());
   const ReplayControls::Wishes wishes =
-      replay_ ? replay_controls_.operate(replay_->playback(), input) : ReplayControls::Wishes{};
+      replay_ ? replay_controls_.operate(replay_->playback(), input, replay_->has_shots() && !inspector_)
+              : ReplayControls::Wishes{};
   if (wishes.toggle_inspector || input.key(SDL_SCANCODE_F2)) toggle_inspector();
+  if (const Status stepped = wishes.shots != 0 ? step_to_shot(wishes.shots) : Status{}; !stepped)
+    notices_.post(as_sentence(stepped.error().message));
   if (!presenter_) return;
 
   const Stage& stage = presenter_->stage();
@@ -68,6 +72,24 @@ void Application::work_view(UiInput& input) {
     const Entity clicked = stage.pick(match->world, input.pointer() * point_scale(pixels()));
     if (clicked) inspector_->pick(clicked);
   }
+}
+
+Status Application::step_to_shot(int direction) {
+  // Looking through a shooter's eyes is not choosing to follow them.
+  if (!replay_->shot()) shots_of_ = viewpoint_.followed(shown()->world);
+  if (Status stepped = replay_->step_to_shot(direction, shots_of_); !stepped) return stepped;
+  viewpoint_.follow(replay_->shot()->report.shooter, presenter_ ? presenter_->stage().views().front().eye : Eye{});
+  return {};
+}
+
+/// For --shot, once any player that --follow names has appeared.
+void Application::go_to_asked_shot() {
+  for (; flags_.shot > 0; --flags_.shot) {
+    const Status stepped = step_to_shot(1);
+    if (!stepped) return fail(bad_input({"--shot: " + stepped.error().message}));
+  }
+  play_replay(0, last_frame_);
+  if (display_) present(*shown());
 }
 
 void Application::toggle_inspector() { inspector_ = inspector_ ? std::nullopt : std::optional(Inspector{}); }
@@ -171,7 +193,9 @@ void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch
   if (replay_) {
     const Playback& playback = replay_->playback();
     if (!attended && !inspector_ && !playback.paused() && !playback.at_end()) return;
-    draw_replay_bar(painter, playback, {camera, viewpoint_.flying(), inspector_.has_value(), !replay_->complete()});
+    draw_replay_bar(painter, playback,
+                    {camera, viewpoint_.flying(), inspector_.has_value(), !replay_->complete(),
+                     replay_->has_shots() && !inspector_, replay_->shot_card()});
   } else if (last_state_ != ClientState::playing) {
     draw_reconnecting(painter, live_->client().ending().message());
   } else if (live_->spectating()) {

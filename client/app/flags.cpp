@@ -103,13 +103,15 @@ CommandSyntax client_syntax(ClientFlags& flags) {
                        "Plays any Tickhall game or recording, with up to four gamepads or the keyboard and mouse.",
                        examples};
   syntax.add_group("Playing", playing_flags(flags));
-  syntax.add_group("Watching",
-                   {
-                       {"replay", "FILE", "Play a recording", into(flags.replay)},
-                       {"seek", "SECONDS", "Start this far into it", into(flags.seek, 0.0, 1e9)},
-                       {"follow", "NAME", "Follow this player, in a recording or as a spectator", into(flags.follow)},
-                       {"inspect", "", "Open the inspector", into(flags.inspect)},
-                   });
+  syntax.add_group(
+      "Watching",
+      {
+          {"replay", "FILE", "Play a recording", into(flags.replay)},
+          {"seek", "SECONDS", "Start this far into it", into(flags.seek, 0.0, 1e9)},
+          {"follow", "NAME", "Follow this player, in a recording or as a spectator", into(flags.follow)},
+          {"shot", "N", "Pause at the Nth shot from there, as its shooter saw it", into(flags.shot, 1, 1'000'000)},
+          {"inspect", "", "Open the inspector", into(flags.inspect)},
+      });
   syntax.add_group("Window and scripts",
                    {
                        {"headless", "", "Run without a display or sound, at 60 frames a second", into(flags.headless)},
@@ -142,8 +144,8 @@ Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
     for (const Flag& flag : playing_flags(flags)) {
       if (parsed.given.contains(flag.name)) return Error{fmt::format("--{} does not go with --replay", flag.name)};
     }
-  } else if (parsed.given.contains("seek")) {
-    return Error{"--seek needs --replay"};
+  } else if (parsed.given.contains("seek") || flags.shot > 0) {
+    return Error{flags.shot > 0 ? "--shot needs --replay" : "--seek needs --replay"};
   } else if (!flags.follow.empty() && !flags.client.spectate) {
     return Error{"--follow needs --replay or --spectate"};
   }

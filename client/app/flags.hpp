@@ -23,6 +23,7 @@ struct ClientFlags {
 
   std::filesystem::path replay;
   double seek = 0;
+  int shot = 0;
   std::string follow;
   bool inspect = false;
 

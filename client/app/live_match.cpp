@@ -86,6 +86,7 @@ std::optional<ShownMatch> LiveMatch::shown() const {
   if (client_.joins() == 0) return std::nullopt;
   const bool playing = client_.state() == ClientState::playing;
   ShownMatch match{.world = client_.world(),
+                   .effects = client_.effects(),
                    .replica = connection_of(client_).replica(),
                    .game = client_.match().game,
                    .assets = client_.assets(),
@@ -94,7 +95,8 @@ std::optional<ShownMatch> LiveMatch::shown() const {
                    .tick_rate = static_cast<double>(client_.match().tick_rate),
                    .seconds = playing ? seconds_ : 0,
                    .audible = playing,
-                   .controls = spectating_ ? nullptr : &controls_.shown()};
+                   .controls = spectating_ ? nullptr : &controls_.shown(),
+                   .correction = client_.stats().correction};
   for (const LocalSeat& seat : client_.seats()) {
     if (match.world.alive(seat.avatar)) match.local_avatars.push_back(seat.avatar);
   }

@@ -25,7 +25,8 @@ std::span<const Rumble> Presenter::present(const ShownMatch& match, PixelSize wi
                                .seconds = match.seconds,
                                .avatars = avatars,
                                .eye = eye,
-                               .controls = match.controls});
+                               .controls = match.controls,
+                               .effects = &match.effects});
   sound(match, avatars);
   return readers_->rumbles.read();
 }

@@ -1,6 +1,7 @@
 #include "app/replay_player.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -30,7 +31,9 @@ ReplayPlayer::ReplayPlayer(RecordingReader reader)
       playback_(reader_.first_tick(), reader_.last_tick(), reader_.header().tick_rate),
       replica_(reader_.schema()) {
   use_shown_components(world_);
+  use_character_components(world_);
   mirror_.emplace(replica_, world_);
+  foresight_.emplace(replica_, world_, effects_, reader_.header().assets, reader_.header().tick_rate);
 }
 
 Status ReplayPlayer::update(double seconds, Instant now) {
@@ -49,8 +52,40 @@ Status ReplayPlayer::update(double seconds, Instant now) {
   if (!loaded) return reported ? Status{} : loaded;
   if (!jumped_) ticks_passed_ = playback_.position() - shown_tick_;
   shown_tick_ = playback_.position();
-  mirror_->show(shown_tick_);
+  show();
   return {};
+}
+
+void ReplayPlayer::show() {
+  if (shown_tick_ != shot_shown_at_) shot_.reset();
+  for (const Entity prop : std::exchange(shot_props_, {})) effects_.destroy(prop);
+  foresight_->withdraw();
+  mirror_->show(shown_tick_);
+  // Nothing from before a cut should linger after it.
+  constexpr double ages = 1e6;
+  foresight_->apply({shown_tick_, shown_tick_, jumped_ ? ages : ticks_passed_ / playback_.tick_rate()});
+  if (!shot_) return;
+  // Others' beams could be taken for the ray.
+  foresight_->withdraw();
+  foresight_->apply({shown_tick_, shot_->own_tick(), ages});
+  shot_props_ = stage_shot(*shot_, world_, foresight_->overlay(), effects_);
+}
+
+Status ReplayPlayer::step_to_shot(int direction, Entity shooter) {
+  const RecordedShot now{Tick{static_cast<std::uint32_t>(playback_.position())}};
+  const std::optional<RecordedShot> found = find_shot(reader_, shot_.value_or(now), direction, shooter);
+  if (!found) {
+    return Error{fmt::format("{} no shot in the {} {} minutes", shooter ? "this player fires" : "people fire",
+                             direction > 0 ? "next" : "last", longest_shot_search_minutes)};
+  }
+  shot_ = found;
+  playback_.pause_at(found->seen_tick());
+  shot_shown_at_ = playback_.position();
+  return {};
+}
+
+std::optional<ShotCard> ReplayPlayer::shot_card() const {
+  return shot_ ? std::optional(describe_shot(*shot_, world_, playback_.tick_rate())) : std::nullopt;
 }
 
 Status ReplayPlayer::load(Tick target) {
@@ -69,6 +104,7 @@ Status ReplayPlayer::load(Tick target) {
 
 ShownMatch ReplayPlayer::shown() const {
   return {.world = world_,
+          .effects = effects_,
           .replica = &replica_,
           .game = reader_.header().game,
           .assets = reader_.header().assets,

@@ -6,9 +6,11 @@
 
 #include <tickhall/ecs.hpp>
 
+#include "app/shot_study.hpp"
 #include "app/shown_match.hpp"
 #include "base/clock.hpp"
 #include "mirror/mirror.hpp"
+#include "prediction/foresight.hpp"
 #include "recording/reader.hpp"
 #include "replica/replica.hpp"
 #include "ui/playback.hpp"
@@ -27,6 +29,12 @@ class ReplayPlayer {
   Playback& playback() { return playback_; }
   ShownMatch shown() const;
 
+  bool has_shots() const { return detail::has_shots(reader_); }
+  /// Pauses at the next shot, or for -1 the one before; with a `shooter`, theirs. It is shown until the clock moves.
+  Status step_to_shot(int direction, Entity shooter);
+  const std::optional<RecordedShot>& shot() const { return shot_; }
+  std::optional<ShotCard> shot_card() const;
+
   bool complete() const { return reader_.complete(); }
   /// At the end, with no more to come: the file was closed, or has stopped growing.
   bool finished(Instant now) const;
@@ -36,12 +44,18 @@ class ReplayPlayer {
  private:
   explicit ReplayPlayer(RecordingReader reader);
   Status load(Tick target);
+  void show();
 
   RecordingReader reader_;
   Playback playback_;
   World world_;
+  World effects_;
   Replica replica_;
   std::optional<Mirror> mirror_;
+  std::optional<Foresight> foresight_;
+  std::optional<RecordedShot> shot_;
+  double shot_shown_at_ = 0;
+  std::vector<Entity> shot_props_;  ///< Of `effects_`.
   std::optional<Instant> last_growth_;
   double shown_tick_ = 0;
   double ticks_passed_ = 0;

@@ -19,6 +19,7 @@ class Replica;
 /// It borrows from the LiveMatch or ReplayPlayer that gave it, until that is next updated.
 struct ShownMatch {
   const World& world;
+  const World& effects;
   const Replica* replica = nullptr;  ///< Can be null while reconnecting.
   std::string_view game;
   ByteView assets;
@@ -32,6 +33,7 @@ struct ShownMatch {
   bool audible = true;
   std::vector<Entity> local_avatars;
   const LocalControls* controls = nullptr;  ///< Null for a recording.
+  float correction = 0;
 };
 
 }  // namespace tickhall::detail

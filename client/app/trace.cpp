@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <tickhall/components.hpp>
+#include <tickhall/character_data.hpp>
 #include <tickhall/ecs.hpp>
 
 #include "base/files.hpp"
@@ -12,14 +13,9 @@
 #include "render/local_controls.hpp"
 
 namespace tickhall::detail {
+namespace {
 
-Result<Trace> Trace::create(const std::filesystem::path& path) {
-  Trace trace(path);
-  if (!trace.file_) return file_error("write", path);
-  return trace;
-}
-
-std::string trace_line(double seconds, const ShownMatch& match) {
+std::string trace_line(double seconds, const ShownMatch& match, std::span<const Sound> sounds) {
   std::vector<Entity> avatars;
   match.world.each<const Player, const Position>(
       [&](Entity entity, const Player&, const Position&) { avatars.push_back(entity); });
@@ -40,11 +36,26 @@ std::string trace_line(double seconds, const ShownMatch& match) {
       line += fmt::format(R"(, "yaw": {}, "pitch": {})", seated->aim->x + 0.0F, seated->aim->y + 0.0F);
     line += '}';
   }
-  return line + "]}\n";
+  std::vector<std::uint32_t> hashes;
+  for (const Sound& sound : sounds) hashes.push_back(sound.sound.hash);
+  return line + fmt::format(R"(], "correction": {}, "sounds": [{}], "flashes": {}, "beams": {}, "projectiles": {}}})"
+                            "\n",
+                            match.correction, fmt::join(hashes, ", "), match.effects.count<Glow, Not<Projectile>>(),
+                            match.effects.count<Beam>(),
+                            match.world.count<Projectile>() + match.effects.count<Projectile>());
+}
+
+}  // namespace
+
+Result<Trace> Trace::create(const std::filesystem::path& path) {
+  Trace trace(path);
+  if (!trace.file_) return file_error("write", path);
+  return trace;
 }
 
 Status Trace::write(double seconds, const ShownMatch& match) {
-  file_ << trace_line(seconds, match) << std::flush;
+  if (!sounds_) sounds_ = match.world.listen<Sound>();
+  file_ << trace_line(seconds, match, sounds_->read()) << std::flush;
   return file_ ? Status{} : file_error("write", path_);
 }
 

@@ -95,6 +95,7 @@ std::vector<LocalSeat> Client::seats() const { return connection_->seats(); }
 
 World& Client::world() { return connection_->world(); }
 const World& Client::world() const { return connection_->world(); }
+const World& Client::effects() const { return connection_->effects(); }
 int Client::joins() const { return connection_->joins(); }
 double Client::shown_tick() const { return joins() > 0 ? connection_->session()->shown_tick() : 0; }
 Tick Client::newest_tick() const { return joins() > 0 ? connection_->replica()->tick() : Tick{}; }

@@ -51,14 +51,17 @@ bool may_pass(EndReason reason) {
 }  // namespace
 
 Connection::Connection(ClientOptions options, std::unique_ptr<ClientEndpoint> endpoint)
-    : options_(std::move(options)), endpoint_(std::move(endpoint)), world_(std::make_unique<World>()) {
+    : options_(std::move(options)), endpoint_(std::move(endpoint)), worlds_(std::make_unique<ClientWorlds>()) {
   if (options_.secret.empty()) options_.secret = new_player_secret();
-  world_->use<ComponentsSchema>();
-  if (options_.prepare_world) options_.prepare_world(*world_);
+  world().use<ComponentsSchema>();
+  if (options_.prepare_world) options_.prepare_world(world());
   dial();
 }
 
 Connection::~Connection() { leave(); }
+
+World& Connection::world() { return worlds_->mirror; }
+const World& Connection::effects() const { return worlds_->effects; }
 
 void Connection::receive() {
   while (stage_ != Stage::ended) {
@@ -80,7 +83,7 @@ void Connection::send() {
       last_request_ = now;
     }
     while (const SentCommand* command = commands_.next()) tell(*command);
-    current_->send(*endpoint_, pads_, now, endpoint_->stats().loss);
+    current_->send(*endpoint_, seating_, pads_, now, endpoint_->stats().loss);
   }
   endpoint_->flush();
 }
@@ -289,8 +292,8 @@ void Connection::start_session() {
   if (current_) current_->release_world();
   // In another epoch the same ids may name other entities.
   if (current_ && current_->match().epoch != welcome_.epoch) seating_ = {};
-  current_ =
-      std::make_shared<Session>(welcome_, content_, options_.mirror ? world_.get() : nullptr, stats_, endpoint_->now());
+  current_ = std::make_shared<Session>(welcome_, content_, options_.mirror ? worlds_.get() : nullptr, stats_,
+                                       endpoint_->now());
   requested_slots_.reset();
   // Presses from before the first session are the player's first inputs; those from an outage are stale.
   if (joins_ > 0) pads_.restart();

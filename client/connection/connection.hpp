@@ -16,6 +16,7 @@
 
 namespace tickhall::detail {
 
+struct ClientWorlds;
 class Session;
 
 class Connection {
@@ -50,7 +51,8 @@ class Connection {
   ClientState state() const;
   const Ending& ending() const { return ending_; }
   int joins() const { return joins_; }
-  World& world() { return *world_; }
+  World& world();
+  const World& effects() const;
   NetworkStats stats() const;
 
   /// The newest session that has had a snapshot, and its Replica. Both are null before joining.
@@ -81,7 +83,7 @@ class Connection {
   ClientOptions options_;
   std::unique_ptr<ClientEndpoint> endpoint_;
   ResumeToken resume_token_ = new_resume_token();
-  std::unique_ptr<World> world_;
+  std::unique_ptr<ClientWorlds> worlds_;
   NetworkStats stats_;
 
   Stage stage_ = Stage::dialling;

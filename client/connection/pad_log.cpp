@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/input_buffer.hpp"
+
 namespace tickhall::detail {
 namespace {
 
 /// A small move of a stick that has been sent this often and then overtaken is not worth its bytes any more.
 constexpr int sendings_of_small_moves = 4;
-constexpr std::size_t remembered_changes = 256;
+constexpr std::size_t remembered_changes = 512;
 
 }  // namespace
 
@@ -38,7 +40,16 @@ void PadLog::restart() {
   for (int slot = 0; slot < max_seats_per_connection; ++slot) set(slot, pads[static_cast<std::size_t>(slot)]);
 }
 
-void PadLog::fill(InputPacket& packet, Tick tick) {
+void PadLog::repeat_held_pads() {
+  for (std::uint8_t slot = 0; slot < max_seats_per_connection; ++slot) {
+    const auto is_unsent = [&](const Entry& entry) { return entry.change.slot == slot && entry.sendings == 0; };
+    if (may_be_acting(pads_.at(slot)) && std::ranges::none_of(unacknowledged_, is_unsent))
+      unacknowledged_.push_back({{.slot = slot, .pad = pads_.at(slot)}});
+  }
+}
+
+void PadLog::fill(InputPacket& packet, Tick tick, const Glancer& glance) {
+  if (glance) repeat_held_pads();
   thin_out();
   packet.changes.clear();
   for (Entry& entry : unacknowledged_) {
@@ -46,6 +57,8 @@ void PadLog::fill(InputPacket& packet, Tick tick) {
       entry.change.tick = tick;
       entry.change.sequence = ++sequence_;
       entry.change.view_age = packet.view_age;
+      const PadState& pad = entry.change.pad;
+      if (glance) entry.change.glance = glance(entry.change.slot, pad, entry.switched || may_be_acting(pad));
       auto& history = history_[entry.change.slot];
       if (history.size() == remembered_changes) history.pop_front();
       history.push_back(entry.change);
@@ -67,11 +80,21 @@ bool PadLog::urgent() const {
 
 bool PadLog::idle() const { return unacknowledged_.empty() && pads_ == decltype(pads_){}; }
 
-PadState PadLog::at(int slot, Tick tick) const {
+void PadLog::play(int slot, Tick first, std::span<PadState> pads) const {
+  // Changes that shared a tick can have been put off into later ones, so it starts a little earlier.
+  constexpr std::uint32_t run_up = 8;
   const auto& history = history_[static_cast<std::size_t>(slot)];
-  const auto found =
-      std::find_if(history.rbegin(), history.rend(), [&](const PadChange& change) { return change.tick <= tick; });
-  return found == history.rend() ? PadState{} : found->pad;
+  Tick tick = first - std::min(run_up, first.value);
+  auto next = std::find_if(history.rbegin(), history.rend(), [&](const PadChange& change) {
+                return change.tick < tick;
+              }).base();
+  InputBuffer buffer;
+  if (next != history.begin()) buffer.push(*std::prev(next));
+  for (std::size_t filled = 0; filled < pads.size(); ++tick) {
+    for (; next != history.end() && next->tick <= tick; ++next) buffer.push(*next);
+    const PadState pad = buffer.take(tick);
+    if (tick >= first) pads[filled++] = pad;
+  }
 }
 
 bool PadLog::superseded(std::size_t index) const {

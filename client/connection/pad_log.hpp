@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "protocol/inputs.hpp"
@@ -19,8 +21,12 @@ class PadLog {
   /// For a new connection, which knows nothing yet: only the pads' present states are kept.
   void restart();
 
-  /// Makes the changes since the last call due at `tick`, and lists all that need sending.
-  void fill(InputPacket& packet, Tick tick);
+  /// `aimed` is whether the change may be a shot.
+  using Glancer = std::function<Glance(int slot, const PadState& pad, bool aimed)>;
+
+  /// Makes the changes since the last call due at `tick`, and lists all that need sending. With `glance` they say what
+  /// was being looked at, and then a held control is a change each time.
+  void fill(InputPacket& packet, Tick tick, const Glancer& glance = {});
   void acknowledge(std::uint16_t sequence);
 
   /// Whether a press or a release waits for its first sending.
@@ -28,8 +34,8 @@ class PadLog {
   /// Whether every pad is neutral, and the server knows it.
   bool idle() const;
 
-  /// The state that the server should apply at `tick`.
-  PadState at(int slot, Tick tick) const;
+  /// The states that the server should apply in each tick from `first` on.
+  void play(int slot, Tick first, std::span<PadState> pads) const;
 
  private:
   struct Entry {
@@ -40,6 +46,7 @@ class PadLog {
 
   bool superseded(std::size_t index) const;
   void thin_out();
+  void repeat_held_pads();
 
   std::array<PadState, max_seats_per_connection> pads_{};
   std::vector<Entry> unacknowledged_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "prediction/glance.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -14,17 +17,19 @@ Tick whole_tick(double time) { return {static_cast<std::uint32_t>(std::clamp(tim
 
 }  // namespace
 
-Session::Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, World* world, NetworkStats& stats,
-                 Instant now)
+Session::Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, ClientWorlds* worlds,
+                 NetworkStats& stats, Instant now)
     : match_{welcome.game, welcome.tick_rate, welcome.snapshot_rate, welcome.epoch, welcome.room},
       content_(std::move(content)),
       stats_(stats),
       replica_(content_->schema),
       aim_(*content_->schema),
       clock_(welcome.tick_rate, welcome.snapshot_rate, now) {
-  if (!world) return;
-  mirror_.emplace(replica_, *world, max_extrapolation / clock_.tick_length());
-  predictor_.emplace(replica_, *world, match_.tick_rate);
+  if (worlds == nullptr) return;
+  world_ = &worlds->mirror;
+  if (Foresight::concerns(*content_->schema)) use_character_components(worlds->mirror);
+  mirror_.emplace(replica_, worlds->mirror, max_extrapolation / clock_.tick_length());
+  foresight_.emplace(replica_, worlds->mirror, worlds->effects, content_->assets, match_.tick_rate);
 }
 
 Status Session::receive(ByteView datagram, Instant arrival, PadLog& pads) {
@@ -55,7 +60,7 @@ bool Session::packet_due(const PadLog& pads, Instant now) const {
   return now - *last_packet_ >= (busy ? std::min(clock_.tick_length() * 0.75, heartbeat) : heartbeat);
 }
 
-void Session::send(ClientEndpoint& endpoint, PadLog& pads, Instant now, float loss) {
+void Session::send(ClientEndpoint& endpoint, const Seating& seating, PadLog& pads, Instant now, float loss) {
   if (!packet_due(pads, now)) return;
   clock_.advance(now, loss);
   // Until the clock is known, a tick that has passed has the server apply inputs on arrival.
@@ -63,7 +68,10 @@ void Session::send(ClientEndpoint& endpoint, PadLog& pads, Instant now, float lo
 
   ++packet_.number;
   packet_.view_age = static_cast<std::uint8_t>(std::clamp(std::round(due.value - shown_), 0.0, 255.0));
-  pads.fill(packet_, due);
+  const PadLog::Glancer glance = [&](int slot, const PadState& pad, bool aimed) {
+    return glance_of(*world_, *mirror_, seating.slots.at(slot).avatar, pad, aimed, shown_, own_);
+  };
+  pads.fill(packet_, due, mirror_ && !world_->query<With<Hitboxes>>().empty() ? glance : PadLog::Glancer());
   const ByteView acknowledgement = replica_.acknowledgement();
   packet_.snapshot_ack.assign(acknowledgement.begin(), acknowledgement.end());
   encode_input_packet(packet_, packet_bytes_);
@@ -92,9 +100,13 @@ void Session::present(const Seating& predicted, const PadLog& pads, Instant now,
   clock_.advance(now, loss);
   shown_ = next_shown_tick();
   if (!mirror_) return;
-  predictor_->withdraw();
+  foresight_->withdraw();
   mirror_->show(shown_);
-  if (const auto ahead = clock_.input_time()) predictor_->apply(predicted, pads, *ahead);
+  Avatars avatars{};
+  if (clock_.input_time()) std::ranges::transform(predicted.slots, avatars.begin(), &SeatGrant::avatar);
+  own_ = avatars != Avatars{} ? *clock_.input_time() : shown_;
+  foresight_->apply({shown_, own_, Seconds(now - std::exchange(last_frame_, now).value_or(now)).count(), avatars,
+                     [&](int slot, Tick first, std::span<PadState> ahead) { pads.play(slot, first, ahead); }});
 }
 
 std::optional<Aim> Session::aim_of(Entity avatar) const {
@@ -104,7 +116,7 @@ std::optional<Aim> Session::aim_of(Entity avatar) const {
 }
 
 void Session::release_world() {
-  predictor_.reset();
+  foresight_.reset();
   mirror_.reset();
 }
 
@@ -113,7 +125,7 @@ void Session::measure(NetworkStats& stats) const {
   stats.jitter = clock_.jitter();
   stats.interpolation_delay = clock_.interpolation_delay();
   stats.input_buffer = clock_.input_buffer();
-  stats.correction = predictor_ ? predictor_->correction() : 0;
+  stats.correction = foresight_ ? foresight_->correction() : 0;
 }
 
 }  // namespace tickhall::detail

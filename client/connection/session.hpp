@@ -6,26 +6,34 @@
 
 #include <tickhall/aim.hpp>
 #include <tickhall/client.hpp>
+#include <tickhall/ecs.hpp>
 
 #include "connection/clock_sync.hpp"
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
-#include "connection/predictor.hpp"
 #include "mirror/mirror.hpp"
 #include "net/endpoint.hpp"
+#include "prediction/foresight.hpp"
+#include "protocol/messages.hpp"
 #include "replica/replica.hpp"
 
 namespace tickhall::detail {
 
+/// What a client draws: the server's entities, and those that only it has.
+struct ClientWorlds {
+  World mirror;
+  World effects;
+};
+
 class Session {
  public:
-  /// Without a world, snapshots are only decoded. `stats` takes the counts, and must outlive the session.
-  Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, World* world, NetworkStats& stats,
-          Instant now);
+  /// Without worlds, snapshots are only decoded. `stats` takes the counts, and must outlive the session.
+  Session(const Welcome& welcome, std::shared_ptr<const MatchContent> content, ClientWorlds* worlds,
+          NetworkStats& stats, Instant now);
 
   Status receive(ByteView datagram, Instant arrival, PadLog& pads);
   /// Sends an input packet if one is due.
-  void send(ClientEndpoint& endpoint, PadLog& pads, Instant now, float loss);
+  void send(ClientEndpoint& endpoint, const Seating& seating, PadLog& pads, Instant now, float loss);
   /// Moves the world to the present, with the avatars of `predicted` ahead of the rest.
   void present(const Seating& predicted, const PadLog& pads, Instant now, float loss);
   /// Leaves the world as it stands, for a later session to take over.
@@ -51,11 +59,14 @@ class Session {
   ComponentReader<Aim> aim_;
   ClockSync clock_;
   std::optional<Mirror> mirror_;
-  std::optional<Predictor> predictor_;
+  std::optional<Foresight> foresight_;
+  const World* world_ = nullptr;
 
   std::optional<Tick> newest_;
   bool world_resting_ = true;  ///< The last two snapshots lay a heartbeat apart.
   double shown_ = 0;
+  double own_ = 0;  ///< The tick at which its avatars are shown.
+  std::optional<Instant> last_frame_;
 
   InputPacket packet_;
   Bytes packet_bytes_;

@@ -18,8 +18,13 @@ class ComponentReader {
 
   bool read(const EntityView& entity, T& out) const {
     const auto value = type_ ? entity.find(*type_) : std::nullopt;
-    if (value) translation_->read(value->lanes, value->stride, reinterpret_cast<std::byte*>(&out));
-    return value.has_value();
+    return value && read(*value, out);
+  }
+
+  bool read(const ValueView& value, T& out) const {
+    if (value.type != type_) return false;
+    translation_->read(value.lanes, value.stride, reinterpret_cast<std::byte*>(&out));
+    return true;
   }
 
  private:

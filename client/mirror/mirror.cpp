@@ -37,6 +37,15 @@ class Mirror::State {
     }
   }
 
+  std::optional<Blend> blend_of(std::uint32_t slot) const {
+    if (slot / codec::block_rows >= regions_.size()) return std::nullopt;
+    const Timelines& region = regions_[slot / codec::block_rows];
+    const auto listed = std::ranges::lower_bound(region.listed, slot, {}, &codec::EntityTimeline::slot);
+    return listed != region.listed.end() && listed->slot() == slot && listed->last_blend()
+               ? listed->last_blend()
+               : region.shared.last_blend(slot);
+  }
+
  private:
   // If `show` is not called, or a server floods the client, updates are applied early rather than piled up.
   static constexpr std::size_t max_waiting_ticks = 64;
@@ -168,5 +177,6 @@ Mirror::Mirror(Replica& replica, World& world, double max_extrapolation)
 Mirror::~Mirror() = default;
 
 void Mirror::show(double tick) { state_->show(tick); }
+std::optional<Blend> Mirror::blend_of(Entity entity) const { return state_->blend_of(entity.index()); }
 
 }  // namespace tickhall::detail

@@ -2,6 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+
+#include <tickhall/ecs/entity.hpp>
+
+#include "mirror/blend.hpp"
 
 namespace tickhall {
 class World;
@@ -26,6 +31,9 @@ class Mirror {
   /// Brings the world to `tick`, which may have a fraction. Spawns, removals, plain fields and events take effect
   /// when their tick is reached, and `interpolated` fields are blended. Only `Replica::clear` lets time go back.
   void show(double tick);
+
+  /// As of the last `show`.
+  std::optional<Blend> blend_of(Entity entity) const;
 
  private:
   class State;

@@ -43,6 +43,7 @@ void BlockTimeline::play(const Playback& playback, const BlockUpdate& update) {
 }
 
 void BlockTimeline::blend(const Playback& playback, std::uint32_t block, double now) {
+  blends_.clear();
   if (block >= playback.scene.regions().size()) return;
   const Region& region = playback.scene.regions()[block];
   if (!region.block) return;
@@ -50,20 +51,28 @@ void BlockTimeline::blend(const Playback& playback, std::uint32_t block, double 
   Mask moved;
   for (const RowTicks::Span& span : region.ticks.spans()) {
     Mask left = span.rows & shown;
-    const auto blend_with = [&](const Block& other, const Mask& rows, double share) {
+    const auto blend_with = [&](const Block& other, const Mask& rows, Tick to, double moment) {
+      if ((left & rows).any()) blends_.emplace_back(left & rows, Blend{span.tick, to, moment});
+      const double share = to == span.tick ? 0 : share_between(span.tick, to, moment);
       moved |= playback.writer.blend(block, *region.block, other, left & rows, stale_, share);
       left -= rows;
     };
     for (auto next = pending_.begin(); next != pending_.end() && left.any(); ++next) {
-      if (next->tick > span.tick) blend_with(*next->values, next->rows, share_between(span.tick, next->tick, now));
+      if (next->tick > span.tick) blend_with(*next->values, next->rows, next->tick, now);
     }
     const double reach = std::min(now, span.tick.value + playback.max_extrapolation);
     for (const RowTicks::Span& before : previous_ticks_.spans()) {
-      if (before.tick < span.tick) blend_with(*previous_, before.rows, share_between(span.tick, before.tick, reach));
+      if (before.tick < span.tick) blend_with(*previous_, before.rows, before.tick, reach);
     }
-    blend_with(*region.block, Mask::all(), 0);
+    blend_with(*region.block, Mask::all(), span.tick, span.tick.value);
   }
   stale_ = moved;
+}
+
+std::optional<Blend> BlockTimeline::last_blend(std::uint32_t slot) const {
+  const auto found =
+      std::ranges::find_if(blends_, [&](const auto& rows) { return rows.first.test(slot % block_rows); });
+  return found != blends_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 bool BlockTimeline::will_bring(Entity entity) const {
@@ -126,6 +135,7 @@ void EntityTimeline::play(const Playback& playback) {
 }
 
 void EntityTimeline::blend(const Playback& playback, double now, double elapsed) {
+  blend_.reset();
   if (played_ == 0) return;
   // A lagging playhead waits, or hurries at twice the speed, until it is the right distance behind.
   const double target = now - lag_;
@@ -146,6 +156,7 @@ void EntityTimeline::blend(const Playback& playback, double now, double elapsed)
   }
   const double share = other == &from ? 0 : share_between(from.tick, other->tick, playhead_);
   playback.writer.blend(slot_, *from.value, *other->value, share);
+  blend_ = {from.tick, other->tick, other == &from ? from.tick.value : playhead_};
 
   if (index < 2) return;
   samples_.erase(samples_.begin(), samples_.begin() + (index - 1));

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "mirror/blend.hpp"
 #include "mirror/world_writer.hpp"
 #include "replica/scene.hpp"
 
@@ -26,6 +27,7 @@ class BlockTimeline {
   /// Whether an update that has not been played yet holds that entity.
   bool will_bring(Entity entity) const;
   void blend(const Playback& playback, std::uint32_t block, double now);
+  std::optional<Blend> last_blend(std::uint32_t slot) const;
 
   /// For when the scene has dropped its blocks.
   void forget_past();
@@ -37,6 +39,7 @@ class BlockTimeline {
   Ref<Block> previous_;               ///< Each row as it was before its last update: for extrapolating.
   RowTicks previous_ticks_;
   Mask stale_;  ///< Rows whose blended fields in the world may differ from the scene's.
+  std::vector<std::pair<Mask, Blend>> blends_;
 };
 
 /// Under a budget an entity's updates can be seconds apart. It is then shown that much later than the rest, so that
@@ -55,6 +58,7 @@ class EntityTimeline {
   /// Whether an update that has not been played yet holds that entity.
   bool will_bring(Entity entity) const;
   void blend(const Playback& playback, double now, double elapsed);
+  const std::optional<Blend>& last_blend() const { return blend_; }
 
  private:
   void play(const Playback& playback);
@@ -62,6 +66,7 @@ class EntityTimeline {
   std::uint32_t slot_;
   std::uint32_t played_ = 0;  ///< The first samples have been applied. They are values of one unbroken motion.
   std::vector<ListUpdate> samples_;
+  std::optional<Blend> blend_;
   double playhead_ = 0;
   double lag_ = 0;
   double last_wait_ = -1;  ///< How long the sample before the newest was overdue.

@@ -222,6 +222,7 @@ void PlayControls::report(const Status& status) {
 void PlayControls::turn_bodies() {
   for (const LocalSeat& seat : client_.seats()) {
     const std::optional<Aim>& aim = hands_.at(seat.slot).look.aim();
+    if (Aim* shown = aim ? client_.world().edit<Aim>(seat.avatar) : nullptr) *shown = *aim;
     if (Rotation* rotation = aim && aim->turns_body ? client_.world().edit<Rotation>(seat.avatar) : nullptr)
       rotation->value = heading(*aim);
   }

@@ -39,7 +39,7 @@ class PlayControls {
 
   /// Call it before Client::update, with the seats read for this frame.
   void update(const PlayFrame& frame, const LocalSeats& seats);
-  /// Call it after that. It turns the client's own avatars without waiting for the server.
+  /// Call it after that. It turns the client's own avatars and their aims without waiting for the server.
   void turn_bodies();
 
   void choose(int slot, Spot spot, bool keys_shown);

@@ -106,7 +106,7 @@ Eye Cameras::Rig::look_along_aim(const World& world, Entity avatar, const Scene&
   aim.yaw = angles.x;
   aim.pitch = angles.y;
   const Vec3 ahead = direction(aim);
-  Vec3 position = target_position + Vec3{0, settings.height, 0} + wobble(seconds);
+  Vec3 position = target_position + eye_offset(world, avatar) + wobble(seconds);
   if (settings.distance > 0) {
     // It is a little more than the near plane reaches. A camera ducks in at once, and glides back out.
     constexpr float clearance = 0.35F;

@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include <tickhall/aim.hpp>
+#include <tickhall/character_data.hpp>
 
 #include "render/colours.hpp"
 #include "render/scene.hpp"
@@ -81,7 +81,7 @@ std::optional<SpriteInstance> posed_sprite(const World& world, Entity entity, co
 
 bool is_posed(const World& world, Entity entity) {
   return world.has<Rotation>(entity) || world.has<Scale>(entity) || world.has<Animation>(entity) ||
-         world.has<Flash>(entity) || world.has<Attached>(entity);
+         world.has<Flash>(entity) || world.has<Attached>(entity) || world.has<Posture>(entity);
 }
 
 /// Crowds come in runs that differ only in place and colour, so the rest is worked out once for each run.
@@ -124,14 +124,12 @@ void compose_sprites(const World& world, Scene& scene) {
 }
 
 void compose_blobs(const World& world, Scene& scene) {
-  scene.blobs.clear();
   world.each<const Glow>([&](Entity entity, const Glow& glow) {
     const std::optional<Look> look = look_of(world, entity, scene.moment);
     if (!look || scene.blobs.size() == max_blobs) return;
     scene.blobs.push_back(
         {look->place.position, glow.radius * look->scale.y, multiply(glow.colour, look->tint), Blob::Kind::halo});
   });
-  scene.drop_shadows.clear();
   world.each<const DropShadow>([&](Entity entity, const DropShadow& shadow) {
     const std::optional<Stance> place = place_of(world, entity);
     if (place && scene.drop_shadows.size() < max_blobs) scene.drop_shadows.push_back({place->position, shadow.radius});
@@ -186,7 +184,7 @@ float distance_to_shape(ShapeKind kind, const ShapeInstance& shape, Vec3 origin,
 
 }  // namespace
 
-void compose_world(const World& world, Scene& scene) {
+void compose_world(const World& world, const World* effects, Scene& scene) {
   const auto* sky = world.get<Sky>(world.query<const Sky>().first());
   scene.sky = sky ? *sky : Sky{};
   for (std::vector<ShapeInstance>& list : scene.shapes) list.clear();
@@ -199,7 +197,15 @@ void compose_world(const World& world, Scene& scene) {
   });
   compose_rods(world, scene);
   compose_sprites(world, scene);
+  scene.blobs.clear();
+  scene.drop_shadows.clear();
   compose_blobs(world, scene);
+  if (effects == nullptr) return;
+  each_shape(*effects, scene.moment, [&](Entity, ShapeKind kind, const ShapeInstance& shape) {
+    scene.shapes[static_cast<std::size_t>(kind) % shape_kinds].push_back(shape);
+  });
+  compose_rods(*effects, scene);
+  compose_blobs(*effects, scene);
 }
 
 Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored) {
@@ -225,7 +231,8 @@ Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 dire
 Walls::Walls(const World& world, const ShownMoment& moment) {
   each_shape(world, moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
     const auto* attached = world.get<Attached>(entity);
-    const bool carried = world.has<Player>(attached != nullptr ? attached->parent : entity);
+    const bool carried =
+        world.has<Player>(attached != nullptr ? attached->parent : entity) || world.has<Projectile>(entity);
     // The box of these two is mostly air.
     const bool hollow = kind == ShapeKind::terrain || kind == ShapeKind::torus;
     if (shape.colour.a == 255 && !carried && !hollow) walls_.emplace_back(kind, shape);

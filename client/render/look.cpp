@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tickhall/character_data.hpp>
+
 #include "render/colours.hpp"
 
 namespace tickhall::detail {
@@ -29,10 +31,14 @@ Keyframe key_at(const Clip& clip, double seconds) {
 
 std::optional<Stance> place_through(const World& world, Entity entity, int links) {
   const auto* rotation = world.get<Rotation>(entity);
-  const Quat own = rotation ? rotation->value : Quat{1, 0, 0, 0};
+  const Quat own = rotation ? rotation->value : turn_of(nullptr, world.get<Aim>(entity));
   if (const auto* attached = world.get<Attached>(entity)) {
     const auto parent = links > 0 ? place_through(world, attached->parent, links - 1) : std::nullopt;
     if (!parent) return {};
+    if (const auto* aim = world.has<AlongAim>(entity) ? world.get<Aim>(attached->parent) : nullptr) {
+      const Quat along = rotation_from_degrees({aim->pitch, aim->yaw, 0});
+      return Stance{parent->position + eye_offset(world, attached->parent) + along * attached->offset, along * own};
+    }
     if (!attached->turns) return Stance{parent->position + attached->offset, own};
     return Stance{parent->position + parent->rotation * attached->offset, parent->rotation * own};
   }
@@ -42,6 +48,12 @@ std::optional<Stance> place_through(const World& world, Entity entity, int links
 }
 
 }  // namespace
+
+Vec3 eye_offset(const World& world, Entity avatar) {
+  const auto* camera = world.get<AimCamera>(avatar);
+  const auto* posture = world.get<Posture>(avatar);
+  return {0, camera != nullptr ? camera->height * (posture != nullptr ? posture->stature : 1) : 0, 0};
+}
 
 Quat rotation_from_degrees(Vec3 degrees) {
   if (degrees == Vec3{0}) return {1, 0, 0, 0};
@@ -76,6 +88,7 @@ std::optional<Look> look_of(const World& world, Entity entity, const ShownMoment
   if (!place) return {};
   Look look{*place};
   if (const auto* scale = world.get<Scale>(entity)) look.scale = scale->vec();
+  if (const auto* posture = world.get<Posture>(entity)) look.scale.y *= posture->stature;
 
   if (world.has<Animation>(entity)) {
     const ClipPose pose = pose_of(world, entity, moment);

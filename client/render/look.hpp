@@ -37,6 +37,9 @@ struct Look {
   std::uint16_t frame = 0;
 };
 
+/// From an avatar's Position to its eyes.
+Vec3 eye_offset(const World& world, Entity avatar);
+
 /// Degrees about z, then x, then y.
 Quat rotation_from_degrees(Vec3 degrees);
 

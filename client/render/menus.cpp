@@ -1,6 +1,7 @@
 #include "render/menus.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "render/colours.hpp"
@@ -61,36 +62,40 @@ class ItemPainter {
     inner_.width -= width + 10 * zoom_;
   }
 
-  /// Wraps it to as many lines as fit, and cuts the last. What follows a tab goes to the right edge.
+  /// Wraps it to as many lines as fit, and cuts the last. What follows a line's tab goes to the right edge.
   void draw_words(std::string_view text, TextStyle look) const {
-    const std::size_t tab = std::min(text.find('\t'), text.size());
+    struct Row {
+      std::string_view words;
+      std::string_view aside;
+      float width = 0;
+    };
+    TextStyle right = look;
+    right.align = Align::right;
+    right.colour = faded(accent_, strength_);
+    if (text.find('\t') != std::string_view::npos) look.align = Align::left;
     const float pitch = look.size * Canvas::line_height;
-    float width = inner_.width;
-    if (tab < text.size()) {
-      TextStyle right = look;
-      right.align = Align::right;
-      right.colour = faded(accent_, strength_);
-      width -= canvas_.text({inner_.x + width, inner_.y + (inner_.height - pitch) / 2}, text.substr(tab + 1), right) +
-               10 * zoom_;
-      look.align = Align::left;
-    }
-    std::vector<std::string_view> lines;
-    for (const std::string_view line : split(text.substr(0, tab), '\n')) {
-      for (const std::string_view part : canvas_.wrap(line, look, width)) lines.push_back(part);
-    }
     const auto most = static_cast<std::size_t>(std::max(inner_.height / pitch, 1.0F));
-    if (lines.size() > most) {
-      lines.resize(most);
-      lines.back() = {lines.back().data(), text.data() + tab};
+    std::vector<Row> rows;
+    for (const std::string_view line : split(text, '\n')) {
+      const std::string_view words = line.substr(0, line.find('\t'));
+      std::string_view aside = line.substr(std::min(words.size() + 1, line.size()));
+      const float width = inner_.width - (aside.empty() ? 0 : canvas_.measure(aside, right) + 10 * zoom_);
+      for (const std::string_view part : canvas_.wrap(words, look, width)) {
+        if (rows.size() == most) break;
+        const bool last = rows.size() + 1 == most;
+        rows.push_back({last ? words.substr(part.data() - words.data()) : part, std::exchange(aside, {}), width});
+      }
     }
-    look.max_width = std::max(width, 1.0F);
-    Vec2 pen{inner_.x + (look.align == Align::centre  ? width / 2
-                         : look.align == Align::right ? width
-                                                      : 0),
-             inner_.y + (inner_.height - pitch * static_cast<float>(lines.size())) / 2};
-    for (const std::string_view line : lines) {
-      canvas_.text(pen, line, look);
-      pen.y += pitch;
+    float top = inner_.y + (inner_.height - pitch * static_cast<float>(rows.size())) / 2;
+    for (const auto& [words, aside, width] : rows) {
+      look.max_width = std::max(width, 1.0F);
+      canvas_.text({inner_.x + (look.align == Align::centre  ? width / 2
+                                : look.align == Align::right ? width
+                                                             : 0),
+                    top},
+                   words, look);
+      if (!aside.empty()) canvas_.text({inner_.x + inner_.width, top}, aside, right);
+      top += pitch;
     }
   }
 

@@ -48,17 +48,22 @@ void Particles::run(const Emitter& emitter, const Stance& place, Stream& stream,
   stream.owed = glm::fract(stream.owed);
 }
 
-void Particles::advance(const World& world, float seconds) {
+void Particles::advance(const World& world, const World* effects, float seconds) {
   for (Particle& particle : particles_) particle.age += seconds;
   for (auto& [id, stream] : streams_) stream.alive = false;
-  world.each<const Emitter>([&](Entity entity, const Emitter& emitter) {
-    const std::optional<Stance> place = place_of(world, entity);
-    if (!place) return;
-    const Stream fresh{place->position + place->rotation * emitter.offset};
-    Stream& stream = streams_.try_emplace(entity.id, fresh).first->second;
-    stream.alive = true;
-    run(emitter, *place, stream, seconds);
-  });
+  const auto run_all = [&](const World& source, std::uint64_t mark) {
+    source.each<const Emitter>([&](Entity entity, const Emitter& emitter) {
+      const std::optional<Stance> place = place_of(source, entity);
+      if (!place) return;
+      const Stream fresh{place->position + place->rotation * emitter.offset};
+      Stream& stream = streams_.try_emplace(entity.id | mark, fresh).first->second;
+      stream.alive = true;
+      run(emitter, *place, stream, seconds);
+    });
+  };
+  run_all(world, 0);
+  // No id has this bit.
+  if (effects != nullptr) run_all(*effects, std::uint64_t{1} << 63);
   std::erase_if(streams_, [](const auto& entry) { return !entry.second.alive; });
   std::erase_if(particles_, [](const Particle& particle) { return particle.age >= particle.lifetime; });
 }

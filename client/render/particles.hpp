@@ -17,8 +17,8 @@ class Particles {
 
   void burst(const Burst& burst);
 
-  /// Ages the particles and runs the world's emitters.
-  void advance(const World& world, float seconds);
+  /// Ages the particles and runs the emitters of both worlds. `effects` may be null.
+  void advance(const World& world, const World* effects, float seconds);
 
   void append_to(std::vector<Blob>& blobs) const;
   void clear();

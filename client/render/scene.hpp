@@ -73,8 +73,8 @@ struct Scene {
   std::vector<Blob> drop_shadows;
 };
 
-/// Replaces the scene's sky and lists with the world's, at the scene's moment.
-void compose_world(const World& world, Scene& scene);
+/// Replaces the scene's sky and lists with the world's, at the scene's moment. `effects` may be null.
+void compose_world(const World& world, const World* effects, Scene& scene);
 
 /// The nearest shape, model or sprite along a ray. `slack` widens sprites by that many metres.
 Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored);

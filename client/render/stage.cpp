@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <tickhall/aim.hpp>
+#include <tickhall/character_data.hpp>
 #include <tickhall/chat_lines.hpp>
 #include <tickhall/widgets.hpp>
 
@@ -13,7 +13,7 @@
 namespace tickhall::detail {
 
 void use_shown_components(World& world) {
-  world.use<ComponentsSchema, PresentationSchema, AimSchema, WidgetsSchema, ChatSchema>();
+  world.use<ComponentsSchema, PresentationSchema, AimSchema, WidgetsSchema, ChatSchema, Posture, AlongAim>();
 }
 
 struct Stage::State {
@@ -21,6 +21,7 @@ struct Stage::State {
   Cameras cameras;
   Particles particles;
   Scene scene;
+  const World* effects = nullptr;
 };
 
 Stage::Stage() : state_(std::make_unique<State>()) {
@@ -48,7 +49,8 @@ void Stage::advance(const World& world, const Showing& showing) {
   scene.moment.tick_rate = std::max(showing.tick_rate, 1.0);
   scene.controls = showing.controls != nullptr ? *showing.controls : LocalControls{};
   state_->cameras.advance(world, bounded, scene);
-  state_->particles.advance(world, bounded.seconds);
+  state_->particles.advance(world, showing.effects, bounded.seconds);
+  state_->effects = showing.effects;
 }
 
 void Stage::play(const Burst& burst) { state_->particles.burst(burst); }
@@ -85,7 +87,7 @@ Entity Stage::pick(const World& world, Vec2 pixel) const {
 std::optional<Vec2> Stage::project(Vec3 point) const { return Lens(views().front()).project(point); }
 
 const Scene& Stage::compose(const World& world) {
-  compose_world(world, state_->scene);
+  compose_world(world, state_->effects, state_->scene);
   state_->particles.append_to(state_->scene.blobs);
   return state_->scene;
 }

@@ -32,6 +32,8 @@ struct Showing {
   /// Replaces the game's cameras, for flying freely.
   std::optional<Eye> eye;
   const LocalControls* controls = nullptr;
+  /// More to draw, which must last until the next frame.
+  const World* effects = nullptr;
 };
 
 /// Makes a world mirror all that the stock client shows.

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "render/canvas.hpp"
+#include "ui/shot_card.hpp"
 
 namespace tickhall::detail {
 
@@ -58,6 +59,8 @@ struct ReplayBarFacts {
   bool flying = false;
   bool inspecting = false;
   bool growing = false;
+  bool has_shots = false;
+  std::optional<ShotCard> shot;
 };
 
 void draw_replay_bar(const UiPainter& painter, const Playback& playback, const ReplayBarFacts& facts);

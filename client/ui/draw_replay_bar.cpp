@@ -78,6 +78,38 @@ void draw_timeline(const UiPainter& painter, const Rect& track, const Playback& 
                {.size = 14, .colour = theme::ink, .align = Align::centre});
 }
 
+void draw_shot_card(Canvas& canvas, const Rect& below, const ShotCard& card) {
+  constexpr float line = 21;
+  const float height = 74 + line * static_cast<float>(card.details.size());
+  const Rect panel{below.x, below.y - 8 - height, 440, height};
+  theme::panel(canvas, panel, 10);
+  Rect row{panel.x + 14, panel.y + 10, panel.width - 28, 26};
+  theme::label(canvas, row, card.verdict,
+               {.size = 19, .colour = card.hit ? theme::accent : theme::amber, .bold = true});
+  row = {row.x, row.y + 28, row.width, line};
+  for (const std::string& detail : card.details) {
+    theme::label(canvas, row, detail, {.size = 15, .colour = theme::ink});
+    row.y += line;
+  }
+  row.y += 5;
+  for (const auto& [colour, meaning] : {std::pair(ShotCard::ray_colour, "The ray"),
+                                        {ShotCard::rewound_colour, "As rewound"},
+                                        {ShotCard::real_colour, "Where it really was"}}) {
+    canvas.circle({row.x + 6, theme::centre_of(row).y}, 6, colour);
+    row.x += 18;
+    row.x += 18 + theme::label(canvas, row, meaning, {.size = 14, .colour = theme::muted});
+  }
+}
+
+void draw_shot_steps(const UiPainter& painter, const ReplayBarLayout& bar) {
+  theme::panel(painter.canvas, bar.shots, 10);
+  const std::array<theme::Hint, 1> hint{{{"[RS][B]", "B  N", "Shots"}}};
+  theme::hints(painter.canvas, {(bar.shots.x + bar.last_shot.x) / 2, theme::centre_of(bar.shots).y}, hint,
+               painter.uses_pad, 14);
+  theme::arrow(painter.canvas, theme::centre_of(bar.last_shot), -1, 6, bar_button(painter, bar.last_shot));
+  theme::arrow(painter.canvas, theme::centre_of(bar.next_shot), 1, 6, bar_button(painter, bar.next_shot));
+}
+
 }  // namespace
 
 void draw_replay_bar(const UiPainter& painter, const Playback& playback, const ReplayBarFacts& facts) {
@@ -85,6 +117,8 @@ void draw_replay_bar(const UiPainter& painter, const Playback& playback, const R
   const ReplayBarLayout bar(canvas.size());
   const double length = static_cast<double>(playback.last() - playback.first()) / playback.tick_rate();
   const double elapsed = (playback.position() - playback.first().value) / playback.tick_rate();
+  if (facts.has_shots) draw_shot_steps(painter, bar);
+  if (facts.shot) draw_shot_card(canvas, bar.shots, *facts.shot);
   theme::panel(canvas, bar.panel, 10);
   draw_timeline(painter, bar.track, playback, length);
   const bool playing = !playback.paused() && !playback.at_end();

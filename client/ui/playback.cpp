@@ -33,6 +33,11 @@ void Playback::step(int ticks) {
 
 void Playback::seek(double tick) { position_ = std::clamp<double>(std::round(tick), first_.value, last_.value); }
 
+void Playback::pause_at(double tick) {
+  paused_ = true;
+  position_ = std::clamp<double>(tick, first_.value, last_.value);
+}
+
 void Playback::change_speed(int places) {
   speed_index_ = std::clamp(speed_index_ + places, 0, static_cast<int>(speeds.size()) - 1);
 }
@@ -58,9 +63,12 @@ ReplayBarLayout::ReplayBarLayout(Vec2 screen) {
   follow = {fly.x - 176, top, 170, side};
   faster = {follow.x - 18 - side, top, side, side};
   slower = {faster.x - 58 - side, top, side, side};
+  shots = {panel.x, panel.y - 54, 250, 46};
+  next_shot = {shots.x + shots.width - side - 6, shots.y + 6, side, side};
+  last_shot = {next_shot.x - side - 4, next_shot.y, side, side};
 }
 
-ReplayControls::Wishes ReplayControls::operate(Playback& playback, UiInput& input) {
+ReplayControls::Wishes ReplayControls::operate(Playback& playback, UiInput& input, bool has_shots) {
   constexpr double jump_seconds = 5;
   const ReplayBarLayout bar(input.screen);
   const auto clicks = [&](const Rect& less, const Rect& more) {
@@ -85,10 +93,14 @@ ReplayControls::Wishes ReplayControls::operate(Playback& playback, UiInput& inpu
     playback.seek(playback.first().value + share * static_cast<double>(playback.last() - playback.first()));
   }
 
+  const int shots = clicks(bar.last_shot, bar.next_shot) +
+                    int{input.key(SDL_SCANCODE_N) || input.raw.pressed(Control::b)} -
+                    int{input.key(SDL_SCANCODE_B) || input.raw.pressed(Control::right_stick)};
   const Wishes wishes{.follow_next = input.clicked(bar.follow),
                       .toggle_flight = input.clicked(bar.fly),
-                      .toggle_inspector = input.clicked(bar.inspect) || input.raw.pressed(Control::start)};
-  if (input.clicked(bar.panel)) input.raw.mouse.clicked = false;
+                      .toggle_inspector = input.clicked(bar.inspect) || input.raw.pressed(Control::start),
+                      .shots = has_shots ? shots : 0};
+  if (input.clicked(bar.panel) || (has_shots && input.clicked(bar.shots))) input.raw.mouse.clicked = false;
   return wishes;
 }
 

@@ -25,6 +25,8 @@ class Playback {
   void step(int ticks);
   /// To the nearest tick within the recording.
   void seek(double tick);
+  /// At a moment that may lie between ticks.
+  void pause_at(double tick);
   /// By this many places in `speeds`.
   void change_speed(int places);
 
@@ -52,6 +54,8 @@ struct ReplayBarLayout {
   explicit ReplayBarLayout(Vec2 screen);
 
   Rect panel, track, to_start, step_back, play, step_on, to_end, slower, faster, follow, fly, inspect;
+  /// Above the bar, for a game whose shots are recorded.
+  Rect shots, last_shot, next_shot;
 };
 
 class ReplayControls {
@@ -61,10 +65,11 @@ class ReplayControls {
     bool follow_next = false;
     bool toggle_flight = false;
     bool toggle_inspector = false;
+    int shots = 0;  ///< -1 for the one before, and 1 for the next.
   };
 
   /// A click on the bar is removed from `input`.
-  Wishes operate(Playback& playback, UiInput& input);
+  Wishes operate(Playback& playback, UiInput& input, bool has_shots = false);
 
  private:
   bool scrubbing_ = false;

@@ -5,6 +5,7 @@
 
 #include <glm/geometric.hpp>
 
+#include <tickhall/aim.hpp>
 #include <tickhall/components.hpp>
 #include <tickhall/ecs.hpp>
 
@@ -122,7 +123,7 @@ Entity Viewpoint::followed(const World& world) const {
 std::optional<Eye> Viewpoint::eye(const World& world) const {
   if (flight_) return flight_;
   const Position* position = world.get<Position>(followed(world));
-  if (position == nullptr || world.has<Camera>(followed_)) return std::nullopt;
+  if (position == nullptr || world.has<Camera>(followed_) || world.has<AimCamera>(followed_)) return std::nullopt;
   Eye eye = rig_;
   eye.focus = position->vec();
   eye.position += eye.focus - rig_.focus;

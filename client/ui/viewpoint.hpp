@@ -19,6 +19,7 @@ class Viewpoint {
   /// `shown` is the camera of the last frame. Flight starts from there, by a button or by steering.
   void update(const UiInput& input, const World& world, const Eye& shown);
 
+  void follow(Entity avatar, const Eye& shown);
   /// Each player in turn, then the game's own camera.
   void follow_next(const World& world, const Eye& shown);
   /// False while no player has that name, in any letter case.
@@ -32,8 +33,6 @@ class Viewpoint {
   std::optional<Eye> eye(const World& world) const;
 
  private:
-  void follow(Entity avatar, const Eye& shown);
-
   Entity followed_;
   /// Carried along with a followed player who has no camera.
   Eye rig_;

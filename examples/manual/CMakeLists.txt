@@ -1,5 +1,6 @@
 # The code that the manual quotes, page by page, with tests that run it. It compiles as one file, which is quicker.
-add_executable(manual-test ai.cpp components.cpp game.cpp input.cpp levels.cpp physics.cpp presentation.cpp screens.cpp)
+add_executable(manual-test ai.cpp components.cpp game.cpp input.cpp levels.cpp physics.cpp presentation.cpp recipes.cpp
+                           screens.cpp)
 set_target_properties(manual-test PROPERTIES UNITY_BUILD ON)
 target_link_libraries(manual-test PRIVATE tickhall::testkit GTest::gtest_main)
 tickhall_components(manual-test manual.fbs)

@@ -170,7 +170,7 @@ constexpr auto setting_table = std::to_array<Setting>({
      }},
     {"tick-rate", "HZ", per_room, match_group, "Simulation steps a second (default 60)",
      [](Settings& s, Text v) { return read_number(v, s.room.tick_rate, 1, 240); }},
-    {"snapshot-rate", "HZ", per_room, match_group, "Snapshots a second (default: every tick)",
+    {"snapshot-rate", "HZ", per_room, match_group, "Snapshots a second (default: every tick, or what the game prefers)",
      [](Settings& s, Text v) { return read_number(v, s.room.snapshot_rate, 0, 240); }},
     {"password", "TEXT", per_room, match_group, "What players must give to join",
      [](Settings& s, Text v) { return read_text(v, s.room.password, 128); }},

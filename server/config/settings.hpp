@@ -28,7 +28,7 @@ struct HostedRoomSettings {
   std::map<std::string, std::string> option_origins;
   std::optional<std::uint64_t> seed;  ///< Random if absent.
   int tick_rate = 60;
-  int snapshot_rate = 0;  ///< 0 means every tick.
+  int snapshot_rate = 0;  ///< 0 leaves it to the game.
   int max_clients = 256;
   std::string password;
   std::optional<int> budget;  ///< In kbit/s; 0 means no limit.

@@ -96,6 +96,11 @@ void Game::limit_seats(int most) {
   seat_limit_ = most;
 }
 
+void Game::prefer_snapshot_rate(int rate) {
+  if (rate < 1) throw UsageError("prefer_snapshot_rate needs at least 1");
+  snapshot_rate_ = rate;
+}
+
 void Game::refuse_unused() const {
   for (const auto& [name, value] : options_) {
     if (std::ranges::count(asked_, name) != 0) continue;

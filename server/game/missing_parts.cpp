@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include <tickhall/character_data.hpp>
 #include <tickhall/detail/physics.hpp>
 #include <tickhall/detail/screens.hpp>
 #include <tickhall/error.hpp>
+
+#include "schema/descriptor.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -19,6 +22,7 @@ template <class T>
 constexpr Driver driver_of() {
   if (std::is_same_v<T, Body>) return {"add_physics", "tickhall.step_bodies"};
   if (std::is_same_v<T, Timer>) return {"add_timers", "tickhall.timers"};
+  if (T::tickhall_name.starts_with("tickhall.")) return {"add_characters", "tickhall.act"};
   return {"add_screens", "tickhall.screens"};
 }
 
@@ -32,7 +36,7 @@ bool lacks_driver(const World& world) {
 
 template <class T>
 [[noreturn]] void throw_undriven() {
-  throw UsageError(std::string(T::tickhall_name) + " does nothing by itself: in the game's set-up, call " +
+  throw UsageError(std::string(bare_name(T::tickhall_name)) + " does nothing by itself: in the game's set-up, call " +
                    std::string(driver_of<T>().call) + "(game)");
 }
 
@@ -66,6 +70,11 @@ void refuse_missing_parts(World& world) {
   refuse_undriven_entities<During>(world);
   refuse_undriven_entities<Timer>(world);
   refuse_undriven_entities<Body>(world);
+  refuse_undriven_entities<Character>(world);
+  refuse_undriven_entities<Collider>(world);
+  refuse_undriven_entities<Path>(world);
+  refuse_undriven_entities<Actions>(world);
+  refuse_undriven_entities<Hitboxes>(world);
 }
 
 }  // namespace tickhall::detail

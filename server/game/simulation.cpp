@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <tickhall/aim.hpp>
+#include <tickhall/character_data.hpp>
 #include <tickhall/detail/own_parts.hpp>
 #include <tickhall/identity.hpp>
 
@@ -12,6 +12,7 @@
 #include "game/action_list.hpp"
 #include "game/aiming.hpp"
 #include "game/built_in_systems.hpp"
+#include "game/last_steps.hpp"
 #include "game/missing_parts.hpp"
 #include "game/offers.hpp"
 #include "game/option_error.hpp"
@@ -42,12 +43,14 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
   OwnSchema::use_all(definition_, world());
   definition_.set_up(game_);
   game_.refuse_unused();
+  for (const auto step : world().singleton<LastSteps>().steps) step(game_);
   refuse_missing_parts(world());
   add_built_in_systems(world());
   // Faults in the order of the systems should show now, not in the first tick.
   schedule_of(world()).ordered();
   seal_types();
   for (const NativeType& type : native_types(storage_of(world()))) {
+    rewinds_ = rewinds_ || type.info == &type_info<Sight>();
     if (type.descriptor->duty == Duty::command) commands_.push_back(type);
     if (type.descriptor->duty == Duty::profile) profile_types_.push_back(type);
   }
@@ -169,12 +172,13 @@ void Simulation::apply(const TickInput& input) {
     // An avatar without a seat is played by a system, whose sticks and buttons stay as it left them.
     if (seat != nullptr) pad = input_from({}, pad);
   });
+  if (rewinds_) world().each<Sight>([](Sight& sight) { sight = {}; });
   for (const SeatInput& given : input.inputs) {
     if (Input* pad = world().edit<Input>(avatar(given.seat))) {
       *pad = input_from(given.pad, *pad);
       pad->view_tick = given.view_tick;
     }
-    apply_aim(world(), avatar(given.seat), given.pad);
+    apply_aim(world(), avatar(given.seat), given);
   }
   world().each<Pointer, const Seat>([](Pointer& pointer, const Seat& seat) {
     if (seat.presence == Presence::absent) pointer = {};

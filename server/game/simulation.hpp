@@ -37,6 +37,10 @@ class Simulation {
   const MatchSettings& settings() const { return settings_; }
   const Assets& assets() const { return game_.assets_; }
   int seat_limit() const { return game_.seat_limit_; }
+  int preferred_snapshot_rate() const { return game_.snapshot_rate_; }
+
+  /// Whether the game has a use for what its players were looking at.
+  bool rewinds() const { return rewinds_; }
 
   /// Each option that the game asked for, given or not, with one spelling for each value.
   const std::map<std::string, std::string>& options_in_force() const { return game_.in_force_; }
@@ -96,6 +100,7 @@ class Simulation {
   MatchSettings settings_;
   Game game_;
   WorldHasher hasher_;
+  bool rewinds_ = false;
   std::vector<NativeType> commands_;
   std::vector<NativeType> profile_types_;
   std::vector<SeatedAvatar> seats_;  ///< Sorted. Derived from the world's Seat components.

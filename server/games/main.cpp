@@ -3,6 +3,7 @@
 
 #include <tickhall/server.hpp>
 
+#include "games/arena/arena.hpp"
 #include "games/balls/balls.hpp"
 #include "games/cubes/cubes.hpp"
 #include "games/runway/runway.hpp"
@@ -11,8 +12,8 @@
 
 int main(int argc, char** argv) {
   constexpr std::array games{
-      tickhall::runway::definition, tickhall::waves::definition, tickhall::cubes::definition,
-      tickhall::balls::definition,  tickhall::swarm::definition,
+      tickhall::runway::definition, tickhall::waves::definition, tickhall::arena::definition,
+      tickhall::cubes::definition,  tickhall::balls::definition, tickhall::swarm::definition,
   };
   return tickhall::run_server(argc, argv, games);
 }

@@ -1,7 +1,6 @@
 #include "physics/contacts.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace tickhall::detail {
 namespace {
@@ -20,7 +19,8 @@ void PhysicsWorld::note_touch(const PhysicsObject& a, const PhysicsObject& b, co
   touches_.push_back({b.entity, a.entity, from_bullet(point), -from_bullet(normal), speed});
 }
 
-std::span<const Contact> PhysicsWorld::touches() {
+std::span<const Contact> PhysicsWorld::touches(std::span<const Contact> others) {
+  touches_.insert(touches_.end(), others.begin(), others.end());
   for (int index = 0; index < dispatcher_.getNumManifolds(); ++index) {
     const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(index);
     const PhysicsObject& a = PhysicsObject::of(*manifold.getBody0());
@@ -38,32 +38,21 @@ std::span<const Contact> PhysicsWorld::touches() {
     if (a.rigid.isActive() || b.rigid.isActive())
       note_touch(a, b, deepest->getPositionWorldOnB(), deepest->m_normalWorldOnB);
   }
-  std::ranges::sort(touches_, {},
-                    [](const Contact& touch) { return std::tuple(touch.entity, touch.other, -touch.speed); });
+  sort_touches(touches_);
   return touches_;
 }
 
 void report_contacts(Query<Touching, const BodyHandle> askers, Query<const BodyHandle, With<Body>> bodies,
-                     Physics& physics, Emit<Contact> begin, Emit<ContactEnded> end) {
+                     Physics& physics, const BodyLink& link, Emit<Contact> begin, Emit<ContactEnded> end) {
   if (askers.empty()) return;
   askers.each([](Touching&, const BodyHandle& own) { own.object->asks_for_contacts = true; });
-  const std::span<const Contact> all = world_of(physics).touches();
+  const std::span<const Contact> all = world_of(physics).touches(link.touches);
   askers.each([&](Entity entity, Touching& touching, const BodyHandle& own) {
-    const auto now = std::ranges::equal_range(all, entity, {}, &Contact::entity);
-    for (std::size_t index = touching.others.size(); index-- > 0;) {
-      const Entity other = touching.others[index];
-      if (std::ranges::count(now, other, &Contact::other) != 0) continue;
-      // Bullet does not look at a pair of resting bodies, and nothing has changed between them.
+    // Bullet does not look at a pair of resting bodies, and nothing has changed between them.
+    update_touching(entity, touching, all, begin, end, [&](Entity other) {
       const BodyHandle* theirs = bodies.get<BodyHandle>(other);
-      if (theirs != nullptr && !theirs->object->rigid.isActive() && !own.object->rigid.isActive()) continue;
-      touching.others.erase(index);
-      end({entity, other});
-    }
-    for (const Contact& touch : now) {
-      if (touching.others.full() || std::ranges::count(touching.others, touch.other) != 0) continue;
-      touching.others.push_back(touch.other);
-      begin(touch);
-    }
+      return theirs != nullptr && theirs->object->resting() && own.object->resting();
+    });
   });
 }
 

@@ -7,6 +7,6 @@ namespace tickhall::detail {
 
 /// A system. What touched before is read from Touching alone, so a rebuilt world reports no contact twice.
 void report_contacts(Query<Touching, const BodyHandle> askers, Query<const BodyHandle, With<Body>> bodies,
-                     Physics& physics, Emit<Contact> begin, Emit<ContactEnded> end);
+                     Physics& physics, const BodyLink& link, Emit<Contact> begin, Emit<ContactEnded> end);
 
 }  // namespace tickhall::detail

@@ -10,6 +10,7 @@
 #include <LinearMath/btTransformUtil.h>
 
 #include "physics/checks.hpp"
+#include "physics/form_shape.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -21,14 +22,26 @@ constexpr float still_speed = 0.15F;
 constexpr float still_spin = 0.25F;
 constexpr float seconds_to_sleep = 0.5F;
 
-std::unique_ptr<btConvexShape> make_shape(const Body& body) {
+Body with_form(Body body, const BodyForm& given) {
+  if (given.driven) {
+    body.kind = BodyKind::kinematic;
+    body.upright = false;
+  }
+  if (given.form.empty()) return body;
+  body.shape = BodyShape::box;
+  body.size = given.form.bounds.half() * 2.0;
+  return body;
+}
+
+std::unique_ptr<btCollisionShape> make_shape(const Body& body, const motion::Form& form) {
+  if (!form.empty()) return shape_of(form, body.kind == BodyKind::dynamic);
   if (body.shape == BodyShape::sphere) return std::make_unique<btSphereShape>(body.size.x / 2);
   if (body.shape == BodyShape::capsule)
     return std::make_unique<btCapsuleShape>(body.size.x / 2, std::max(body.size.y - body.size.x, 0.0F));
   return std::make_unique<btBoxShape>(to_bullet(body.size / 2.0F));
 }
 
-btRigidBody::btRigidBodyConstructionInfo construction(const Body& body, btConvexShape& shape) {
+btRigidBody::btRigidBodyConstructionInfo construction(const Body& body, btCollisionShape& shape) {
   const float mass = body.kind == BodyKind::dynamic ? body.mass : 0;
   btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, &shape);
   if (mass > 0 && !body.upright) shape.calculateLocalInertia(mass, info.m_localInertia);
@@ -52,10 +65,11 @@ Pose checked(Entity entity, const Pose& pose) {
           finite(entity, "Velocity", pose.velocity), finite(entity, "Spin", pose.spin)};
 }
 
-PhysicsObject::PhysicsObject(Entity owner, const Body& settings)
+PhysicsObject::PhysicsObject(Entity owner, const Body& settings, const BodyForm& form)
     : entity(owner),
-      body(settings),
-      shape(make_shape(body)),
+      body(with_form(settings, form)),
+      driven(form.driven),
+      shape(make_shape(body, form.form)),
       rigid(construction(body, *shape)),
       inner_radius((body.shape == BodyShape::box ? std::min({body.size.x, body.size.y, body.size.z}) : body.size.x) /
                    2) {

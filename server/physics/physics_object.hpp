@@ -4,11 +4,13 @@
 #include <memory>
 #include <optional>
 
-#include <BulletCollision/CollisionShapes/btConvexShape.h>
+#include <BulletCollision/CollisionShapes/btCollisionShape.h>
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
 #include <tickhall/physics.hpp>
+
+#include "game/body_link.hpp"
 
 namespace tickhall::detail {
 
@@ -28,7 +30,7 @@ struct Pose {
 Pose checked(Entity entity, const Pose& pose);
 
 struct PhysicsObject {
-  PhysicsObject(Entity owner, const Body& settings);
+  PhysicsObject(Entity owner, const Body& settings, const BodyForm& form);
 
   static PhysicsObject& of(const btCollisionObject& object) {
     return *static_cast<PhysicsObject*>(object.getUserPointer());
@@ -38,6 +40,7 @@ struct PhysicsObject {
   bool meets(const PhysicsObject& other) const {
     return (body.group & other.body.mask) != 0 && (other.body.group & body.mask) != 0;
   }
+  bool resting() const { return !rigid.isActive() && !driven_on; }
   Pose pose() const;
   void set_pose(const Pose& pose);
   /// Makes `joint`, between this body and `ground`, which is fixed at the origin.
@@ -52,7 +55,12 @@ struct PhysicsObject {
 
   Entity entity;
   Body body;
-  std::unique_ptr<btConvexShape> shape;
+  /// It is kinematic, and goes wherever its components have been put.
+  bool driven;
+  /// It has been driven somewhere in this tick; and the broadphase has yet to be told.
+  bool driven_on = false;
+  bool unlisted = false;
+  std::unique_ptr<btCollisionShape> shape;
   btRigidBody rigid;
   std::optional<Pivot> pivot;
   std::unique_ptr<btTypedConstraint> joint;

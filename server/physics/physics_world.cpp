@@ -1,5 +1,7 @@
 #include "physics/physics_world.hpp"
 
+#include <utility>
+
 #include "physics/checks.hpp"
 
 namespace tickhall {
@@ -25,6 +27,12 @@ void PhysicsWorld::Dynamics::predictUnconstraintMotion(btScalar seconds) {
   }
 }
 
+bool PhysicsWorld::Pairing::needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const {
+  const PhysicsObject& a = PhysicsObject::of(*static_cast<btCollisionObject*>(first->m_clientObject));
+  const PhysicsObject& b = PhysicsObject::of(*static_cast<btCollisionObject*>(second->m_clientObject));
+  return a.meets(b) && (!(a.driven || b.driven) || a.dynamic() || b.dynamic() || a.body.sensor || b.body.sensor);
+}
+
 PhysicsWorld::PhysicsWorld(Vec3 gravity)
     : configuration_(small_pools()),
       dispatcher_(&configuration_),
@@ -32,6 +40,7 @@ PhysicsWorld::PhysicsWorld(Vec3 gravity)
       dynamics_(&dispatcher_, &broadphase_, &solver_, &configuration_),
       gravity_(finite({}, "Gravity", gravity)) {
   dynamics_.getDispatchInfo().m_deterministicOverlappingPairs = true;
+  broadphase_.getOverlappingPairCache()->setOverlapFilterCallback(&pairing_);
   dynamics_.setForceUpdateAllAabbs(false);
   ground_.setActivationState(ISLAND_SLEEPING);
 }
@@ -40,12 +49,13 @@ PhysicsWorld::~PhysicsWorld() {
   for (; !objects_.empty(); objects_.pop_back()) detach(*objects_.back());
 }
 
-PhysicsObject& PhysicsWorld::add(Entity entity, const Body& body, const Pose& pose, const Pivot* pivot, bool asleep) {
+PhysicsObject& PhysicsWorld::add(Entity entity, const Body& body, const BodyForm& form, const Pose& pose,
+                                 const Pivot* pivot, bool asleep) {
   check_body(entity, body);
   if (pivot != nullptr) check_pivot(entity, *pivot);
   const Pose sound = checked(entity, pose);
 
-  PhysicsObject& object = *objects_.emplace_back(std::make_unique<PhysicsObject>(entity, body));
+  PhysicsObject& object = *objects_.emplace_back(std::make_unique<PhysicsObject>(entity, body, form));
   object.index = objects_.size() - 1;
   object.set_pose(sound);
   object.rigid.setGravity(to_bullet(gravity_ * body.gravity_scale));
@@ -84,6 +94,44 @@ void PhysicsWorld::move(PhysicsObject& object, const Pose& pose) {
   if (!object.dynamic()) wake_around(object);
 }
 
+void PhysicsWorld::drive(PhysicsObject& object, Pose pose, float seconds) {
+  // Metres in a tick. Further than this is a teleport, which flings nothing aside.
+  constexpr float longest_step = 2;
+  constexpr float least = 1e-4F;
+  const Pose from = object.pose();
+  pose = checked(object.entity, pose);
+  const Vec3 way = pose.position - from.position;
+  const Quat turn = pose.rotation * glm::conjugate(from.rotation);
+  const Vec3 angle = Vec3(turn.x, turn.y, turn.z) * (turn.w < 0 ? -2.0F : 2.0F);
+  const bool rests = glm::length(way) < least && glm::length(angle) < least;
+  object.driven_on = !rests;
+  if (rests && !object.rigid.isActive()) return;
+  if (rests || glm::length(way) > longest_step) return move(object, {pose.position, pose.rotation});
+
+  // Mostly there is nothing to push or to set off, and then Bullet need not even know where it is.
+  object.set_pose({pose.position, pose.rotation});
+  object.unlisted = any_unlisted_ = true;
+  btVector3 lowest;
+  btVector3 highest;
+  object.rigid.getAabb(lowest, highest);
+  const btVector3 behind = to_bullet(glm::abs(way) + 0.04F);
+  bool matters = false;
+  each_in_box(lowest - behind, highest + behind, [&](PhysicsObject& other) {
+    if (&other == &object || !object.meets(other)) return;
+    matters = matters || other.dynamic() || other.body.sensor || object.body.sensor;
+    if (other.dynamic()) other.wake();
+  });
+  if (matters) object.set_pose({from.position, from.rotation, way / seconds, angle / seconds});
+  object.wake();
+}
+
+void PhysicsWorld::list_driven_bodies() {
+  if (!std::exchange(any_unlisted_, false)) return;
+  for (const std::unique_ptr<PhysicsObject>& object : objects_) {
+    if (std::exchange(object->unlisted, false)) dynamics_.updateSingleAabb(&object->rigid);
+  }
+}
+
 void PhysicsWorld::wake_around(const PhysicsObject& object) {
   const btBroadphaseProxy& bounds = *object.rigid.getBroadphaseHandle();
   each_in_box(bounds.m_aabbMin, bounds.m_aabbMax, [&](PhysicsObject& other) {
@@ -102,10 +150,15 @@ void PhysicsWorld::set_gravity(Vec3 gravity) {
 
 void PhysicsWorld::step(float seconds) {
   touches_.clear();
+  bool any_awake = false;
   for (const std::unique_ptr<PhysicsObject>& object : objects_) {
     object->fresh = object->asks_for_contacts = false;
-    if (object->rigid.isActive()) object->begin_step(seconds);
+    if (!object->rigid.isActive()) continue;
+    object->begin_step(seconds);
+    any_awake = true;
   }
+  if (!any_awake) return;
+  list_driven_bodies();
   dynamics_.stepSimulation(seconds, 0);
   for (const std::unique_ptr<PhysicsObject>& object : objects_) {
     if (object->rigid.isActive()) object->end_step(seconds);

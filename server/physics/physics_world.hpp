@@ -28,18 +28,21 @@ class PhysicsWorld {
   PhysicsWorld(const PhysicsWorld&) = delete;
   PhysicsWorld& operator=(const PhysicsWorld&) = delete;
 
-  PhysicsObject& add(Entity entity, const Body& body, const Pose& pose, const Pivot* pivot, bool asleep);
+  PhysicsObject& add(Entity entity, const Body& body, const BodyForm& form, const Pose& pose, const Pivot* pivot,
+                     bool asleep);
   void remove(PhysicsObject& object);
   void move(PhysicsObject& object, const Pose& pose);
+  /// Gives a driven body the speed that takes it to `pose` in the next step.
+  void drive(PhysicsObject& object, Pose pose, float seconds);
   void wake_around(const PhysicsObject& object);
   void set_gravity(Vec3 gravity);
 
   void step(float seconds);
 
   std::span<const std::unique_ptr<PhysicsObject>> objects() const { return objects_; }
-  /// Every touch in the last step of a body that asks, once from each side, sorted by `entity` and then `other`.
-  std::span<const Contact> touches();
-  std::optional<RayHit> cast(const Ray& ray) const;
+  /// Every touch in the last step of a body that asks, once from each side, sorted along with `others`.
+  std::span<const Contact> touches(std::span<const Contact> others);
+  std::optional<RayHit> cast(const Ray& ray);
 
  private:
   struct Dynamics : btDiscreteDynamicsWorld {
@@ -50,6 +53,11 @@ class PhysicsWorld {
     void createPredictiveContacts(btScalar /*seconds*/) override {}
     /// As Bullet's, but it skips the sleepers.
     void predictUnconstraintMotion(btScalar seconds) override;
+  };
+
+  /// Characters and paths find their own way round all that no force moves.
+  struct Pairing : btOverlapFilterCallback {
+    bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override;
   };
 
   template <class Visit>
@@ -65,12 +73,14 @@ class PhysicsWorld {
     broadphase_.aabbTest(lowest, highest, visitor);
   }
 
+  void list_driven_bodies();
   void detach(PhysicsObject& object);
   void stop_at_first_obstacle(PhysicsObject& object);
   void note_touch(const PhysicsObject& a, const PhysicsObject& b, const btVector3& point, const btVector3& normal);
 
   btDefaultCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_;
+  Pairing pairing_;
   btDbvtBroadphase broadphase_;
   btSequentialImpulseConstraintSolver solver_;
   /// What pivots hold on to. Bullet's own is shared by all threads.
@@ -79,6 +89,7 @@ class PhysicsWorld {
   Vec3 gravity_;
   std::vector<std::unique_ptr<PhysicsObject>> objects_;
   std::vector<Contact> touches_;
+  bool any_unlisted_ = false;
 };
 
 }  // namespace tickhall::detail

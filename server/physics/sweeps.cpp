@@ -53,7 +53,8 @@ std::optional<SweepHit> sweep(const PhysicsObject& object, PhysicsObject& other)
 
 }  // namespace
 
-std::optional<RayHit> PhysicsWorld::cast(const Ray& ray) const {
+std::optional<RayHit> PhysicsWorld::cast(const Ray& ray) {
+  list_driven_bodies();
   const float length = glm::distance(finite({}, "Ray.from", ray.from), finite({}, "Ray.to", ray.to));
   if (length < 1e-6F) return std::nullopt;
   NearestSolid nearest(ray);

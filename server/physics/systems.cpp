@@ -1,4 +1,5 @@
 // Keeps the Bullet world in step with the components, in both directions.
+#include "game/last_steps.hpp"
 #include "physics/checks.hpp"
 #include "physics/contacts.hpp"
 #include "physics/physics_world.hpp"
@@ -21,18 +22,21 @@ Pose pose_of(const Blueprints& bodies, Entity entity) {
   return pose;
 }
 
-PhysicsObject& make_object(PhysicsWorld& world, const Blueprints& bodies, Entity entity, bool asleep) {
-  return world.add(entity, *bodies.get<Body>(entity), pose_of(bodies, entity), bodies.get<Pivot>(entity), asleep);
+PhysicsObject& make_object(PhysicsWorld& world, const Blueprints& bodies, const BodyLink& link, Entity entity,
+                           bool asleep) {
+  return world.add(entity, *bodies.get<Body>(entity), link.form_of(entity), pose_of(bodies, entity),
+                   bodies.get<Pivot>(entity), asleep);
 }
 
 /// Bullet's caches are in no checkpoint. A match that drops them runs on exactly like one that is loaded.
 void rebuild_bodies(SystemRun run, Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity,
-                    Physics& physics) {
+                    const BodyLink& link, Physics& physics) {
   if (!run.rebuild) return;
   reset(physics, gravity);
   handles.each([&](Entity entity, BodyHandle& handle) {
-    handle.object =
-        bodies.contains(entity) ? &make_object(world_of(physics), bodies, entity, sleepers.contains(entity)) : nullptr;
+    handle.object = bodies.contains(entity)
+                        ? &make_object(world_of(physics), bodies, link, entity, sleepers.contains(entity))
+                        : nullptr;
   });
 }
 
@@ -62,15 +66,15 @@ void check_bodies(Query<With<Body>, Not<Position>> placeless, Warnings warnings)
 
 void make_bodies(Query<With<Body>, With<Position>, Not<BodyHandle>> unmade, Added<With<Body>, With<Position>> added,
                  Changed<Body> changed, Added<Pivot> pinned, Changed<Pivot> repinned, Removed<With<Pivot>> unpinned,
-                 Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity, Physics& physics,
-                 Commands& commands) {
+                 Handles handles, Blueprints bodies, Sleepers sleepers, const Gravity& gravity, const BodyLink& link,
+                 Physics& physics, Commands& commands) {
   PhysicsWorld& world = world_of(physics);
   world.set_gravity(gravity.vec());
   const auto make = [&](Entity entity) {
-    PhysicsObject& object = make_object(world, bodies, entity, sleepers.contains(entity));
+    PhysicsObject& object = make_object(world, bodies, link, entity, sleepers.contains(entity));
     object.fresh = true;
     if (!object.dynamic() && !object.tagged_asleep) world.wake_around(object);
-    complete(bodies, entity, commands);
+    if (!object.driven) complete(bodies, entity, commands);
     return &object;
   };
   const auto remake = [&](const auto& reports) {
@@ -109,6 +113,7 @@ void write_result(const Results& results, Entity entity, const T& value) {
 
 void write_results(PhysicsObject& object, const Results& results, Commands& commands) {
   const bool asleep = !object.rigid.isActive();
+  if (object.driven) return;
   if (asleep && (object.tagged_asleep || !object.dynamic())) return;
   const Pose pose = checked(object.entity, object.pose());
   write_result(results, object.entity, Position::of(pose.position));
@@ -131,7 +136,7 @@ void step_bodies(Changed<Position, With<Body>> moved, Changed<Rotation, With<Bod
   const auto each_object = [&](const auto& reports, auto act) {
     for (const auto& report : reports) {
       const BodyHandle* handle = handles.get<BodyHandle>(std::get<Entity>(report));
-      if (handle != nullptr && !handle->object->fresh) act(*handle->object);
+      if (handle != nullptr && !handle->object->fresh && !handle->object->driven) act(*handle->object);
     }
   };
   const auto move = [&](PhysicsObject& object) { world.move(object, pose_of(bodies, object.entity)); };
@@ -149,6 +154,9 @@ void step_bodies(Changed<Position, With<Body>> moved, Changed<Rotation, With<Bod
   for (const Impulse& impulse : impulses) {
     if (const auto* handle = handles.get<BodyHandle>(impulse.entity)) apply_impulse(*handle->object, impulse);
   }
+  for (const std::unique_ptr<PhysicsObject>& object : world.objects()) {
+    if (object->driven) world.drive(*object, pose_of(bodies, object->entity), time.step);
+  }
 
   world.step(time.step);
   for (const std::unique_ptr<PhysicsObject>& object : world.objects()) write_results(*object, results, commands);
@@ -163,9 +171,8 @@ void add_physics(Game& game, Vec3 gravity) {
   reset(game.world().singleton<Physics>(), gravity);
 
   // No system may cast a ray into a world that is yet to be rebuilt.
-  SystemOptions first;
-  for (const SystemInfo& system : game.world().systems()) first.before.push_back(system.name);
-  game.add_system(Phase::input, "tickhall.rebuild_bodies", detail::rebuild_bodies, first);
+  game.add_system(Phase::input, "tickhall.rebuild_bodies", detail::rebuild_bodies,
+                  detail::first_in(game.world(), Phase::input));
   game.add_system(Phase::physics, "tickhall.drop_bodies", detail::drop_bodies);
   game.add_system(Phase::physics, "tickhall.make_bodies", detail::make_bodies);
   game.add_system(Phase::physics, "tickhall.step_bodies", detail::step_bodies);

@@ -59,6 +59,7 @@ class Link {
   /// How long to wait before taking a message for lost.
   Duration patience() const;
   Duration round_trip() const { return round_trip_; }
+  Duration deviation() const { return deviation_; }
   std::uint64_t lost() const { return lost_; }
 
   Budget budget;

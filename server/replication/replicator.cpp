@@ -64,6 +64,8 @@ struct ReplicatedClient {
   Sequence restarted_at = 0;
   Instant heartbeat_due = Instant::min();
   int lingering = 0;
+  Instant rationed_until = Instant::min();
+  bool rationed = false;
   Parcel parcel;  ///< What the crew has written for it.
 };
 
@@ -189,6 +191,8 @@ void Distributor::choose_mode(ReplicatedClient& client, Instant now) {
   const std::size_t headers = (bytes / client.max_payload + 1) * (settings_.overhead + envelope_bytes);
   const double needed = bytes == 0 ? 0 : static_cast<double>(bytes + headers);
   client.affordability.measure(now, budget, needed, client.list.cut_short());
+  if (client.list.cut_short()) client.rationed_until = now + std::chrono::seconds(2);
+  client.rationed = now < client.rationed_until;
 
   client.delivery.advance(frame_.tick(), client.viewpoint.limited, client.affordability.shared_blocks_fit(),
                           client.blocks, client.list);
@@ -339,7 +343,9 @@ ReplicationStats Replicator::stats(ClientIndex index) const {
           .round_trip = client.link.round_trip(),
           .rate_kbit = static_cast<std::uint32_t>(client.link.budget.bytes_per_second() / 125),
           .listed = client.list.size(),
-          .sharing = client.delivery.started() && client.delivery.sends_blocks()};
+          .sharing = client.delivery.started() && client.delivery.sends_blocks(),
+          .deviation = client.link.deviation(),
+          .rationed = client.rationed};
 }
 
 }  // namespace tickhall::detail

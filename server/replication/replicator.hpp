@@ -42,6 +42,8 @@ struct ReplicationStats {
   std::uint32_t rate_kbit = 0;       ///< The budget after backing off; 0 without one.
   std::size_t listed = 0;            ///< Entities in this client's own list.
   bool sharing = false;              ///< Whether it is sent the shared blocks.
+  Duration deviation{};              ///< Of the round trip.
+  bool rationed = false;             ///< Its budget has held entities back within the last two seconds.
 };
 
 struct ClientNote {

@@ -95,7 +95,8 @@ class LiveRoom final : public Room {
 
   int tick_rate() const { return simulation_->settings().tick_rate; }
   int snapshot_rate() const {
-    return settings_.snapshot_rate == 0 ? tick_rate() : std::min(settings_.snapshot_rate, tick_rate());
+    return std::min(settings_.snapshot_rate == 0 ? simulation_->preferred_snapshot_rate() : settings_.snapshot_rate,
+                    tick_rate());
   }
   std::uint32_t known_spectators() const { return simulation_->world().singleton<Attendance>().spectators; }
   ConnectionId connection_of(SeatId seat) const;
@@ -172,10 +173,12 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientFa
 
   const SeatClaim own{token_hash, claim.value_or(SeatClaim{}).seats, id, same_client ? claim->commands_taken : 0,
                       hello.spectate};
-  clients_.try_emplace(
-      connection, RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, settings_.sanctions, tick_rate()},
-      connection, hello, own, settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits),
-      facts.payload, hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
+  clients_.try_emplace(connection,
+                       RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, settings_.sanctions, tick_rate(),
+                                 Seconds(1.0 / snapshot_rate())},
+                       connection, hello, own,
+                       settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits), facts.payload,
+                       hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
   Welcome welcome = welcome_;
   for (std::size_t slot = 0; slot < own.seats.size(); ++slot)
     welcome.held_slots |= static_cast<std::uint8_t>(own.seats[slot] != SeatId::none ? 1U << slot : 0);

@@ -7,6 +7,7 @@
 
 #include "game/simulation.hpp"
 #include "players/sanctions.hpp"
+#include "room/glance_limit.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -131,6 +132,13 @@ void RoomClient::take_commands() {
   }
 }
 
+Glance RoomClient::believed(const std::optional<Glance>& claim, Tick view_tick, Tick tick) const {
+  const ReplicationStats stats = room_.replicator.stats(*replica_);
+  const Glance whole_tick{.tick = view_tick.value, .own_moment = INT16_MAX};
+  return bounded(claim.value_or(whole_tick), tick, room_.tick_rate,
+                 {stats.round_trip + 4 * stats.deviation, room_.snapshot_interval, stats.rationed});
+}
+
 Status RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
   if (!playing()) return {};
   if (Status matched = match_seats(); !matched) return matched;
@@ -146,7 +154,9 @@ Status RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
     // A change that was sent well ahead still gets its tick, even if the sender has since fallen silent.
     const std::optional<std::uint8_t> changed = pads_[slot].view_age();
     const std::uint32_t view_age = std::min<std::uint32_t>(changed.value_or(view_age_), tick.value);
-    inputs.push_back({claim_.seats[slot], silent && !changed ? PadState{} : pad, tick - view_age});
+    SeatInput& input =
+        inputs.emplace_back(SeatInput{claim_.seats[slot], silent && !changed ? PadState{} : pad, tick - view_age});
+    if (room_.simulation.rewinds()) input.glance = believed(pads_[slot].glance(), input.view_tick, tick);
   }
   return {};
 }

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "net/rate_limit.hpp"
+#include "protocol/input_buffer.hpp"
 #include "replication/replicator.hpp"
 #include "room/command_inbox.hpp"
 #include "room/content.hpp"
-#include "room/input_buffer.hpp"
 #include "room/profile_desk.hpp"
 #include "room/seat_book.hpp"
 
@@ -24,6 +24,7 @@ struct RoomParts {
   ProfileDesk& profiles;
   const Sanctions* sanctions = nullptr;
   int tick_rate = 0;
+  Seconds snapshot_interval{};
 };
 
 class RoomClient {
@@ -57,6 +58,7 @@ class RoomClient {
   void start_playing();
   Status match_seats();
   void take_commands();
+  Glance believed(const std::optional<Glance>& claim, Tick view_tick, Tick tick) const;
   void send_reliable(const ServerMessage& message);
   void update_seating();
   InputReceipt receipt_at(Instant due) const;

@@ -30,7 +30,7 @@ struct RoomSettings {
   std::string password;  ///< Empty lets everyone in.
   /// Players and spectators. A player whose seats are held as absent keeps a place.
   int max_clients = 256;
-  /// Snapshots a second. 0, or more than the tick rate, sends on every tick.
+  /// Snapshots a second. 0 leaves it to the game.
   int snapshot_rate = 0;
   /// Kilobits a second for each client; 0 is no limit. If unset: the default, and no limit on loopback.
   std::optional<int> budget_kilobits;

@@ -102,6 +102,11 @@ AssetId Assets::add_model(std::string_view name, const std::vector<Part>& parts)
 
 AssetId Assets::add_clip(std::string_view name, const Clip& clip) { return keep_asset(*pack_, name, clip); }
 
+AssetId Assets::add_mesh(std::string_view name, const std::vector<Vec3>& points,
+                         const std::vector<std::uint32_t>& indices) {
+  return keep_asset(*pack_, name, detail::MeshAsset{points, indices});
+}
+
 bool Assets::contains(AssetId asset) const { return pack_->assets.contains(asset.hash); }
 
 Bytes Assets::pack() const { return detail::pack_assets(*pack_); }

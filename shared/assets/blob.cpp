@@ -73,6 +73,13 @@ Written write_content(Builder& builder, const Clip& clip) {
   return {wire::AssetContent::AssetClip, table.Union()};
 }
 
+Written write_content(Builder& builder, const MeshAsset& mesh) {
+  std::vector<wire::AssetTriple> points;
+  points.reserve(mesh.points.size());
+  for (const Vec3 point : mesh.points) points.push_back(to_wire(point));
+  return {wire::AssetContent::AssetMesh, wire::CreateAssetMeshDirect(builder, &points, &mesh.indices).Union()};
+}
+
 template <class T>
 std::vector<T> copy_of(const flatbuffers::Vector<T>& vector) {
   return {vector.begin(), vector.end()};
@@ -118,7 +125,14 @@ Content read_content(const wire::AssetClip& table) {
   return clip;
 }
 
+Content read_content(const wire::AssetMesh& table) {
+  MeshAsset mesh{.indices = copy_of(*table.indices())};
+  for (const wire::AssetTriple* point : *table.points()) mesh.points.push_back(from_wire(*point));
+  return mesh;
+}
+
 std::optional<Content> read_content(const wire::AssetEntry& entry) {
+  if (const auto* mesh = entry.content_as_AssetMesh()) return read_content(*mesh);
   if (const auto* image = entry.content_as_AssetImage()) return read_content(*image);
   if (const auto* samples = entry.content_as_AssetSamples()) return read_content(*samples);
   if (const auto* synth = entry.content_as_AssetSynth()) return read_content(*synth);

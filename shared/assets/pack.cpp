@@ -1,5 +1,7 @@
 #include "assets/pack.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "assets/png.hpp"
@@ -104,6 +106,16 @@ Status admit(const Clip& clip, Totals& totals) {
     earliest = key.seconds;
   }
   totals.bytes += clip.frames.size() * sizeof(std::uint16_t) + clip.keys.size() * sizeof(Keyframe);
+  return {};
+}
+
+Status admit(const MeshAsset& mesh, Totals& totals) {
+  if (mesh.indices.empty() || mesh.indices.size() % 3 != 0) return Error{"it needs three indices for each triangle"};
+  if (const std::uint32_t highest = std::ranges::max(mesh.indices); highest >= mesh.points.size())
+    return Error{fmt::format("it has the index {}, but only {} points", highest, mesh.points.size())};
+  if (!std::ranges::all_of(mesh.points, is_moderate))
+    return Error{"a point has a number that is not finite, or is beyond 100000"};
+  totals.bytes += mesh.points.size() * sizeof(Vec3) + mesh.indices.size() * sizeof(std::uint32_t);
   return {};
 }
 

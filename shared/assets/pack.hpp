@@ -47,9 +47,14 @@ struct ModelAsset {
   std::vector<Part> parts;
 };
 
+struct MeshAsset {
+  std::vector<Vec3> points;
+  std::vector<std::uint32_t> indices;
+};
+
 struct Asset {
   std::string name;
-  std::variant<ImageAsset, SampledSound, SynthSound, ModelAsset, Clip> content;
+  std::variant<ImageAsset, SampledSound, SynthSound, ModelAsset, Clip, MeshAsset> content;
 };
 
 struct AssetPack {

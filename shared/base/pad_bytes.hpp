@@ -7,6 +7,8 @@
 //   triggers  u8 left, u8 right
 //   aim       i16 yaw, i16 pitch, u8 count
 //   pointer   3 x f32 origin, 3 x f32 direction, u64 target
+//   glance    u32 tick, i16 moment, i16 own moment, i16 refused
+//   its target  u64 id, i16 moment, i16 from, i16 to
 #pragma once
 
 #include <bit>
@@ -14,6 +16,8 @@
 
 #include <tickhall/bytes.hpp>
 #include <tickhall/pad.hpp>
+
+#include "base/glance.hpp"
 
 namespace tickhall::detail {
 
@@ -34,9 +38,9 @@ bool take_numbers(ByteView& in, Numbers&... numbers) {
   return true;
 }
 
-void append_pad(Bytes& out, const PadState& pad);
+void append_pad(Bytes& out, const PadState& pad, const std::optional<Glance>& glance);
 
 /// Takes one from the front of `in`, with its values brought into range. False if it is malformed.
-bool take_pad(ByteView& in, PadState& pad);
+bool take_pad(ByteView& in, PadState& pad, std::optional<Glance>& glance);
 
 }  // namespace tickhall::detail

@@ -8,6 +8,8 @@
 #include <tickhall/pad.hpp>
 #include <tickhall/tick.hpp>
 
+#include "base/glance.hpp"
+
 namespace tickhall::detail {
 
 struct OutsideEvent {
@@ -39,6 +41,8 @@ struct SeatInput {
   SeatId seat = SeatId::none;
   PadState pad;
   Tick view_tick;
+  /// Only for a game that rewinds.
+  std::optional<Glance> glance;
 
   friend bool operator==(const SeatInput&, const SeatInput&) = default;
 };

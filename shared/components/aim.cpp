@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <tickhall/aim.hpp>
+#include <tickhall/components.hpp>
 
 namespace tickhall {
 namespace {
@@ -41,6 +42,24 @@ void detail::turn_within_limits(Aim& aim, float yaw, float pitch) {
   const float aside = within_half_turn(yaw - aim.yaw_centre);
   const float allowed = held_between(aside, -aim.yaw_reach, aim.yaw_reach);
   aim.yaw = within_half_turn(allowed == aside ? yaw : aim.yaw_centre + allowed);
+}
+
+Aim detail::aim_after(Aim aim, const PadState& pad) {
+  const bool current = pad.aim && pad.aim->count == aim.count;
+  turn_within_limits(aim, current ? degrees_of(pad.aim->yaw) : aim.yaw,
+                     current ? degrees_of(pad.aim->pitch) : aim.pitch);
+  return aim;
+}
+
+Pointer detail::pointer_from(const PadState& pad) {
+  if (!pad.pointer) return {};
+  const auto vector = [](const std::array<float, 3>& parts) { return Vec3{parts[0], parts[1], parts[2]}; };
+  return {true, vector(pad.pointer->origin), glm::normalize(vector(pad.pointer->direction)), {pad.pointer->target}};
+}
+
+Quat detail::turn_of(const Rotation* rotation, const Aim* aim) {
+  if (rotation != nullptr) return rotation->value;
+  return aim != nullptr && aim->turns_body ? heading(*aim) : Rotation{}.value;
 }
 
 PadState::Angles detail::angles_from(float yaw, float pitch, std::uint8_t count) {

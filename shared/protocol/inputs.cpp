@@ -17,14 +17,18 @@ std::uint32_t switches_of(const PadState& pad) {
   return analogue << 16 | pad.buttons;
 }
 
+bool may_be_acting(const PadState& pad) {
+  return pad.buttons != 0 || pad.left_trigger != 0 || pad.right_trigger != 0 || pad.right_x != 0 || pad.right_y != 0;
+}
+
 void encode_input_packet(const InputPacket& packet, Bytes& out) {
   thread_local flatbuffers::FlatBufferBuilder builder;
   builder.Clear();
 
   out.clear();
-  for (const auto& [tick, sequence, slot, view_age, pad] : packet.changes) {
+  for (const auto& [tick, sequence, slot, view_age, pad, glance] : packet.changes) {
     append_numbers(out, tick.value, sequence, slot, view_age);
-    append_pad(out, pad);
+    append_pad(out, pad, glance);
   }
   const auto inputs = out.empty() ? 0 : builder.CreateVector(out);
   const auto ack = packet.snapshot_ack.empty() ? 0 : builder.CreateVector(packet.snapshot_ack);
@@ -43,8 +47,8 @@ Status decode_input_packet(ByteView bytes, InputPacket& out) {
       packet->inputs() != nullptr ? ByteView(packet->inputs()->data(), packet->inputs()->size()) : ByteView();
   while (!inputs.empty()) {
     if (out.changes.size() == max_inputs_per_packet) return Error{"an input packet holds too many inputs"};
-    auto& [tick, sequence, slot, view_age, pad] = out.changes.emplace_back();
-    if (!take_numbers(inputs, tick.value, sequence, slot, view_age) || !take_pad(inputs, pad))
+    auto& [tick, sequence, slot, view_age, pad, glance] = out.changes.emplace_back();
+    if (!take_numbers(inputs, tick.value, sequence, slot, view_age) || !take_pad(inputs, pad, glance))
       return Error{"an input is malformed"};
     if (slot >= max_seats_per_connection) return Error{"an input's slot is out of range"};
   }

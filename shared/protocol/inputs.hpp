@@ -12,6 +12,8 @@
 #include <tickhall/pad.hpp>
 #include <tickhall/tick.hpp>
 
+#include "base/glance.hpp"
+
 namespace tickhall::detail {
 
 inline constexpr std::size_t max_inputs_per_packet = 40;
@@ -23,6 +25,9 @@ constexpr bool is_newer(std::uint16_t a, std::uint16_t b) { return static_cast<s
 /// must reach the game however brief it is; other changes may be overtaken by newer ones.
 std::uint32_t switches_of(const PadState& pad);
 
+/// Whether a button, a trigger or the right stick is held, as for a shot. Such a pad's glance is sent for each frame.
+bool may_be_acting(const PadState& pad);
+
 /// One slot's pad changed, and keeps this state until its next change.
 struct PadChange {
   Tick tick;  ///< The tick that should see it.
@@ -30,6 +35,7 @@ struct PadChange {
   std::uint8_t slot = 0;
   std::uint8_t view_age = 0;  ///< Ticks from the world that the player was looking at to `tick`.
   PadState pad;
+  std::optional<Glance> glance;
 
   friend bool operator==(const PadChange&, const PadChange&) = default;
 };

@@ -22,7 +22,7 @@
 
 namespace tickhall::detail {
 
-inline constexpr std::uint32_t protocol_version = 3;
+inline constexpr std::uint32_t protocol_version = 4;
 
 // Sizes are in bytes.
 inline constexpr std::size_t max_name_size = 32;

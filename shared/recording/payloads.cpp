@@ -26,10 +26,10 @@ flatbuffers::Offset<wire::RecordedTicks> write_run(flatbuffers::FlatBufferBuilde
     const Tick tick = run.first + std::ssize(ticks);
     ticks.emplace_back(entry.hash, entry.hash >> 32, entry.frame_end - before.frame_end,
                        entry.input_end - before.input_end);
-    for (const auto& [seat, pad, view_tick] :
+    for (const auto& [seat, pad, view_tick, glance] :
          std::span(run.inputs).subspan(before.input_end, ticks.back().pad_count())) {
       append_numbers(inputs, seat, tick.value - view_tick.value);
-      append_pad(inputs, pad);
+      append_pad(inputs, pad, glance);
     }
     before = entry;
   }
@@ -49,8 +49,10 @@ Bytes inputs_in(const wire::RecordedTicks& stored) {
   Bytes inputs = parts::bytes(stored.inputs());
   parts::each(stored.pads(), [&](const wire::RecordedPad& pad) {
     append_numbers(inputs, pad.seat(), pad.lag());
-    append_pad(inputs, {pad.buttons(), pad.left_x(), pad.left_y(), pad.right_x(), pad.right_y(), pad.left_trigger(),
-                        pad.right_trigger()});
+    append_pad(inputs,
+               {pad.buttons(), pad.left_x(), pad.left_y(), pad.right_x(), pad.right_y(), pad.left_trigger(),
+                pad.right_trigger()},
+               std::nullopt);
   });
   return inputs;
 }
@@ -68,7 +70,7 @@ std::optional<TickRun> read_run(const wire::RecordedTicks& stored, Tick first, s
     for (std::uint32_t left = entry.pad_count(); valid && left != 0; --left) {
       SeatInput& input = run.inputs.emplace_back();
       std::uint32_t lag = 0;
-      valid = take_numbers(inputs, input.seat, lag) && take_pad(inputs, input.pad);
+      valid = take_numbers(inputs, input.seat, lag) && take_pad(inputs, input.pad, input.glance);
       input.view_tick = {tick.value - lag};
     }
     run.entries.push_back({joined(entry.hash_low(), entry.hash_high()), static_cast<std::uint32_t>(frame_end),

@@ -11,6 +11,7 @@ const games = {
   balls: [],
   runway: [],
   waves: ["--set", "autostart=true"],
+  arena: ["--set", "autostart=true", "--set", "cpu_players=0"],
   cubes: [],
   swarm: ["--set", "entities=500"],
 };

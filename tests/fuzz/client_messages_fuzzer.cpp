@@ -21,7 +21,7 @@ Bytes some_input_packet(FuzzedDataProvider& input) {
               input.ConsumeIntegralInRange<std::uint8_t>(0, 3)};
     const Bytes pad = input.ConsumeBytes<std::uint8_t>(48);
     ByteView rest = pad;
-    take_pad(rest, change.pad);
+    take_pad(rest, change.pad, change.glance);
   }
   packet.snapshot_ack = input.ConsumeBytes<std::uint8_t>(input.ConsumeIntegralInRange<std::size_t>(0, 70));
   Bytes bytes;

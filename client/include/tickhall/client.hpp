@@ -157,6 +157,9 @@ class Client {
   /// come through World::listen. The same world lasts as long as the client, and is filled afresh after a reconnect.
   World& world();
   const World& world() const;
+  /// What only this client has, to be drawn along with world(): actions' flashes and beams, and predicted projectiles.
+  /// Its ids have nothing to do with the server's.
+  const World& effects() const;
   /// How often a first snapshot has been applied: 1 after joining, and one more for each reconnect.
   int joins() const;
   /// The time that world() shows, in ticks.

@@ -1,4 +1,4 @@
 tickhall_library(runway
   SOURCES assets.cpp cameras.cpp effects.cpp field.cpp hud.cpp menus.cpp rivals.cpp runway.cpp ships.cpp track.cpp
-  PUBLIC tickhall_physics tickhall_screens)
+  PUBLIC tickhall_characters tickhall_physics tickhall_screens)
 tickhall_components(tickhall_runway runway_components.fbs)

@@ -6,9 +6,6 @@
 namespace tickhall::runway {
 namespace {
 
-/// Metres over which a ship's sounds fade.
-constexpr float earshot = 40;
-
 void bank(Query<Rotation, const Velocity, With<Ship>> ships, const Time& time) {
   ships.each([&](Rotation& rotation, const Velocity& velocity) {
     const float lean = velocity.x / sideways_speed;
@@ -32,13 +29,6 @@ void run_engines(Query<const Ship, const Entrant, Optional<Emitter>, Optional<So
               .glowing = false};
     *hum = {.sound = AssetId("engine"), .volume = 0.12F + speed / 400, .pitch = 0.6F + speed / 50, .range = 12};
   });
-}
-
-void voice_jumps(Events<Jumped> jumps, Query<const Position> places, Emit<Sound> play) {
-  for (const Jumped& jump : jumps) {
-    if (const auto* place = places.get<Position>(jump.ship))
-      play({.sound = AssetId("jump"), .volume = 0.6F, .position = place->vec(), .range = earshot});
-  }
 }
 
 void show_impacts(Events<Contact> contacts, Query<const Velocity, With<Ship>> ships, Emit<Burst> burst,
@@ -91,7 +81,6 @@ void show_wrecks(Events<Fell> falls, Query<const Entrant> entrants, Emit<Burst> 
 void add_effects(Game& game) {
   game.add_system(Phase::presentation, "bank", bank);
   game.add_system(Phase::presentation, "run_engines", run_engines);
-  game.add_system(Phase::presentation, "voice_jumps", voice_jumps);
   game.add_system(Phase::presentation, "show_impacts", show_impacts);
   game.add_system(Phase::presentation, "show_wrecks", show_wrecks);
 }

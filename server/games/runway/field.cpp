@@ -17,7 +17,9 @@ constexpr std::array<std::uint32_t, max_ships> liveries{0xffd23f, 0xff4f9a, 0x3f
                                                         0x0f9fb8, 0xf5f5f5, 0xe8263c, 0x9d6bff};
 
 void take_off_track(Commands& commands, Entity player, Colour colour) {
-  commands.remove<Ship, Body, Touching, Motion, MotionState, DropShadow, Emitter, SoundLoop, NameTag>(player);
+  commands
+      .remove<Ship, Character, Actions, Body, Touching, Motion, MotionState, DropShadow, Emitter, SoundLoop, NameTag>(
+          player);
   // The Model stays, with nothing to draw, because scoreboards take a player's colour from it.
   commands.add(player, Model{.colour = colour});
 }
@@ -64,20 +66,7 @@ void line_up(
 void start_race(Query<With<Entrant>> entrants, Query<With<Rival>> rivals, const Screens& screens, const Time& time,
                 Commands& commands) {
   if (!entered(screens, time, Screen::playing)) return;
-  constexpr Body hull{.shape = BodyShape::sphere,
-                      .size = Vec3(2 * ship_radius),
-                      .mass = 2,
-                      .friction = 0,
-                      .restitution = 0.8F,
-                      .group = ship_group,
-                      .upright = true};
-  // A client cannot know what the slabs will do, so it predicts only sideways.
-  constexpr Motion motion{.across = {sideways_speed, 0, 0},
-                          .response = {0.2F, 0, forward_response},
-                          .radius = ship_radius,
-                          .predict_y = false,
-                          .predict_z = false};
-  entrants.each([&](Entity entity) { commands.add(entity, Ship{}, hull, motion, Velocity{}, Touching{}); });
+  entrants.each([&](Entity entity) { commands.add(entity, Ship{}, Velocity{}, Touching{}); });
   // A pack of names would hide the next slab.
   rivals.each([&](Entity rival) { commands.remove<NameTag>(rival); });
 }

@@ -3,6 +3,7 @@
 
 #include <runway_components.hpp>
 
+#include <tickhall/characters.hpp>
 #include <tickhall/physics.hpp>
 #include <tickhall/screens.hpp>
 
@@ -15,8 +16,8 @@ inline constexpr float sideways_speed = 8;
 /// The share of the gap to the target speed that a tick closes.
 inline constexpr float forward_response = 0.1F;
 
-inline constexpr std::uint16_t deck_group = 1;
-inline constexpr std::uint16_t ship_group = 2;
+/// Metres over which a ship's sounds fade.
+inline constexpr float earshot = 40;
 
 inline constexpr Colour cyan = rgb(0x74ffff);
 inline constexpr Colour coral = rgb(0xff8066);

@@ -43,13 +43,15 @@ void plan_jump(Rival& rival, const Deck& next, Rng& random) {
   if (random.chance((next.near - rival.stamina) / always_wrong_after)) rival.lane = std::copysign(1.4F, rival.lane);
 }
 
-void pilot(Query<Rival, Input, const Ship, const Position, const Velocity> rivals, Decks decks, Random& random,
-           const Time& time) {
-  rivals.each([&](Rival& rival, Input& input, const Ship& ship, const Position& position, const Velocity& velocity) {
+void pilot(Query<Rival, Input, const Ship, const Position, const Velocity, const CharacterState> rivals, Decks decks,
+           Random& random, const Time& time) {
+  rivals.each([&](Rival& rival, Input& input, const Ship& ship, const Position& position, const Velocity& velocity,
+                  const CharacterState& state) {
     const float distance = -position.z;
     if (distance < 10) rival = {.number = rival.number, .stamina = rival.stamina, .lane = position.x / 3};
     Deck deck = deck_after(decks, std::max(distance - 3, rival.goal));
-    const bool leaves = ship.footing > 0 && deck.near < distance && deck.far - distance < 1 - 0.05F * velocity.z;
+    const bool leaves = (ship.grounded || time.tick < state.late_jump_end) && deck.near < distance &&
+                        deck.far - distance < 1 - 0.05F * velocity.z;
     if (leaves && !held(input, Button::a)) {
       deck = deck_after(decks, deck.far);
       plan_jump(rival, deck, random);
@@ -58,7 +60,7 @@ void pilot(Query<Rival, Input, const Ship, const Position, const Velocity> rival
     const float landing = landing_distance(position, velocity, time);
     const float aim = glm::mix(deck.near, deck.far, rival.depth);
     const bool flying = distance < deck.near || (!ship.grounded && distance < aim);
-    set_button(input, Button::a, held(input, Button::a) ? ship.lift > 0 && landing < aim : leaves);
+    set_button(input, Button::a, held(input, Button::a) ? state.soaring && landing < aim : leaves);
     set_button(input, Button::x, flying ? !ship.grounded && landing < aim - 1 : rival.hurries);
     set_button(input, Button::down, flying && landing > aim + 6);
     const float miss = deck.x + rival.lane * deck.width / 2 - position.x;

@@ -11,6 +11,7 @@ void set_up(Game& game) {
 
   game.use<RunwayComponentsSchema>();
   add_assets(game.assets());
+  add_characters(game);
   add_physics(game, {0, -gravity, 0});
   add_screens(game, {.autostart = autostart, .playing = 5 * 60, .results = autostart ? 5.0F : 20.0F});
   add_field(game);

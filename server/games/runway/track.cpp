@@ -20,7 +20,6 @@ Position centre_of(const Deck& deck) { return {deck.x, -deck_thickness / 2, -(de
 void lay_start(Track& track, Commands& commands) {
   constexpr Deck start{.near = 0, .far = start_length, .width = 6};
   commands.spawn(start, centre_of(start), TrackPiece{start.far},
-                 Body{.kind = BodyKind::fixed, .size = size_of(start), .group = deck_group},
                  Shape{.size = size_of(start), .colour = coral, .pattern = Pattern::checker});
   commands.spawn(Position{0, 0, 4 - start.far}, TrackPiece{start.far}, Model{AssetId("gate"), coral});
   track.end = start.far;
@@ -43,12 +42,7 @@ void lay_slab(Track& track, Rng& rng, Commands& commands) {
   const float mass = glm::mix(1.0F, 0.7F, hardness) * (22 + 9 * static_cast<float>(track.field_size));
   const Position centre = centre_of(slab);
   commands.spawn(slab, centre, Rotation{}, Velocity{}, Spin{}, TrackPiece{slab.far}, Asleep{},
-                 Body{.size = size_of(slab),
-                      .mass = mass,
-                      .spin_damping = 0.85F,
-                      .gravity_scale = 0,
-                      .group = deck_group,
-                      .mask = ship_group},
+                 Body{.mass = mass, .spin_damping = 0.85F, .gravity_scale = 0, .mask = 0},
                  Pivot{.anchor = centre.vec(), .spring = 5},
                  Shape{.size = size_of(slab), .colour = cyan, .pattern = Pattern::stripes});
   commands.spawn(centre, TrackPiece{slab.far}, Model{AssetId("pylon")});
@@ -94,6 +88,10 @@ void extend_track(Query<const TrackPiece> pieces, Track& track, const Race& race
   });
 }
 
+void harden_decks(Query<With<Deck>, Not<Collider>> decks, Commands& commands) {
+  decks.each([&](Entity deck) { commands.add(deck, Collider{}); });
+}
+
 }  // namespace
 
 void add_track(Game& game) {
@@ -105,6 +103,7 @@ void add_track(Game& game) {
                          .stars = true});
   game.add_system(Phase::input, "reset_track", reset_track);
   game.add_system(Phase::input, "extend_track", extend_track);
+  game.add_system(Phase::input, "harden_decks", harden_decks);
 }
 
 }  // namespace tickhall::runway

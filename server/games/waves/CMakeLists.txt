@@ -12,5 +12,5 @@ tickhall_library(waves
   SOURCES arena.cpp coins.cpp cpu_players.cpp damage.cpp effects.cpp heroes.cpp hud.cpp looks.cpp menus.cpp models.cpp
           npcs.cpp paths.cpp shops.cpp siege.cpp sounds.cpp sprites.cpp waves.cpp weapons.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/built_in_levels.cpp
-  PUBLIC tickhall_ai tickhall_levels tickhall_game tickhall_physics tickhall_screens)
+  PUBLIC tickhall_characters tickhall_ai tickhall_levels tickhall_game tickhall_physics tickhall_screens)
 tickhall_components(tickhall_waves waves_components.fbs)

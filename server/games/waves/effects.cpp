@@ -7,8 +7,6 @@
 namespace tickhall::waves {
 namespace {
 
-constexpr float earshot = 20;
-
 /// What each cue sounds and feels like. Shake and rumble go to the cue's avatar, or else to everyone.
 struct Feedback {
   Moment moment{};
@@ -28,7 +26,7 @@ constexpr Feedback feedbacks[] = {
     {Moment::boss_fell, AssetId("boom"), 1, false, 0.8F, 0.35F},
     {Moment::spawn, AssetId("warp"), 0.4F},
     {Moment::coin, AssetId("chime"), 0.6F, true, 0.12F},
-    {Moment::blast, AssetId("blast"), 1, true, 0.8F, 0.25F},
+    {Moment::blast, {}, 1, true, 0, 0.25F},
     {Moment::downed, AssetId("downed"), 1, false, 1, 0.3F},
     {Moment::revived, AssetId("revived"), 0.8F, true, 0.3F},
     {Moment::wrecked, AssetId("boom"), 0.8F},
@@ -48,7 +46,7 @@ void give_feedback(Events<Cue> cues, Query<With<Seat>> people, const Time& time,
     if (feedback == std::end(feedbacks)) continue;
     // Not the world's generator: a change of sounds should not change the match.
     const float pitch = feedback->placed ? Rng{time.tick.value}.between(0.93F, 1.07F) : 1;
-    play({feedback->sound, feedback->volume, pitch, cue.position, feedback->placed ? earshot : 0});
+    if (feedback->sound) play({feedback->sound, feedback->volume, pitch, cue.position, feedback->placed ? earshot : 0});
     if (cue.avatar && !people.contains(cue.avatar)) continue;
     if (feedback->rumble > 0) rumble({cue.avatar, feedback->rumble, 0.05F + 0.3F * feedback->rumble});
     if (feedback->shake > 0) shake({cue.avatar, feedback->shake, 0.15F + feedback->shake});
@@ -81,9 +79,6 @@ void throw_particles(Events<Cue> cues, Emit<Burst> burst) {
         break;
       case Moment::coin:
         sparks(gold_colour, 7, 2, 0.14F, 0.35F, 2);
-        break;
-      case Moment::blast:
-        sparks(cue.colour, 70, 11, 0.26F, 0.35F);
         break;
       case Moment::revived:
       case Moment::bought:

@@ -20,7 +20,7 @@ void discharge(Events<ScreenChanged> changes, Query<Player, With<Hero>> heroes, 
   if (changes.empty() || !sets_the_stage(changes.back().to)) return;
   heroes.each([&](Entity avatar, Player& player) {
     player.score = 0;
-    commands.remove<Hero, Down>(avatar);
+    commands.remove<Hero, Down, Actions, ActionState>(avatar);
   });
 }
 
@@ -70,13 +70,14 @@ void push_heroes(Query<const Input, const Motion, const Velocity, const Body> he
   });
 }
 
-void blast(Query<Hero, const Input, const Position, Not<Down>> heroes,
+void blast(Events<Acted> actions, Query<Hero, const Position> heroes,
            Query<const Position, const Body, Optional<const Enemy>, Not<Defender>, Not<Shot>, Not<Solid>> bodies,
-           const Screens& screens, const Arena& arena, const Time& time, Emit<Impulse> push, Emit<Hit> hit,
-           Emit<Cue> cue) {
-  if (!playing(screens)) return;
-  heroes.each([&](Entity avatar, Hero& hero, const Input& input, const Position& centre) {
-    if (time.tick < hero.blast_ready || (!pressed(input, Button::b) && input.right_trigger < 0.5F)) return;
+           const Arena& arena, const Time& time, Emit<Impulse> push, Emit<Hit> hit, Emit<Cue> cue) {
+  for (const Acted& acted : actions) {
+    const Entity avatar = acted.avatar;
+    if (acted.action != blasting || !heroes.contains(avatar)) continue;
+    Hero& hero = *heroes.edit<Hero>(avatar);
+    const Position& centre = *heroes.get<Position>(avatar);
     hero.blast_ready = time.tick + time.ticks(blast_seconds);
     cue({Moment::blast, centre.vec(), avatar, hero_colours[hero.slot % max_heroes]});
     bodies.each([&](Entity entity, const Position& position, const Body& body, const Enemy* enemy) {
@@ -87,7 +88,7 @@ void blast(Query<Hero, const Input, const Position, Not<Down>> heroes,
       push({.entity = entity, .push = away * blast_speed * std::min(body.mass, 5.0F)});
       if (enemy != nullptr) hit({entity, avatar, blast_damage + hero.weapon_level - 1});
     });
-  });
+  }
 }
 
 void revive(Query<const Hero, const Down, Health, Position, Teleport> fallen, const Screens& screens,
@@ -126,7 +127,7 @@ void add_heroes(Game& game) {
   game.add_system(Phase::input, "revive", revive);
   game.add_system(Phase::movement, "push_heroes", push_heroes);
   game.add_system(Phase::movement, "float_ghosts", float_ghosts);
-  game.add_system(Phase::movement, "blast", blast);
+  game.add_system(Phase::scoring, "blast", blast);
 }
 
 }  // namespace tickhall::waves

@@ -7,6 +7,7 @@
 #include <waves_components.hpp>
 
 #include <tickhall/ai.hpp>
+#include <tickhall/characters.hpp>
 #include <tickhall/game.hpp>
 #include <tickhall/physics.hpp>
 #include <tickhall/screens.hpp>
@@ -29,6 +30,11 @@ void add_menus(Game& game);
 
 inline constexpr float blast_radius = 3.5F;
 inline constexpr float blast_seconds = 7;
+inline constexpr float earshot = 20;
+
+/// The places in a hero's Actions.
+inline constexpr std::uint8_t firing = 0;
+inline constexpr std::uint8_t blasting = 1;
 
 inline Vec3 flat(Vec3 vector) { return {vector.x, 0, vector.z}; }
 inline float apart(Vec3 a, Vec3 b) { return glm::length(flat(b - a)); }

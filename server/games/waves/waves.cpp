@@ -15,6 +15,7 @@ void set_up(Game& game) {
   game.use<AiSchema, PhysicsSchema, ScreensSchema, WavesComponentsSchema>();
 
   add_screens(game, {.autostart = game.flag("autostart"), .results = 20});
+  add_characters(game);
   add_physics(game, {0, -20, 0});
 
   // Within each phase, systems run in this order.

@@ -76,6 +76,9 @@ class Game {
   /// held for the grace period. Every Seat::number is below `most`.
   void limit_seats(int most);
 
+  /// Snapshots a second, unless the host gives --snapshot-rate. By default one goes out in each tick.
+  void prefer_snapshot_rate(int rate);
+
  private:
   friend class detail::Simulation;
 
@@ -95,6 +98,7 @@ class Game {
   std::optional<LevelFile> level_;
   bool level_asked_ = false;
   int seat_limit_ = std::numeric_limits<int>::max();
+  int snapshot_rate_ = std::numeric_limits<int>::max();
 };
 
 struct GameDefinition {

@@ -8,6 +8,8 @@
 
 namespace tickhall {
 
+struct Rotation;
+
 /// Where the player looks, with a length of 1.
 Vec3 direction(const Aim& aim);
 
@@ -23,6 +25,11 @@ std::optional<Vec3> on_plane(const Pointer& pointer, Vec3 point = {0, 0, 0}, Vec
 namespace detail {
 /// Moves `aim` as near to these degrees as its limits allow.
 void turn_within_limits(Aim& aim, float yaw, float pitch);
+/// What a tick in which the pad says `pad` makes of each.
+Aim aim_after(Aim aim, const PadState& pad);
+Pointer pointer_from(const PadState& pad);
+/// How an entity with these is turned. Either may be null.
+Quat turn_of(const Rotation* rotation, const Aim* aim);
 PadState::Angles angles_from(float yaw, float pitch, std::uint8_t count);
 constexpr float degrees_of(std::int16_t angle) { return static_cast<float>(angle) * (360.0F / 65536); }
 }  // namespace detail

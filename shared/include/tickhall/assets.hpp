@@ -118,6 +118,9 @@ class Assets {
   AssetId add_model(std::string_view name, const std::vector<Part>& parts);
   AssetId add_clip(std::string_view name, const Clip& clip);
 
+  /// Triangles for a Collider, each as three indices into `points`. Both sides of a triangle are solid.
+  AssetId add_mesh(std::string_view name, const std::vector<Vec3>& points, const std::vector<std::uint32_t>& indices);
+
   bool contains(AssetId asset) const;
 
   /// Everything as one blob of at most `max_bytes`, in the format of schemas/assets.fbs. Empty if there is nothing.
@@ -126,6 +129,8 @@ class Assets {
   static constexpr std::size_t max_bytes = std::size_t{16} << 20;
 
  private:
+  friend const detail::AssetPack& pack_of(const Assets& assets) { return *assets.pack_; }
+
   std::unique_ptr<detail::AssetPack> pack_;
 };
 

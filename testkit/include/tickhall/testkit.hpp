@@ -38,7 +38,7 @@ struct MatchOptions {
   std::string level;       ///< The level's text, not a path.
   std::uint64_t seed = 1;  ///< Of the game and of the links.
   int tick_rate = 60;
-  int snapshot_rate = 0;  ///< 0 is every tick.
+  int snapshot_rate = 0;  ///< 0 is every tick, or what the game prefers.
   int budget = 0;         ///< Kilobits a second; 0 is no limit.
   int max_clients = 256;
   std::string password;

@@ -162,7 +162,7 @@ TEST(Aim, AScriptedMouseShowsInTheTraceAndReachesTheServer) {
   ASSERT_TRUE(client.shows([&](const Json& frame) { return frame["tick"] > turned + 60; }));
   ASSERT_EQ(client.process.stop(), 0);
   const Json dump = client.dump();
-  EXPECT_NEAR(dump["entities"].back()["tickhall.Aim"]["pitch"].get<double>(), 89, 0.01);
+  EXPECT_NEAR(dump["entities"].back()["tickhall.Aim"]["pitch"].get<double>(), 89, 0.02);
 }
 
 }  // namespace

@@ -1,9 +1,13 @@
+#include <algorithm>
 #include <cmath>
 
 #include <gtest/gtest.h>
 
+#include <tickhall/character_data.hpp>
+
 #include "games/balls/balls.hpp"
 #include "games/runway/runway.hpp"
+#include "games/waves/waves.hpp"
 #include "testkit/probe_game.hpp"
 
 namespace tickhall::test {
@@ -37,6 +41,44 @@ TEST(Feel, APushShowsWithin50MsInRunway) {
   ASSERT_TRUE(match.step_until([&] { return ann.world().has<Motion>(ann.avatar()); }));
   match.step(3);
   EXPECT_LE(frames_until_a_push_shows(match, ann), 3);
+}
+
+TEST(Feel, AJumpABoostAndTheBrakeShowWithinTwoFramesInRunway) {
+  TestMatch match(runway::definition, {.set = {{"autostart", "true"}, {"cpu_players", "0"}}});
+  TestClient& ann = match.join("ann", {.link = far_and_shaky});
+  ASSERT_TRUE(match.step_until([&] { return ann.world().has<Motion>(ann.avatar()); }));
+  match.step(12);
+  const auto next_step = [&] {
+    const Vec3 before = place_of(ann.world(), ann.avatar());
+    match.step();
+    return place_of(ann.world(), ann.avatar()) - before;
+  };
+  const auto change_in_two_frames = [&](Button button) {
+    const Vec3 before = next_step();
+    ann.pad().press(button);
+    next_step();
+    return next_step() - before;
+  };
+  EventReader<Sound> sounds = ann.world().listen<Sound>();
+  EXPECT_LT(change_in_two_frames(Button::x).z, -0.04F);
+  EXPECT_GT(change_in_two_frames(Button::down).z, 0.04F);
+  EXPECT_GT(change_in_two_frames(Button::a).y, 0.12F);
+  EXPECT_EQ(std::ranges::count(sounds.read(), AssetId("jump"), &Sound::sound), 1);
+}
+
+TEST(Feel, APushAndAShotShowWithinTwoFramesInWaves) {
+  TestMatch match(waves::definition, {.set = {{"autostart", "true"}}});
+  TestClient& ann = match.join("ann", {.link = far_and_shaky});
+  match.step(120);
+  EventReader<Sound> sounds = ann.world().listen<Sound>();
+  ann.pad().right_stick(0, -1);
+  match.step();
+  EXPECT_EQ(ann.client().effects().count<Projectile>(), 1U);
+  ann.pad().right_stick(0, 0);
+  match.step(50);
+  EXPECT_EQ(std::ranges::count(sounds.read(), AssetId("pew"), &Sound::sound), 1);
+  EXPECT_EQ(ann.client().effects().size(), 0U);
+  EXPECT_LE(frames_until_a_push_shows(match, ann), 2);
 }
 
 TEST(Feel, ASteadyRemoteShipStallsInUnderOnePercentOfFrames) {

@@ -6,6 +6,7 @@
 
 #include <tickhall/test_replay.hpp>
 
+#include "games/arena/arena.hpp"
 #include "games/balls/balls.hpp"
 #include "games/cubes/cubes.hpp"
 #include "games/runway/runway.hpp"
@@ -29,7 +30,9 @@ class EveryGame : public testing::TestWithParam<RecordedGame> {};
 /// Half a second of players joining, leaving and mashing their pads.
 void play_at_random(TestMatch& match, std::vector<TestClient*>& clients, Rng& random) {
   if (clients.size() < 2 || (clients.size() < 4 && random.chance(0.15F)))
-    clients.push_back(&match.connect("player", {.predict = false, .mirror = false}));
+    clients.push_back(&match.connect(
+        "player",
+        {.link = {.latency = std::chrono::milliseconds(60)}, .predict = false, .mirror = clients.size() == 1}));
   if (clients.size() > 2 && random.chance(0.15F)) {
     match.remove(*clients.front());
     clients.erase(clients.begin());
@@ -37,6 +40,8 @@ void play_at_random(TestMatch& match, std::vector<TestClient*>& clients, Rng& ra
   for (TestClient* client : clients) {
     client->pad().set({.buttons = static_cast<std::uint16_t>(random.below(8))});
     client->pad().left_stick(random.between(-1, 1), random.between(-1, 1));
+    client->pad().triggers(random.chance(0.3F) ? 1 : 0, random.chance(0.5F) ? 1 : 0);
+    client->aim(random.between(-180, 180));
   }
   match.step(30);
 }
@@ -74,6 +79,7 @@ INSTANTIATE_TEST_SUITE_P(
     Games, EveryGame,
     testing::Values(RecordedGame{balls::definition}, RecordedGame{swarm::definition, {{"kick", "0.3"}}},
                     RecordedGame{cubes::definition, {{"cpu_players", "1"}}},
+                    RecordedGame{arena::definition, {{"autostart", "true"}}},
                     RecordedGame{runway::definition, {{"autostart", "true"}}},
                     RecordedGame{waves::definition,
                                  {{"autostart", "true"}, {"cpu_players", "2"}, {"first_wave", "4"}}}));

@@ -2,14 +2,9 @@ tickhall_test(replication ONE_THREAD
   SOURCES budget_test.cpp delivery_test.cpp golden_test.cpp interest_test.cpp match_test.cpp
           promises_test.cpp secrecy_test.cpp
   LINK tickhall_replication_rig tickhall_allocation_counter tickhall_physics tickhall_swarm tickhall_testkit)
-set(secrecy_seeds 24)
-if(TICKHALL_SANITIZE)
-  set(secrecy_seeds 6)
-endif()
 if(TARGET replication_test)
   target_include_directories(replication_test PRIVATE ${PROJECT_SOURCE_DIR}/testkit)
   tickhall_components(replication_test duel.fbs)
-  target_compile_definitions(replication_test PRIVATE TICKHALL_SECRECY_SEEDS=${secrecy_seeds})
 endif()
 
 tickhall_test(crew SOURCES crew_test.cpp LINK tickhall_replication_rig)

@@ -185,7 +185,7 @@ TEST_P(RandomGame, KeepsItsSecretsAndItsOrder) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomGame, testing::Range(1, TICKHALL_SECRECY_SEEDS + 1));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomGame, testing::Range(1, TICKHALL_SANITIZED ? 7 : 25));
 
 }  // namespace
 }  // namespace tickhall::test

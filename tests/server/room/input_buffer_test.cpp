@@ -1,4 +1,4 @@
-#include "room/input_buffer.hpp"
+#include "protocol/input_buffer.hpp"
 
 #include <gtest/gtest.h>
 

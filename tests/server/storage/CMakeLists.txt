@@ -2,6 +2,3 @@ tickhall_test(storage
   SOURCES backup_test.cpp crashes_test.cpp recording_test.cpp saving_test.cpp soak_test.cpp
   LINK tickhall_balls tickhall_hall tickhall_swarm tickhall_testkit)
 target_include_directories(storage_test PRIVATE ${PROJECT_SOURCE_DIR}/testkit)
-if(TICKHALL_SANITIZE)
-  target_compile_definitions(storage_test PRIVATE TICKHALL_SOAK_SEEDS=4)
-endif()

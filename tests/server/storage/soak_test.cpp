@@ -11,10 +11,6 @@
 #include "support/heap.hpp"
 #include "support/process.hpp"
 
-#ifndef TICKHALL_SOAK_SEEDS
-#define TICKHALL_SOAK_SEEDS 100
-#endif
-
 namespace tickhall::detail {
 namespace {
 
@@ -144,7 +140,7 @@ TEST_P(DiskSoak, EveryRoomTicksOnMemoryLevelsOffAndEachFileOpens) {
   expect_every_file_to_open();
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, DiskSoak, testing::Range(1, TICKHALL_SOAK_SEEDS + 1));
+INSTANTIATE_TEST_SUITE_P(Seeds, DiskSoak, testing::Range(1, TICKHALL_SANITIZED ? 5 : 101));
 
 }  // namespace
 }  // namespace tickhall::detail

@@ -38,7 +38,7 @@ TEST(Hello, KeepsEveryField) {
 TEST(Hello, OfAnotherVersionIsRefusedWithBothNumbers) {
   const auto ending = std::get<Ending>(read_hello(encode_client_message(Hello{.version = 77, .name = "ann"})));
   EXPECT_EQ(ending.reason, EndReason::wrong_version);
-  EXPECT_EQ(ending.detail, "it has version 3 and the client has 77");
+  EXPECT_EQ(ending.detail, "it has version 4 and the client has 77");
 }
 
 TEST(Hello, WithABadNameIsRefused) {

@@ -133,8 +133,8 @@ TEST(Runway, HoldingJumpsHigher) {
   const Heat held(1, 0);
   for (const Heat* heat : {&tapped, &held}) heat->step(25);
   tapped.step(1, jump_pad);
-  tapped.step(19);
-  held.step(20, jump_pad);
+  tapped.step(17);
+  held.step(28, jump_pad);
   EXPECT_GT(tapped.height(), 1.5);
   EXPECT_GT(held.height(), tapped.height() + 1);
 }

@@ -1,6 +1,7 @@
-#include "room/input_buffer.hpp"
+#include "protocol/input_buffer.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace tickhall::detail {
 
@@ -13,6 +14,8 @@ void InputBuffer::push(const PadChange& change) {
 
 PadState InputBuffer::take(Tick tick) {
   view_age_.reset();
+  // While a control is held, an old aim goes with the old view. Otherwise the view has moved on.
+  if (!may_be_acting(pad_)) glance_.reset();
   std::uint32_t toggled = 0;
   while (count_ > 0 && at(0).tick <= tick) {
     const std::uint32_t toggles = switches_of(at(0).pad) ^ switches_of(pad_);
@@ -21,14 +24,17 @@ PadState InputBuffer::take(Tick tick) {
     const bool pressed = (toggles & switches_of(at(0).pad)) != 0;
     if (fresh) toggled |= toggles;
     apply_oldest();
-    // A press keeps the aim that it was made with.
-    if (fresh && pressed && count_ > 0 && (at(0).pad.aim != pad_.aim || at(0).pad.pointer != pad_.pointer)) break;
+    // A press keeps the aim and the view that it was made with.
+    if (fresh && pressed && count_ > 0 &&
+        std::tie(at(0).pad.aim, at(0).pad.pointer, at(0).glance) != std::tie(pad_.aim, pad_.pointer, glance_))
+      break;
   }
   return pad_;
 }
 
 void InputBuffer::apply_oldest() {
   pad_ = at(0).pad;
+  glance_ = at(0).glance;
   view_age_ = at(0).view_age;
   first_ = (first_ + 1) % capacity;
   --count_;

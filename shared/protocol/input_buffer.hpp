@@ -1,4 +1,5 @@
-// Turns the changes that a client sends for one pad into exactly one input for each tick.
+// Turns the changes that a client sends for one pad into exactly one input for each tick. The room goes by it, and a
+// client that predicts does the same.
 #pragma once
 
 #include <array>
@@ -21,6 +22,8 @@ class InputBuffer {
   PadState take(Tick tick);
   /// The view age of a change that the latest take() applied.
   std::optional<std::uint8_t> view_age() const { return view_age_; }
+  /// What goes with the latest take().
+  const std::optional<Glance>& glance() const { return glance_; }
 
  private:
   PadChange& at(std::size_t index) { return waiting_[(first_ + index) % capacity]; }
@@ -30,6 +33,7 @@ class InputBuffer {
   std::size_t first_ = 0;
   std::size_t count_ = 0;
   PadState pad_;
+  std::optional<Glance> glance_;
   std::optional<std::uint8_t> view_age_;
   int stale_after_;
 };
