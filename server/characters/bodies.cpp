@@ -40,9 +40,10 @@ void reform_bodies(Added<With<Character>> added, Changed<Character> changed, Rem
   for (const Entity entity : playground_of(rewind).reformed) bodies.edit<Body>(entity);
 }
 
-void push_bodies(Query<const Character> characters,
-                 Query<const Body, const Position, const Velocity, Optional<const Spin>, Not<Character>, Not<Path>> bodies,
-                 const Rewind& rewind, const Time& time, Emit<Impulse> push) {
+void push_bodies(
+    Query<const Character> characters,
+    Query<const Body, const Position, const Velocity, Optional<const Spin>, Not<Character>, Not<Path>> bodies,
+    const Rewind& rewind, const Time& time, Emit<Impulse> push) {
   for (const Contact& bump : playground_of(rewind).bumps) {
     const Body* body = bodies.get<Body>(bump.other);
     if (body == nullptr || body->kind != BodyKind::dynamic) continue;
@@ -50,7 +51,8 @@ void push_bodies(Query<const Character> characters,
     const auto mass = static_cast<float>(motion::within(character.mass, 0.001, 1e9));
     const Vec3 offset = bump.point - bodies.get<Position>(bump.other)->vec();
     const auto* spin = bodies.get<Spin>(bump.other);
-    const Vec3 moving = *bodies.get<Velocity>(bump.other) + (spin != nullptr ? glm::cross(spin->vec(), offset) : Vec3(0));
+    const Vec3 moving =
+        *bodies.get<Velocity>(bump.other) + (spin != nullptr ? glm::cross(spin->vec(), offset) : Vec3(0));
     const float closing = std::max(bump.speed + glm::dot(moving, bump.normal), 0.0F);
     Vec3 impulse = -bump.normal * (closing * mass * body->mass / (mass + body->mass));
     // A whole weight would shoot a light thing out from under its feet.

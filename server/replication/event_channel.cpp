@@ -1,6 +1,7 @@
 #include "replication/event_channel.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "codec/event_codec.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 /// So many bits of each snapshot go to repeats that are not yet overdue. A lost sound is then one tick late, not a
 /// round trip.
 constexpr std::size_t early_repeat_bits = std::size_t{48} * 8;
+/// With more than these under way, each is repeated so only once, or the oldest would take all the room.
+constexpr std::size_t few_events = 4;
 
 }  // namespace
 
@@ -45,22 +48,28 @@ void EventChannel::write(Tick tick, BitWriter& scratch, Outgoing& out) {
   const std::size_t share = std::min<std::size_t>(out.total_room() / 2, 32 * out.full_room());
   std::size_t used = 0;
   std::size_t repeated = 0;
+  std::optional<Sent> previous;
   for (std::size_t i = 0; i < std::min<std::size_t>(waiting_.size(), event_window) && used <= share; ++i) {
     Waiting& waiting = waiting_[i];
     const bool early = out.now() < waiting.repeat_at;
     if (!waiting.event || (early && repeated >= early_repeat_bits)) continue;
     if (waiting.heard && (early || waiting.awaited != 0)) continue;
+    if (early && waiting.repeated && waiting_.size() > few_events) continue;
     scratch.clear();
-    scratch.put((first_serial_ + i) & low_bits(event_serial_bits), event_serial_bits);
     scratch.put_natural(static_cast<std::uint32_t>(tick - waiting.tick));
     scratch.put_natural(waiting.awaited << 1 | (waiting.cuts ? 1 : 0));
     write_event(scratch, *waiting.event);
-    const std::size_t bits = item_bits + scratch.bits();
+    const std::size_t bits = item_bits + event_serial_bits + scratch.bits();
     repeated += early ? bits : 0;
     if (early && repeated > early_repeat_bits) continue;
     if (!out.fit(bits)) return;
-    out.add(Item::event).append(scratch);
-    in_flight_.push_back({out.sequence(), first_serial_ + i, waiting.awaited == 0});
+    const Sent sent{out.sequence(), first_serial_ + i, waiting.awaited == 0};
+    const bool follows = previous && previous->sequence == sent.sequence && previous->serial + 1 == sent.serial;
+    BitWriter& item = out.add(follows ? Item::next_event : Item::event);
+    if (!follows) item.put(sent.serial & low_bits(event_serial_bits), event_serial_bits);
+    item.append(scratch);
+    in_flight_.push_back(*(previous = sent));
+    waiting.repeated = early;
     if (!early) waiting.repeat_at = out.now() + out.patience();
     used += bits;
   }

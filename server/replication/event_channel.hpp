@@ -43,7 +43,8 @@ class EventChannel {
     std::uint32_t awaited = 0;  ///< By the bits of each_named.
     /// It names an entity that is no longer coming, so older messages, which might still bring that, must be dropped.
     bool cuts = false;
-    bool heard = false;  ///< Some copy has been acknowledged.
+    bool heard = false;     ///< Some copy has been acknowledged.
+    bool repeated = false;  ///< Its last copy was an early one.
   };
 
   struct Sent {

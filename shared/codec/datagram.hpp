@@ -17,7 +17,7 @@
 
 namespace tickhall::detail::codec {
 
-enum class Item : std::uint8_t { end, block, unchanged_blocks, batch, removals, unchanged_list, event };
+enum class Item : std::uint8_t { end, block, unchanged_blocks, batch, removals, unchanged_list, event, next_event };
 inline constexpr std::uint32_t item_bits = 3;
 
 /// The most that the table adds to a whole body, and to a part of one.

@@ -41,6 +41,7 @@ void update_baselines(std::vector<Listed::Baseline>& baselines, const BatchRow& 
 
 bool MessageReader::read(BitReader& in, Tick tick, bool blocks_wanted) {
   const Decoding decoding{in, *store_.schema(), store_.pool(), pool_limit_};
+  std::uint64_t serial = 0;
   while (in.remaining() >= item_bits) {
     switch (static_cast<Item>(in.take(item_bits))) {
       case Item::end:
@@ -62,10 +63,11 @@ bool MessageReader::read(BitReader& in, Tick tick, bool blocks_wanted) {
         if (const auto [first, end] = read_range(in); !in.failed()) store_.confirm_list(first, end, tick);
         break;
       case Item::event:
-        read_event(decoding, tick);
+        read_event(decoding, tick, serial = in.take(event_serial_bits));
         break;
-      default:
-        in.fail("an item is of an unknown kind");
+      case Item::next_event:
+        read_event(decoding, tick, ++serial);
+        break;
     }
   }
   return true;
@@ -214,8 +216,7 @@ void MessageReader::read_removals(BitReader& in, Tick tick) {
   for (std::uint32_t i = 0; i < count; ++i) store_.apply({.slot = slots[i], .tick = tick, .removal = removal});
 }
 
-void MessageReader::read_event(const Decoding& decoding, Tick tick) {
-  const std::uint64_t serial = decoding.in.take(event_serial_bits);
+void MessageReader::read_event(const Decoding& decoding, Tick tick, std::uint64_t serial) {
   const std::uint32_t age = decoding.in.take_natural();
   const std::uint32_t waits = decoding.in.take_natural();
   if (age > tick.value) decoding.in.fail("an event is from before the match");

@@ -42,7 +42,7 @@ class MessageReader {
   bool find_baselines(std::span<BatchRow> rows, Tick tick);
   void move_listed(const Decoding& decoding, Listed& entry, const Ref<Record>& like, const Place& place, Tick tick);
   void read_removals(BitReader& in, Tick tick);
-  void read_event(const Decoding& decoding, Tick tick);
+  void read_event(const Decoding& decoding, Tick tick, std::uint64_t serial);
 
   Store& store_;
   std::size_t pool_limit_;

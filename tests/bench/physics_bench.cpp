@@ -3,6 +3,7 @@
 
 #include "bench/support/report.hpp"
 #include "game/simulation.hpp"
+#include "games/arena/arena.hpp"
 #include "games/cubes/cubes.hpp"
 #include "games/runway/runway.hpp"
 
@@ -44,6 +45,10 @@ int main(int argc, char** argv) {
                    {{"4 ships", race("4", 1, 1800)},
                     {"16 ships", race("16", 1, 1800)},
                     {"4 ships, 100 rooms in turn", race("4", 100, 180)}});
+  }
+  if (report.wants("arena tick")) {
+    report.compare("arena tick", "us",
+                   {{"16 players", [] { return tick_time(arena::definition, {{"cpu_players", "16"}}, 1, 1800); }}});
   }
   if (report.wants("cubes tick")) {
     report.compare("cubes tick", "us",

@@ -104,9 +104,8 @@ void take_hurt(Events<Hurt> hurts,
     commands.remove<Model>(fighter->gun);
     if (Career* career = fighters.edit<Career>(victim)) ++career->deaths;
     const auto name = [&](Entity avatar) { return literal(fighters.get<Player>(avatar)->name); };
-    commands.spawn(
-        Widget{Role::feed}, OnScreen{Anchor::top_left}, Lifetime{time.ticks(6)},
-        Text{name(by) + "  \u203A " + std::string(how.view()) + " \u203A  " + name(victim), 17});
+    commands.spawn(Widget{Role::feed}, OnScreen{Anchor::top_left}, Lifetime{time.ticks(6)},
+                   Text{name(by) + "  \u203A " + std::string(how.view()) + " \u203A  " + name(victim), 17});
     if (by == victim) continue;
     ++fighters.edit<Player>(by)->score;
     ++(team == 1 ? round.blue : round.red);

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <bit>
 #include <iostream>
 #include <set>
 
 #include <gtest/gtest.h>
 
 #include "duel.hpp"
+#include "schema/as_replicated.hpp"
 
 namespace tickhall::test {
 namespace {
@@ -119,6 +121,41 @@ TEST(PredictedCharacter, IsDrawnInItsPlaceOnEveryKindOfPlatformAlsoByOthers) {
     EXPECT_GT(travelled, 8);
     EXPECT_LT(worst, 0.05);
   }
+}
+
+/// Any value that a server could send, with many at their defaults so that the rest are reached.
+template <class T>
+T any_value(Rng& random) {
+  const detail::Descriptor& descriptor = detail::descriptor_of<T>();
+  T value;
+  std::vector<detail::Lane> lanes(descriptor.lanes);
+  detail::quantise(descriptor, reinterpret_cast<std::byte*>(&value), 1, lanes.data(), 1);
+  for (detail::Lane& lane : lanes) {
+    const std::array<std::uint64_t, 5> choices{random.next(), random.below(12),
+                                               std::bit_cast<std::uint32_t>(random.between(-3, 3)), 0x7F7FFFFF, 0};
+    if (random.chance(0.4F)) lane = static_cast<detail::Lane>(choices.at(random.below(5)));
+  }
+  detail::dequantise(descriptor, lanes.data(), 1, 1, reinterpret_cast<std::byte*>(&value));
+  return value;
+}
+
+TEST(PredictedCharacter, AnyNumbersLeaveBothSidesRunningAndFinite) {
+  TestMatch match(course);
+  TestClient& ann = match.join("ann", {.link = {.latency = std::chrono::milliseconds(60)}});
+  World& world = match.world();
+  const Entity odd = world.spawn(Position{});
+  Rng random{1};
+  for (int round = 0; round < 300; ++round) {
+    world.add(odd, any_value<Collider>(random), any_value<Path>(random), any_value<Shape>(random),
+              any_value<Scale>(random), any_value<Hitboxes>(random));
+    world.add(ann.avatar(), any_value<Character>(random), any_value<Actions>(random), any_value<Counters>(random),
+              any_value<AimCamera>(random), any_value<CharacterState>(random), any_value<Posture>(random),
+              ActionState{}, Position{0, 1, 0}, Velocity{});
+    ann.pad().set({static_cast<std::uint16_t>(random.next()), 90, -90, 127, 0, 255, 255});
+    match.step(8);
+    ASSERT_TRUE(std::isfinite(glm::length(drawn(ann.world(), ann.avatar())))) << round;
+  }
+  EXPECT_EQ(ann.client().state(), ClientState::playing);
 }
 
 TEST(PredictedCharacter, GlidesAfterAKnockBack) {
