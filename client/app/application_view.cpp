@@ -84,9 +84,10 @@ Status Application::step_to_shot(int direction) {
 
 /// For --shot, once any player that --follow names has appeared.
 void Application::go_to_asked_shot() {
-  for (; flags_.shot > 0; --flags_.shot) {
+  for (int found = 0; flags_.shot > 0; --flags_.shot, ++found) {
     const Status stepped = step_to_shot(1);
-    if (!stepped) return fail(bad_input({"--shot: " + stepped.error().message}));
+    if (!stepped)
+      return fail(bad_input({fmt::format("--shot: found {}, and then {}", found, stepped.error().message)}));
   }
   play_replay(0, last_frame_);
   if (display_) present(*shown());
@@ -129,7 +130,7 @@ void Application::look_for_followed(const ShownMatch& match, double clock) {
     if (not_followed_.size() < most_remembered) not_followed_.emplace(player.name.view());
   });
   // A live world takes a moment to arrive whole.
-  if (clock > 1 && clock < 2)
+  if (clock > 1 && clock < 2 && flags_.shot == 0)
     notices_.post(fmt::format("Waiting for a player named {} to follow.", quote(flags_.follow)));
 }
 

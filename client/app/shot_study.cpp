@@ -101,16 +101,17 @@ std::vector<Entity> stage_shot(const RecordedShot& shot, const World& world, Ove
     overlay.put(miss.entity, Position::of(miss.rewound.position));
     const auto* hitboxes = world.get<Hitboxes>(miss.entity);
     for (const HitShape& shape : hitboxes != nullptr ? hitboxes->shapes : Hitboxes{}.shapes) {
-      const auto outline = [&](const ShownPose& pose, Colour colour) {
+      const auto outline = [&](const ShownPose& pose, Colour colour, std::uint8_t opacity) {
         const Vec3 squash{1, pose.stature, 1};
-        colour.a = 110;
+        colour.a = opacity;
         props.push_back(effects.spawn(
             Position::of(pose.position + pose.rotation * (shape.offset * squash)), Rotation{pose.rotation},
             Shape{shape.kind, shape.kind == ShapeKind::sphere ? Vec3(shape.size.x) : shape.size * squash, colour,
                   Finish::flat}));
       };
-      outline(miss.rewound, ShotCard::rewound_colour);
-      if (glm::distance(miss.real.position, miss.rewound.position) > 0.02F) outline(miss.real, ShotCard::real_colour);
+      outline(miss.rewound, ShotCard::rewound_colour, 130);
+      if (glm::distance(miss.real.position, miss.rewound.position) > 0.1F)
+        outline(miss.real, ShotCard::real_colour, 70);
     }
   }
   return props;

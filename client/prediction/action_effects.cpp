@@ -24,16 +24,24 @@ void use_character_components(World& world) {
 }
 
 ActionEffects::ActionEffects(World& world, World& effects, int tick_rate)
-    : world_(world), effects_(effects), told_(world.listen<ActionCue>()), ghosts_(world, effects, tick_rate) {
+    : world_(world),
+      effects_(effects),
+      told_(world.listen<ActionCue>()),
+      actions_(world),
+      ghosts_(world, effects, tick_rate) {
   const Query<> all = effects.query<>();
   while (const Entity left = all.first()) effects.destroy(left);
 }
 
-bool ActionEffects::is_new(Entity avatar, motion::UseKey key) {
-  if (std::ranges::any_of(shown_, [&](const Shown& old) { return old.avatar == avatar && old.key == key; }))
+bool ActionEffects::is_new(Entity avatar, motion::UseKey key, std::optional<Tick> due) {
+  const auto old =
+      std::ranges::find_if(shown_, [&](const Shown& one) { return one.avatar == avatar && one.key == key; });
+  if (old != shown_.end()) {
+    old->due = due;
     return false;
+  }
   if (shown_.size() == most_kept) shown_.erase(shown_.begin());
-  shown_.push_back({avatar, key});
+  shown_.push_back({avatar, key, due});
   return true;
 }
 
@@ -116,17 +124,24 @@ void ActionEffects::fade(double seconds) {
 
 void ActionEffects::advance(const Frame& frame, Overlay& overlay) {
   fade(frame.seconds);
-  for (const PredictedUse& predicted : frame.predicted) {
-    if (is_new(predicted.avatar, predicted.use.key)) show_predicted(predicted, frame);
+  // As after a seek.
+  if (frame.seconds > remembered_seconds) actions_.catch_up();
+  for (const PredictedUse& predicted : frame.predictor.uses()) {
+    if (is_new(predicted.avatar, predicted.use.key, predicted.tick)) show_predicted(predicted, frame);
   }
+  // The server gives the key of a use that it has denied to a later one.
+  std::erase_if(shown_, [&](const Shown& shown) {
+    return shown.due && frame.predictor.was_denied(shown.avatar, shown.key, *shown.due);
+  });
   for (const ActionCue& cue : told_.read()) {
     ghosts_.confirm(cue, frame.shown_tick);
-    const auto* actions = world_.has<Position>(cue.avatar) ? world_.get<Actions>(cue.avatar) : nullptr;
+    const Action* action = world_.has<Position>(cue.avatar) ? actions_.find(cue.avatar, cue.action) : nullptr;
     const bool own = std::ranges::count(frame.own, cue.avatar) != 0;
-    if (actions != nullptr && cue.action < actions->list.size() &&
-        (!own || is_new(cue.avatar, motion::UseKey::of(cue))))
-      show(cue, actions->list[cue.action], own, frame);
+    if (action != nullptr && (!own || is_new(cue.avatar, motion::UseKey::of(cue), std::nullopt)))
+      show(cue, *action, own, frame);
   }
+  ghosts_.dress_real_ones(actions_, overlay);
+  actions_.catch_up();
   ghosts_.advance(frame.scenery, frame.shown_tick, frame.seconds, overlay);
   for (const Playing& playing : clips_) {
     if (world_.alive(playing.entity)) overlay.put(playing.entity, playing.animation);

@@ -1,6 +1,7 @@
 // Turns the uses of actions into sounds, particles, rumble, clips, flashes and beams, live and in a replay.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,9 +22,9 @@ class ActionEffects {
   struct Frame {
     double shown_tick = 0;
     double seconds = 0;  ///< Since the last one.
-    /// The avatars that are predicted, and what they are predicted to do.
+    /// The avatars that are predicted.
     std::span<const Entity> own;
-    std::span<const PredictedUse> predicted;
+    const Predictor& predictor;
     const motion::Scenery& scenery;
     const AssetPack& assets;
   };
@@ -35,6 +36,8 @@ class ActionEffects {
   struct Shown {
     Entity avatar;
     motion::UseKey key;
+    /// The tick for which it is predicted, until the server has told of it.
+    std::optional<Tick> due;
     double age = 0;
   };
 
@@ -53,7 +56,7 @@ class ActionEffects {
     double seconds_left = 0;
   };
 
-  bool is_new(Entity avatar, motion::UseKey key);
+  bool is_new(Entity avatar, motion::UseKey key, std::optional<Tick> due);
   void show_predicted(const PredictedUse& predicted, const Frame& frame);
   void show(const ActionCue& cue, const Action& action, bool own, const Frame& frame);
   void play_clip(Entity entity, AssetId clip, const Frame& frame);
@@ -62,6 +65,7 @@ class ActionEffects {
   World& world_;
   World& effects_;
   EventReader<ActionCue> told_;
+  PastActions actions_;
   Ghosts ghosts_;
   std::vector<Shown> shown_;
   std::vector<Glimmer> glimmers_;

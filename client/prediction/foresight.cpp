@@ -22,8 +22,7 @@ void Foresight::apply(const Moment& moment) {
   if (!assets_) return;
   draw_paths_ahead(world_, overlay_, moment.shown_tick, moment.own_tick, tick_rate_, predictor_.moved());
   scenery_.set_time(moment.own_tick, tick_rate_);
-  effects_.advance({moment.shown_tick, moment.seconds, moment.avatars, predictor_.uses(), scenery_, *assets_},
-                   overlay_);
+  effects_.advance({moment.shown_tick, moment.seconds, moment.avatars, predictor_, scenery_, *assets_}, overlay_);
 }
 
 }  // namespace tickhall::detail

@@ -119,13 +119,12 @@ bool Ghosts::draw_real(Ghost& ghost, double seconds, Overlay& overlay) const {
   return true;
 }
 
-void Ghosts::dress_real_ones(Overlay& overlay) {
+void Ghosts::dress_real_ones(const PastActions& actions, Overlay& overlay) {
   std::erase_if(looks_, [&](const auto& look) { return !world_.has<Projectile>(look.first); });
   world_.each<const Projectile, Not<Shape>, Not<Model>, Not<Sprite>>([&](Entity entity, const Projectile& projectile) {
-    const auto* actions = world_.get<Actions>(projectile.avatar);
-    const bool known = actions != nullptr && projectile.action < actions->list.size();
+    const Action* action = actions.find(projectile.avatar, projectile.action);
     // Its owner may be out of this client's sight.
-    looks_.try_emplace(entity, known ? actions->list[projectile.action].projectile : Missile{});
+    looks_.try_emplace(entity, action != nullptr ? action->projectile : Missile{});
   });
   for (const auto& [entity, missile] : looks_) {
     const Entity dressed = entity;
@@ -135,7 +134,6 @@ void Ghosts::dress_real_ones(Overlay& overlay) {
 }
 
 void Ghosts::advance(const motion::Scenery& scenery, double shown_tick, double seconds, Overlay& overlay) {
-  dress_real_ones(overlay);
   if (ghosts_.empty()) return;
   for (Ghost& ghost : ghosts_)
     fly(ghost, scenery, seconds * (ghost.real && ghost.age > ghost.real_age ? waiting_pace : 1));

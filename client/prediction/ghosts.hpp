@@ -10,6 +10,7 @@
 #include "motion/acting.hpp"
 #include "motion/shots.hpp"
 #include "prediction/overlay.hpp"
+#include "prediction/past_actions.hpp"
 
 namespace tickhall::detail {
 
@@ -21,6 +22,8 @@ class Ghosts {
   /// `due` is the tick in which the server should launch the real one.
   void launch(const Projectile& name, const Missile& missile, const motion::Flight& flight, Tick due);
   void confirm(const ActionCue& cue, double shown_tick);
+  /// Gives each real one the look of its action.
+  void dress_real_ones(const PastActions& actions, Overlay& overlay);
   void advance(const motion::Scenery& scenery, double shown_tick, double seconds, Overlay& overlay);
 
  private:
@@ -48,7 +51,6 @@ class Ghosts {
     motion::Flight at(double seconds) const;
   };
 
-  void dress_real_ones(Overlay& overlay);
   void meet_real_ones();
   void fly(Ghost& ghost, const motion::Scenery& scenery, double seconds) const;
   bool draw_stand_in(Ghost& ghost, double shown_tick, double seconds);

@@ -14,6 +14,8 @@ namespace {
 using motion::Vector;
 
 constexpr double max_replayed_seconds = 3;
+/// In one replay. It then stops short, so that no level can freeze a client.
+constexpr std::uint64_t max_pieces_tried = 100'000;
 /// The time constant with which an error fades.
 constexpr double blend_seconds = 0.1;
 /// Metres. Gliding further than this looks worse than a jump.
@@ -119,7 +121,9 @@ Predictor::Known Predictor::replay(int slot, Entity avatar, Known known, double 
   };
   path_.clear();
   note_step(known.tick);
+  const std::uint64_t tried_before = scenery.pieces_tried();
   for (Tick tick = known.tick; const PadState& pad : pads_) {
+    if (scenery.pieces_tried() - tried_before > max_pieces_tried) break;
     scenery.set_time((++tick).value, tick_rate_);
     if (known.aim) known.aim = aim_after(*known.aim, pad);
     const Pointer pointer = pointer_from(pad);
@@ -219,6 +223,16 @@ void Predictor::apply(const Avatars& avatars, const PadSource& pads, double time
     if (moves)
       draw(avatar, *known, follow(track, avatar, *known, predicted, known->tick.value + ticks), ticks, overlay);
   }
+}
+
+bool Predictor::was_denied(Entity avatar, motion::UseKey key, Tick due) const {
+  constexpr double latest_input_seconds = 0.1;
+  const auto entity = replica_.find(avatar);
+  if (!entity || entity->tick() < due + motion::ticks_in(latest_input_seconds, tick_rate_)) return false;
+  const ActionState state = part<ActionState>(*entity).value_or(ActionState{});
+  if (key.action < state.list.size() && motion::is_past(state.list[key.action], key)) return false;
+  return std::ranges::none_of(uses_,
+                              [&](const PredictedUse& use) { return use.avatar == avatar && use.use.key == key; });
 }
 
 float Predictor::correction() const {

@@ -45,6 +45,8 @@ class Predictor {
 
   /// Those of the last `apply`'s replays. Most have been listed before.
   std::span<const PredictedUse> uses() const { return uses_; }
+  /// Whether the server is well past `due` without that use, and it is no longer expected.
+  bool was_denied(Entity avatar, motion::UseKey key, Tick due) const;
   /// The avatars that it has moved.
   std::span<const Entity> moved() const { return moved_; }
   /// The largest error that is being blended away, in metres.

@@ -34,6 +34,15 @@ void complete_actors(Query<const Character, const Position, Optional<const Veloc
   fresh.each([&](Entity entity) { commands.add(entity, ActionState{}); });
 }
 
+void check_actions(Query<const Actions, Optional<const Counters>> actors, Warnings warnings) {
+  actors.each([&](const Actions& actions, const Counters* counters) {
+    for (const Action& action : actions.list) {
+      if ((action.cost != 0 || action.reloads) && (counters == nullptr || action.counter >= counters->list.size()))
+        warnings.add("an action with a cost is never used without its counter: give its entity Counters that list it");
+    }
+  });
+}
+
 void knock_back(Events<Impulse> impulses, Query<Velocity, CharacterState, const Character> characters) {
   for (const Impulse& impulse : impulses) {
     if (!characters.contains(impulse.entity)) continue;
@@ -191,6 +200,7 @@ void add_actor_systems(Game& game, const SystemOptions& early) {
   game.add_system(Phase::physics, "tickhall.knock_back", knock_back, early);
   game.add_system(Phase::physics, "tickhall.act", act, early);
   game.add_system(Phase::presentation, "tickhall.publish_characters", publish_characters);
+  game.add_system(Phase::presentation, "tickhall.check_actions", check_actions, {.every = 16});
 }
 
 }  // namespace tickhall::detail

@@ -22,9 +22,10 @@ BodyForm body_form_of(const Playground& playground, Entity entity) {
 void give_bodies(Query<With<Collider>, With<Position>, Not<Body>> colliders,
                  Query<With<Character>, With<Position>, Not<Body>> characters,
                  Query<With<GivenBody>, Not<Collider>, Not<Character>> former, Commands& commands) {
-  const auto give = [&](Entity entity) { commands.add(entity, Body{.kind = BodyKind::fixed}, GivenBody{}); };
-  colliders.each(give);
-  characters.each(give);
+  // With a restitution of 1, a body bounces off it by its own.
+  colliders.each(
+      [&](Entity entity) { commands.add(entity, Body{.kind = BodyKind::fixed, .restitution = 1}, GivenBody{}); });
+  characters.each([&](Entity entity) { commands.add(entity, Body{.kind = BodyKind::fixed}, GivenBody{}); });
   former.each([&](Entity entity) { commands.remove<Body, GivenBody>(entity); });
 }
 

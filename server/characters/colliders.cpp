@@ -33,8 +33,10 @@ void update_scenery(SystemRun run, Rewind& rewind, const Time& time, Warnings wa
     const motion::Obstacle* obstacle = scenery.find(entity);
     if (obstacle != nullptr && obstacle->form.empty() && playground.game->world().has<Collider>(entity)) {
       warnings.add(
-          "a Collider has no form: give it a size or a mesh that the game has added, or give its entity a Model or a "
-          "Shape that is no torus or terrain");
+          playground.game->world().get<Collider>(entity)->mesh
+              ? "a Collider has no form: its mesh is not one that the game has added with Assets::add_mesh"
+              : "a Collider has no form: give it a size, or give its entity a Model that the game has added or a "
+                "Shape that is no torus or terrain");
     }
     // After a load every form is new, and so is every body.
     if (!run.rebuild) playground.reformed.push_back(entity);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/glance.hpp"
 #include "characters/playground.hpp"
 #include "collision/path.hpp"
 #include "motion/mover.hpp"
@@ -14,6 +15,7 @@ namespace {
 using motion::Vector;
 
 constexpr std::uint32_t remembered_ticks = decltype(PoseHistory::poses)::capacity();
+static_assert(remembered_ticks == Glance::most_ticks_back);
 
 PastPose present_pose(const World& world, Entity entity) {
   PastPose pose{.position = world.get<Position>(entity)->vec(), .hittable = world.has<Hitboxes>(entity)};
@@ -27,12 +29,16 @@ PastPose present_pose(const World& world, Entity entity) {
   return pose;
 }
 
+void check_set_up(const Playground& playground) {
+  if (playground.game == nullptr)
+    throw UsageError("Rewind needs characters: in the game's set-up, call add_characters(game)");
+}
+
 /// The world as one Sight has it.
 class Hindsight {
  public:
   Hindsight(const Playground& playground, const Sight& sight) : playground_(playground), sight_(sight) {
-    if (playground.game == nullptr)
-      throw UsageError("Rewind needs characters: in the game's set-up, call add_characters(game)");
+    check_set_up(playground);
   }
 
   const World& world() const { return playground_.game->world(); }
@@ -147,18 +153,34 @@ void report_cast(const Playground& playground, Entity viewer, Vector from, Vecto
   world.emit(report);
 }
 
-void complete_targets(Query<Hitboxes, Optional<const Character>, Optional<const Shape>> targets,
-                      Query<With<Seat>, Not<Sight>> newcomers, Query<With<Hitboxes>, Not<PoseHistory>> fresh,
-                      Query<With<Seat>, Not<PoseHistory>> seated, const Time& time, Commands& commands) {
-  targets.each([](Hitboxes& hitboxes, const Character* character, const Shape* shape) {
+/// Nothing where a Collider has a form that one shape would not match.
+std::optional<HitShape> natural_shape(const Playground& playground, Entity entity) {
+  const World& world = playground.game->world();
+  if (const auto* character = world.get<Character>(entity))
+    return HitShape{ShapeKind::capsule, {2 * character->radius, character->height, 2 * character->radius}};
+  const auto* collider = world.get<Collider>(entity);
+  const auto outline = motion::Outline::of(collider != nullptr ? *collider : Collider{}, world.get<Shape>(entity),
+                                           world.get<Model>(entity), world.get<Scale>(entity));
+  if (!outline.asset && outline.size != Vec3(0)) return HitShape{outline.kind, outline.size * glm::abs(outline.scale)};
+  if (collider != nullptr) return std::nullopt;
+  const motion::Form form = motion::FormMaker().make(outline, pack_of(playground.game->assets()));
+  if (form.empty()) return std::nullopt;
+  return HitShape{ShapeKind::box, form.bounds.high - form.bounds.low, (form.bounds.high + form.bounds.low) / 2.0};
+}
+
+void fill_hitboxes(Query<Hitboxes, Optional<const Collider>> targets, const Rewind& rewind, Warnings warnings) {
+  targets.each([&](Entity entity, Hitboxes& hitboxes, const Collider* collider) {
     if (!hitboxes.shapes.empty()) return;
-    if (character != nullptr) {
-      hitboxes.shapes.push_back(
-          {ShapeKind::capsule, {2 * character->radius, character->height, 2 * character->radius}});
-    } else if (shape != nullptr) {
-      hitboxes.shapes.push_back({shape->kind, shape->size});
+    if (const std::optional<HitShape> shape = natural_shape(playground_of(rewind), entity)) {
+      hitboxes.shapes.push_back(*shape);
+    } else if (collider == nullptr) {
+      warnings.add("empty Hitboxes cannot be hit: list shapes, or give their entity a Character, a Shape or a Model");
     }
   });
+}
+
+void complete_targets(Query<With<Seat>, Not<Sight>> newcomers, Query<With<Hitboxes>, Not<PoseHistory>> fresh,
+                      Query<With<Seat>, Not<PoseHistory>> seated, const Time& time, Commands& commands) {
   newcomers.each([&](Entity avatar) { commands.add(avatar, Sight{}); });
   const auto begin_history = [&](Entity entity) { commands.add(entity, PoseHistory{time.tick}); };
   fresh.each(begin_history);
@@ -190,6 +212,7 @@ std::optional<motion::Impact> first_impact(const Playground& playground, Entity 
 }
 
 void add_history_systems(Game& game) {
+  game.add_system(Phase::presentation, "tickhall.fill_hitboxes", fill_hitboxes);
   game.add_system(Phase::presentation, "tickhall.complete_targets", complete_targets);
   game.add_system(Phase::presentation, "tickhall.remember_poses", remember_poses);
 }
@@ -244,6 +267,7 @@ std::vector<Sighting> Rewind::overlap(Entity viewer, const HitShape& shape, Vec3
 
 bool Rewind::in_sight(Vec3 from, Vec3 to) const {
   using namespace detail::motion;
+  detail::check_set_up(*playground_);
   return !cast_at_scenery(playground_->scenery, ball(within(from, farthest), 0), within(to - from, farthest), {});
 }
 

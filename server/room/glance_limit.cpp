@@ -22,8 +22,9 @@ Glance bounded(const Glance& claim, Tick tick, int tick_rate, const LinkMeasures
   const Seconds explained = link.slow_round_trip + link.snapshot_interval * buffered_snapshots +
                             Seconds(buffered_ticks / tick_rate) + slow_frame;
   // All that follows is in units from `tick`.
-  const std::int64_t oldest = -std::min(units(link.rationed ? longest_rewind : std::min(explained, longest_rewind)),
-                                        (tick.value - std::int64_t{1}) * unit);
+  const std::int64_t oldest =
+      -std::min(units(link.rationed ? longest_rewind : std::min(explained, longest_rewind)),
+                std::min<std::int64_t>(tick.value - std::int64_t{1}, Glance::most_ticks_back) * unit);
   const std::int64_t shift = (Tick{claim.tick} - tick) * unit;
   const auto between = [&](std::int64_t claimed, std::int64_t low, std::int64_t high) {
     return static_cast<std::int16_t>(std::clamp(claimed + shift, std::min(low, high), high));

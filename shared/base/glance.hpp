@@ -8,6 +8,8 @@ namespace tickhall::detail {
 /// Times are in 64ths of a tick from `tick`.
 struct Glance {
   static constexpr int units_per_tick = 64;
+  /// A room remembers no more.
+  static constexpr int most_ticks_back = 64;
 
   std::uint32_t tick = 0;
   std::int16_t moment = 0;

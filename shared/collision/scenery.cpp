@@ -96,7 +96,7 @@ void Scenery::follow(const World& world, const AssetPack& assets, const Amend& a
           const Scale* scale, const Shape* shape, const Model* model, const Path* path, const Hitboxes* hitboxes) {
         take(entity,
              {Outline::of(collider, shape, model, scale), Whereabouts::of(position, rotation, path), collider.launch,
-              hitboxes == nullptr},
+              hitboxes == nullptr || hitboxes->shapes.empty()},
              assets, amend);
       });
   world.each<const Solid, const Position, Not<Collider>>([&](Entity entity, const Solid& box, const Position& centre) {
@@ -148,6 +148,7 @@ void Scenery::each_piece(const Sweep& sweep, Passing passing, Visit visit) const
       entry.axes = glm::mat3_cast(glm::normalize(pose.rotation));
       entry.posed_for = tick_;
     }
+    pieces_tried_ += form.pieces.size();
     for (std::uint32_t index = 0; index < form.pieces.size(); ++index) {
       const Convex piece = form.pieces[index].placed(entry.axes, entry.position);
       if (sweep.meets(piece.bounds())) visit(entry.obstacle, index, piece);
@@ -157,6 +158,7 @@ void Scenery::each_piece(const Sweep& sweep, Passing passing, Visit visit) const
     const Axes inwards = glm::inverse(outwards);
     const TriangleMesh& mesh = *form.mesh;
     mesh.tree.each_along(sweep.mapped(inwards, inwards * -entry.position), [&](std::uint32_t index) {
+      ++pieces_tried_;
       visit(entry.obstacle, index, mesh.triangle_at(index).placed(outwards, entry.position));
     });
   });

@@ -51,7 +51,7 @@ struct Hit {
 struct Passing {
   Entity first;
   Entity second;
-  /// A shot passes each Solid, and whatever has Hitboxes, which then stand for it.
+  /// A shot passes each Solid, and whatever has hit shapes, which then stand for it.
   bool shot = false;
 };
 
@@ -77,6 +77,9 @@ class Scenery {
   std::optional<Hit> cast(const Convex& mover, Vector way, Passing passing = {}, Margins margins = {}) const;
   /// Replaces `hits` with each piece that is nearer to `shape` than `metres`, the nearest first.
   void find_near(const Convex& shape, double metres, Passing passing, std::vector<Hit>& hits) const;
+
+  /// How many pieces and triangles all searches have looked at.
+  std::uint64_t pieces_tried() const { return pieces_tried_; }
 
  private:
   /// An obstacle as the world gives it.
@@ -105,6 +108,7 @@ class Scenery {
   template <class Visit>
   void each_piece(const Sweep& sweep, Passing passing, Visit visit) const;
 
+  mutable std::uint64_t pieces_tried_ = 0;
   FormMaker maker_;
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> places_;  ///< In `entries_`, by entity index.

@@ -44,8 +44,9 @@ void Storage::require_declared(TypeId type) const {
   if (!sealed_ || types_[type].declared || info.kind == Kind::resource) return;
   const std::string name(info.name);
   if (info.schema.empty() && info.kind != Kind::state) refuse_plain_type(info);
-  throw UsageError(name + " is not registered: in the game's set-up, call game.use<" + name +
-                   ">(), or the function that it comes with, such as add_physics, add_screens or add_timers");
+  throw UsageError(
+      name + " is not registered: in the game's set-up, call game.use<" + name.substr(name.rfind('.') + 1) +
+      ">(), or the function that it comes with, such as add_physics, add_characters, add_screens or add_timers");
 }
 
 Table& Storage::table(std::span<const TypeId> types, bool dead) {

@@ -69,7 +69,11 @@ class ActionTick {
     Counter& counter = state_.counters.list[action.counter];
     const int left = std::min<int>(counter.value - action.cost, std::max(counter.value, counter.most));
     // A rest that pays for no further use would never reload.
-    counter.value = static_cast<std::int16_t>(action.reloads || (left < action.cost && counter.reload > 0) ? 0 : left);
+    const bool useful = std::ranges::any_of(actor_.actions->list, [&](const Action& other) {
+      return other.counter == action.counter && other.cost > 0 && other.cost <= left;
+    });
+    counter.value =
+        static_cast<std::int16_t>(action.reloads || (!useful && action.cost > 0 && counter.reload > 0) ? 0 : left);
   }
 
   Vector way_of(Facing facing) const {

@@ -35,6 +35,12 @@ struct UseKey {
   friend bool operator==(const UseKey&, const UseKey&) = default;
 };
 
+/// Whether no later use can have that key.
+inline bool is_past(const ActionMemory& memory, UseKey key) {
+  return memory.press == key.press ? memory.repeat > key.repeat
+                                   : static_cast<std::int8_t>(memory.press - key.press) > 0;
+}
+
 struct Use {
   UseKey key;
   Vector way{0};

@@ -36,6 +36,7 @@ class CharacterTick {
     crouch();
     steer_velocity();
     jump();
+    if (settings_.steering == Steering::side) keep_to_plane();
     move();
     state_.position = mover_.centre();
     state_.velocity = velocity_;
@@ -112,6 +113,11 @@ class CharacterTick {
     state_.soaring = state_.jump_held;
     state_.grounded = false;
     stride_.jumped = true;
+  }
+
+  void keep_to_plane() {
+    velocity_.z = borrowed_.z = 0;
+    state_.facing = {state_.facing.x < 0 ? -1 : 1, 0};
   }
 
   void move() {

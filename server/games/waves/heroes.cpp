@@ -20,7 +20,7 @@ void discharge(Events<ScreenChanged> changes, Query<Player, With<Hero>> heroes, 
   if (changes.empty() || !sets_the_stage(changes.back().to)) return;
   heroes.each([&](Entity avatar, Player& player) {
     player.score = 0;
-    commands.remove<Hero, Down, Actions, ActionState>(avatar);
+    commands.remove<Hero, Down, Actions>(avatar);
   });
 }
 

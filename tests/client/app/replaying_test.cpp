@@ -1,6 +1,7 @@
 #include <map>
 
 #include "client/app/programs.hpp"
+#include "support/files.hpp"
 
 namespace tickhall::test {
 namespace {
@@ -95,6 +96,20 @@ TEST_F(RecordedMatch, TheViewerFollowsAFileThatIsStillBeingWritten) {
   ASSERT_TRUE(viewer.shows(any_frame));
   const int written = replay_command({"info", "--json"})["last_tick"];
   EXPECT_TRUE(viewer.shows([&](const Json& frame) { return frame["tick"] > written; }));
+}
+
+TEST(RecordedShots, TheViewerStepsToOneAndSaysWhenThereIsNone) {
+  const std::string recording = source_path("tests/golden/recording-2-arena.tickhall");
+  const auto study = [&](const char* shot) {
+    return run("tickhall-client", {"--headless", "--replay", recording, "--follow", "ann", "--shot", shot});
+  };
+  const Finished found = study("2");
+  EXPECT_EQ(found.status, 0) << found.errors;
+  const Finished beyond = study("99");
+  EXPECT_EQ(beyond.status, 2);
+  EXPECT_NE(beyond.errors.find("--shot: found 5, and then this player fires no shot"), std::string::npos)
+      << beyond.errors;
+  EXPECT_EQ(run("tickhall-client", {"--headless", "--shot", "1"}).status, 2);
 }
 
 }  // namespace

@@ -57,6 +57,50 @@ TEST(Colliders, HoldUpBodiesWhetherShapeModelOrMesh) {
   EXPECT_NEAR(yard.place_after(0, boxes[3]).y, 4.7, 0.02);
 }
 
+TEST(Colliders, LetABodyBounceByItsOwnRestitution) {
+  Yard yard;
+  const Entity ball = yard.world.spawn(Position{0, 3, 0}, Body{.shape = BodyShape::sphere, .restitution = 0.9F});
+  EXPECT_GT(yard.place_after(80, ball).y, 2);
+}
+
+TEST(Hitboxes, AddedEmptyLeaveNoPartOfAThingUnhittable) {
+  Yard yard(false);
+  const Entity table = yard.world.spawn(Position{10, 0, 0}, Model{AssetId("table")}, Collider{}, Hitboxes{});
+  const Entity ramp = yard.world.spawn(Position{20, 0, 0}, Collider{.mesh = AssetId("ramp")}, Hitboxes{});
+  const Entity wall = yard.world.spawn(Position{30, 1, 0}, Shape{}, Scale{4, 1, 1}, Collider{}, Hitboxes{});
+  const Entity model = yard.world.spawn(Position{40, 0, 0}, Model{AssetId("table")}, Hitboxes{});
+  yard.place_after(2, table);
+  const auto under = [&](float x) {
+    return yard.world.singleton<Rewind>().cast({}, {x, 5, 0}, {0, -1, 0}, 10).value_or(Sighting{}).entity;
+  };
+  EXPECT_EQ(under(10.8F), table);
+  EXPECT_EQ(under(21), ramp);
+  EXPECT_EQ(under(31.8F), wall);
+  EXPECT_EQ(under(40.8F), model);
+}
+
+TEST(Characters, InASideViewKeepToTheirPlane) {
+  Yard yard(false);
+  const Entity hero = yard.world.spawn(
+      Position{0, 0.91F, 0}, Character{.steering = Steering::side}, Input{},
+      Actions{{{.control = On::right_trigger, .facing = Facing::left_stick, .impulse = {0, 0, -20}, .dash = 0.2F}}});
+  yard.place_after(5, hero);
+  yard.world.edit<Input>(hero)->right_trigger = 1;
+  yard.world.emit(Impulse{hero, {0, 200, 500}});
+  const Vec3 place = yard.place_after(60, hero);
+  EXPECT_NEAR(place.x, 4, 0.01);
+  EXPECT_NEAR(place.z, 0, 0.001);
+}
+
+TEST(Counters, KeepARestThatACheaperActionCanUse) {
+  Yard yard(false);
+  const Entity hero =
+      yard.world.spawn(Position{}, Input{.right_trigger = 1}, Counters{{{8, 8, 5}}},
+                       Actions{{{.control = On::a, .cost = 1}, {.control = On::right_trigger, .cost = 5}}});
+  yard.place_after(3, hero);
+  EXPECT_EQ(yard.world.get<Counters>(hero)->list[0].value, 3);
+}
+
 TEST(Colliders, TakeTheirBodyAlongWhenTheyChangeOrGo) {
   Yard yard;
   const Entity shelf = yard.world.spawn(Position{0, 1, 0}, Shape{.size = {2, 1, 2}}, Collider{});

@@ -135,6 +135,47 @@ TEST(ActionEffects, AProjectileThatTheServerDeniesFades) {
       << "the next one shows at once";
 }
 
+TEST(ActionEffects, UsesAfterDeniedOnesStillShow) {
+  Duel duel(rough_link);
+  const auto rocket = [&]() -> Action& {
+    return duel.match.world().edit<Actions>(duel.ann.avatar())->list[arena::rocket];
+  };
+  rocket().cooldown = 0.1F;
+  duel.ann.aim(0, 80);
+  duel.ann.pad().triggers(1, 0);
+  duel.match.step(60);
+  rocket().allowed = false;
+  duel.match.step(60);
+  Witness witness(duel.ann);
+  EventReader<Acted> acted = duel.match.world().listen<Acted>();
+  rocket().allowed = true;
+  int fired = 0;
+  for (int frame = 0; frame < 120; ++frame, witness.look()) {
+    if (frame == 60) duel.ann.pad().triggers(0, 0);
+    duel.match.step();
+    fired += static_cast<int>(acted.read().size());
+  }
+  EXPECT_GT(fired, 9);
+  EXPECT_EQ(witness.sounds, fired);
+}
+
+TEST(ActionEffects, AUseThatTakesItsActionAwayShowsToOthers) {
+  Duel duel({.latency = std::chrono::milliseconds(200)});
+  Witness witness(duel.bob);
+  World& world = duel.match.world();
+  Action& rocket = world.edit<Actions>(duel.ann.avatar())->list[arena::rocket];
+  rocket.projectile.model = {};
+  rocket.projectile.colour = rgb(0xff0000);
+  duel.ann.aim(0, 80);
+  duel.match.step(30);
+  duel.ann.pad().triggers(1, 0);
+  ASSERT_TRUE(duel.match.step_until([&] { return world.count<Projectile>() == 1; }, 60));
+  world.edit<Actions>(duel.ann.avatar())->list[arena::rocket] = {};
+  for (int frame = 0; frame < 30; ++frame, witness.look()) duel.match.step();
+  EXPECT_EQ(witness.sounds, 1);
+  EXPECT_EQ(duel.bob.world().get<Shape>(world.query<const Projectile>().first())->colour, rgb(0xff0000));
+}
+
 TEST(ActionEffects, ShowOnceWithoutPredictionToo) {
   TestMatch match(arena::definition, {.set = {{"autostart", "true"}, {"cpu_players", "0"}}});
   TestClient& ann = match.join("ann", {.link = rough_link, .predict = false});
