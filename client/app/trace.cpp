@@ -13,7 +13,6 @@
 #include "render/local_controls.hpp"
 
 namespace tickhall::detail {
-namespace {
 
 std::string trace_line(double seconds, const ShownMatch& match, std::span<const Sound> sounds) {
   std::vector<Entity> avatars;
@@ -44,8 +43,6 @@ std::string trace_line(double seconds, const ShownMatch& match, std::span<const 
                             match.effects.count<Beam>(),
                             match.world.count<Projectile>() + match.effects.count<Projectile>());
 }
-
-}  // namespace
 
 Result<Trace> Trace::create(const std::filesystem::path& path) {
   Trace trace(path);

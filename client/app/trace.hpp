@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
+#include <span>
+#include <string>
 
 #include <tickhall/ecs.hpp>
 #include <tickhall/error.hpp>
@@ -12,6 +14,9 @@
 #include "app/shown_match.hpp"
 
 namespace tickhall::detail {
+
+/// With its line feed.
+std::string trace_line(double seconds, const ShownMatch& match, std::span<const Sound> sounds = {});
 
 class Trace {
  public:
