@@ -11,9 +11,11 @@
 namespace tickhall::detail {
 namespace {
 
-/// Avatars get their components only once they are seated, which a click may do. So it goes by what systems read.
+/// Avatars get their components only once they are seated, which a click may do. So it goes by what the game reads.
 bool uses_mouse(const Simulation& simulation) {
   for (const SystemInfo& system : simulation.world().systems()) {
+    // The engine's own take an Aim or a Pointer in every game, in case there is one.
+    if (system.name.starts_with("tickhall.")) continue;
     for (const std::string_view type : {Aim::tickhall_name, Pointer::tickhall_name, Chose::tickhall_name}) {
       if (std::ranges::count(system.access, type, &SystemAccess::type) != 0) return true;
     }

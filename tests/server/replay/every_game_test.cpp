@@ -6,6 +6,7 @@
 
 #include <tickhall/test_replay.hpp>
 
+#include "connection/connection.hpp"
 #include "games/arena/arena.hpp"
 #include "games/balls/balls.hpp"
 #include "games/cubes/cubes.hpp"
@@ -44,6 +45,14 @@ void play_at_random(TestMatch& match, std::vector<TestClient*>& clients, Rng& ra
     client->aim(random.between(-180, 180));
   }
   match.step(30);
+}
+
+TEST(ShippedGames, SeatByAClickOnlyIfTheyReadTheMouse) {
+  for (const auto& [game, expected] : {std::pair(arena::definition, true), std::pair(runway::definition, false),
+                                       std::pair(waves::definition, false)}) {
+    TestMatch match(game);
+    EXPECT_EQ(connection_of(match.join("ann").client()).welcome().uses_mouse, expected) << game.name;
+  }
 }
 
 TEST_P(EveryGame, VerifiesAcrossRolloversAndAResume) {
