@@ -115,8 +115,15 @@ TEST(Arena, SixteenPeopleWhoFightWithoutPauseEachGetUnder100Kilobits) {
         client->aim(glm::degrees(std::atan2(place->x, place->z)) +
                         20 * std::sin(static_cast<float>(tick + client->avatar().id) / 20),
                     4 * std::sin(static_cast<float>(tick + client->avatar().id) / 13) - 1);
-        if (random.chance(0.04F)) client->pad().left_stick(random.between(-1.5F, 1.5F), random.between(-1.5F, 1.5F));
-        if (random.chance(0.03F)) client->pad().triggers(random.chance(0.15F) ? 1 : 0, random.chance(0.6F) ? 1 : 0);
+        // Compilers differ in the order of arguments, and so would the fights.
+        if (random.chance(0.04F)) {
+          const float forwards = random.between(-1.5F, 1.5F);
+          client->pad().left_stick(random.between(-1.5F, 1.5F), forwards);
+        }
+        if (random.chance(0.03F)) {
+          const float rifle_trigger = random.chance(0.6F) ? 1 : 0;
+          client->pad().triggers(random.chance(0.15F) ? 1 : 0, rifle_trigger);
+        }
         if (random.chance(0.015F)) client->pad().tap(random.chance(0.7F) ? Button::a : Button::b);
       }
     }
