@@ -4,7 +4,8 @@
 set(depends
     cmake flatbuffers-compiler g++ libbullet-dev libcli11-dev libenet-dev libflatbuffers-dev
     libfmt-dev libglm-dev libgtest-dev libsndfile1-dev libsodium-dev libspdlog-dev libsqlite3-dev libssl-dev
-    libtomlplusplus-dev libxxhash-dev libzstd-dev make nlohmann-json3-dev pkg-config)
+    libpugixml-dev libtinygltf-dev libtomlplusplus-dev libvorbis-dev libxxhash-dev libzstd-dev make nlohmann-json3-dev
+    pkg-config zlib1g-dev)
 if(TICKHALL_BUILD_CLIENT)
   # The client loads these as it runs, also without a display.
   list(APPEND depends fonts-dejavu-core fonts-play libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri)

@@ -5,7 +5,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends \
       cmake flatbuffers-compiler g++ ninja-build pkg-config \
       libboost-dev libbullet-dev libcli11-dev libenet-dev libflatbuffers-dev libfmt-dev libglm-dev \
       libsndfile1-dev libsodium-dev libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev \
-      libzstd-dev nlohmann-json3-dev
+      libpugixml-dev libtinygltf-dev libvorbis-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 WORKDIR /source
 COPY . .
 RUN cmake -S . -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
@@ -36,7 +36,7 @@ RUN cmake -B /native -DCMAKE_UNITY_BUILD=ON -DTICKHALL_BUILD_CLIENT=OFF -DTICKHA
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install --yes --no-install-recommends \
       libbullet3.24 libenet7 libfmt9 libsndfile1 libsodium23 libspdlog1.10 libsqlite3-0 libssl3 libtomlplusplus3 \
-      libxxhash0 libzstd1 \
+      libpugixml1v5 libtinygltf2d libvorbisfile3 libxxhash0 libzstd1 \
     && apt-get clean && rm -rf /var/lib/apt/lists/* /var/cache/debconf/*-old /var/lib/dpkg/*-old \
     && groupadd --gid 10001 tickhall \
     && useradd --uid 10001 --gid 10001 --no-log-init --home-dir /data --shell /usr/sbin/nologin tickhall \

@@ -10,6 +10,26 @@ list(FILTER png_sources EXCLUDE REGEX "pngtest\\.c$")
 port(PNG::PNG FROM ${from} HEADERS png.h pngconf.h ${CMAKE_CURRENT_BINARY_DIR}/png/ SOURCES ${png_sources} LINK ZLIB
      LICENCE LICENSE)
 
+tickhall_fetch(libjpeg-turbo from)
+block()
+  set(VERSION 2.1.5)
+  set(LIBJPEG_TURBO_VERSION_NUMBER 2001005)
+  set(JPEG_LIB_VERSION 62)
+  set(BITS_IN_JSAMPLE 8)
+  set(MEM_SRCDST_SUPPORTED 1)
+  set(INLINE inline)
+  set(SIZE_T ${CMAKE_SIZEOF_VOID_P})
+  foreach(header jconfig jconfigint jversion)
+    configure_file(${from}/${header}.h.in jpeg/${header}.h)
+  endforeach()
+endblock()
+# Only the decoder. The files left out are included by others, or are for arithmetic coding.
+file(GLOB jpeg_sources ${from}/jd*.c)
+list(FILTER jpeg_sources EXCLUDE REGEX "(565|ext|-tj|arith|jdatadst|jdtrans)\\.c$")
+port(PkgConfig::jpeg FROM ${from} HEADERS jpeglib.h jmorecfg.h ${CMAKE_CURRENT_BINARY_DIR}/jpeg/
+     SOURCES ${jpeg_sources} jcomapi.c jerror.c jidct*.c jmem*.c jquant*.c jsimd_none.c jutils.c LICENCE LICENSE.md)
+install_licence(jpeg-ijg ${from}/README.ijg)
+
 # SDL's own SDL_config.h chooses the drivers of each system.
 tickhall_fetch(libsdl2 from)
 set(sdl_parts . atomic audio audio/disk audio/dummy cpuinfo dynapi events file haptic hidapi joystick joystick/virtual

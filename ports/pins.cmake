@@ -27,6 +27,10 @@ _tickhall_pin(libboost1.83-dev 1.83.0-4.2 binary d37305bbead70f077cc984734e0a92e
               1f11fc6fb2ffe9378a0f0ebc8f2fd9223fb958b4a40bb9381c67a8857d947ca3)
 _tickhall_pin(libepoxy 1.5.10 source f86e817b293eb30ca1e26d159de3a5903ee92f54
               a7ced37f4102b745ac86d6a70a9da399cc139ff168ba6b8002b4d8d43c900c15)
+_tickhall_pin(libjpeg-turbo 2.1.5 source 3731459f8774035efac9bd0a3b890832484a2681
+              254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c)
+_tickhall_pin(libogg 1.3.5 source 5a368421a636f7faa4c2f662857cb507dffd7c99
+              c4d91be36fc8e54deae7575241e03f4211eb102afb3fc0775fbbc1b740016705)
 _tickhall_pin(libpng1.6 1.6.48 source 4a0d9412d92e7052f187ba3287875b0220466306
               b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0)
 _tickhall_pin(libsdl2-ttf 2.24.0+dfsg source f998794a451def698815e2573f937eef0a9772d3
@@ -37,14 +41,20 @@ _tickhall_pin(libsndfile 1.2.2 source 28acc1c19b06c18f38f906d7efef404b2078a19a
               ffe12ef8add3eaca876f04087734e6e8e029350082f3251f565fa9da55b52121)
 _tickhall_pin(libsodium 1.0.18 source cd8a76b79aeb077e8d3eea478ea6241972593dfd
               d59323c6b712a1519a5daf710b68f5e7fde57040845ffec53850911f10a5d4f4)
+_tickhall_pin(libtinygltf-dev 2.9.5+dfsg-1 binary 472efc29d10a888a75bd0b9563ef9a88d5edc6d7
+              f2581f7c5585635273d58286b4637209230daa2ce1e858c3f3556305fe527cd5)
 _tickhall_pin(libtomlplusplus-dev 3.4.0+ds-0.2+b1 binary 8b409b8257ee47dadc448fc8d95479d153e19a93
               6ac49497e65099c994a7c40b797c21627f81c9837b769ef08433e9cf41164aa1)
+_tickhall_pin(libvorbis 1.3.7 source 2b415495f89b103138a23da5017a2a00837c6c94
+              0e982409a9c3fc82ee06e08205b1355e5c6aa4c36bca58146ef399621b0ce5ab)
 _tickhall_pin(libzstd 1.5.7+dfsg source 232037627d9d8bd80033e4316bdb62f737c9968f
               0c092ef267edce57ba7f3f2645c861f72eaf5e76273c6c3632869423464b90a5)
 _tickhall_pin(nlohmann-json3 3.11.3 source 2074caa675f8097d9b03c0f4976ffc3410170937
               0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406)
 _tickhall_pin(openssl 3.5.10 security ac76a8328b88684130bd89ade4ae30e2627fe0ab
               809c73022dfbda5dc7c6c6908cb838d59cbbace61c02f4e6b5cbf0b3c456ca03)
+_tickhall_pin(pugixml 1.14 source 6b36b0eb8a11cf644c395e68187742b86d3884a5
+              610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e)
 _tickhall_pin(spdlog 1.15.2+ds source a4bc62632ae44c445416221cae2a8e9331f6edec
               47c34d1efd947b6b81fe514dc772a8fb7c3a781050f7b19c09099575c16f6d5f)
 _tickhall_pin(sqlite3 3.46.1 source 0a1dee600409dded148a8595d8f8b7b7c6a3c2a9

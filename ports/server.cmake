@@ -1,4 +1,4 @@
-# What only the server and the tests use.
+# What a browser has no use for: the libraries of the server, the importers and the tests.
 
 tickhall_fetch(libboost1.83-dev from)
 port(Boost::headers FROM ${from} HEADERS include/boost)
@@ -27,6 +27,16 @@ endblock()
 port(PkgConfig::sndfile FROM ${from} HEADERS include/sndfile.h
      SOURCES ${sndfile_sources} src/ALAC/*.c src/G72x/g721.c src/G72x/g723_*.c src/G72x/g72x.c src/GSM610/*.c
      INCLUDES src ${CMAKE_CURRENT_BINARY_DIR}/sndfile LICENCE COPYING)
+
+tickhall_fetch(libtinygltf-dev from)
+file(CONFIGURE OUTPUT tinygltf.cpp CONTENT "#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+port(PkgConfig::tinygltf FROM ${from} HEADERS include/tiny_gltf.h SOURCES ${CMAKE_CURRENT_BINARY_DIR}/tinygltf.cpp
+     DEFINE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_FS LINK nlohmann_json
+     LICENCE share/doc/libtinygltf-dev/copyright)
+target_compile_options(tinygltf PRIVATE -O1)
+
+tickhall_fetch(pugixml from)
+port(PkgConfig::pugixml FROM ${from} HEADERS src/pugixml.hpp src/pugiconfig.hpp SOURCES src/pugixml.cpp LICENCE LICENSE.md)
 
 include(openssl.cmake)
 

@@ -35,6 +35,25 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL AMD64)
                              HAVE_TMMINTRIN_H HAVE_SMMINTRIN_H)
 endif()
 
+tickhall_fetch(libogg from)
+block()
+  foreach(bits 16 32 64)
+    set(SIZE${bits} int${bits}_t)
+    set(USIZE${bits} uint${bits}_t)
+  endforeach()
+  set(INCLUDE_INTTYPES_H 0)
+  set(INCLUDE_STDINT_H 1)
+  set(INCLUDE_SYS_TYPES_H 0)
+  configure_file(${from}/include/ogg/config_types.h.in ogg/ogg/config_types.h @ONLY)
+endblock()
+port(Ogg::ogg FROM ${from} HEADERS include/ogg ${CMAKE_CURRENT_BINARY_DIR}/ogg/ogg SOURCES src/*.c LICENCE COPYING)
+
+tickhall_fetch(libvorbis from)
+file(GLOB vorbis_sources ${from}/lib/*.c)
+list(FILTER vorbis_sources EXCLUDE REGEX "/(barkmel|psytune|tone|vorbisenc)\\.c$")
+port(PkgConfig::vorbisfile FROM ${from} HEADERS include/vorbis SOURCES ${vorbis_sources} INCLUDES lib
+     PRIVATE_DEFINE alloca=__builtin_alloca LINK ogg LICENCE COPYING)
+
 # Generated code insists on the very version of flatc, which runs on this machine. So these are this machine's headers.
 find_program(flatc flatc REQUIRED)
 file(REAL_PATH ${flatc} flatc)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
+#include "connection/connection.hpp"
 #include "frame/world_json.hpp"
 #include "net/identity.hpp"
 #include "platform/platform.hpp"
@@ -22,7 +23,7 @@ CommandOutcome Application::start() {
   if (const Status opened = open_devices(); !opened) return job_failed(opened.error());
   if (!flags_.joins_at_once()) {
     screens_->show(ClientScreens::Screen::connect);
-  } else if (const Status connecting = replay_ ? Status{} : connect(); !connecting) {
+  } else if (const Status connecting = replay_ || viewer_ ? Status{} : connect(); !connecting) {
     return bad_input(connecting.error());
   }
 
@@ -58,9 +59,11 @@ Status Application::read_inputs() {
     pad_steps_ = std::move(*steps);
   }
   if (!flags_.replay.empty()) {
-    Result<std::unique_ptr<ReplayPlayer>> player = ReplayPlayer::open(flags_.replay, flags_.seek);
+    Result<std::unique_ptr<ReplayPlayer>> player = ReplayPlayer::open(flags_.replay, flags_.seek, parcel_cache().get());
     if (!player) return player.error();
     replay_ = std::move(*player);
+    if (const std::string& fault = replay_->shown().assets.fault; !fault.empty())
+      fmt::print(stderr, "Some of the game's art cannot be used: {}\n", fault);
   }
   if (!flags_.trace.empty()) {
     Result<Trace> trace = Trace::create(flags_.trace);
@@ -137,6 +140,8 @@ void Application::run_frame(Instant now, bool seen) {
   // The last frame is cut to the duration, so that a run ends on the same tick however fast the machine is.
   const double overrun = std::max(clock - flags_.duration.value_or(clock), 0.0);
   if (replay_) play_replay(in_menu || !joined_ ? 0 : seconds - overrun, now);
+  if (viewer_) viewer_->update(in_menu ? UiInput{} : input, joined_ ? seconds - overrun : 0);
+  if (viewer_ && flags_.headless && !flags_.duration) running_ = false;
 
   notices_.advance(input.seconds);
   if (const std::optional<ShownMatch> match = shown()) {
@@ -192,13 +197,14 @@ void Application::work_screens(const UiInput& input) {
     // Nobody is there to choose from the list of a headless client, so it asks only where it is told to.
     search_.emplace(flags_.search.empty() && !flags_.headless ? lan_search_targets() : flags_.search);
   }
-  ScreenFacts facts{.replay = replay_ != nullptr,
+  ScreenFacts facts{.replay = replay_ || viewer_,
                     .inspecting = inspector_.has_value(),
                     .in_page = page_.has_value(),
                     .key_pinned = !flags_.client.server_key.empty(),
                     .quick = flags_.client.quick,
                     .chat = chat_.enabled() ? &chat_ : nullptr};
   if (const std::optional<ShownMatch> match = shown()) facts.game = match->game;
+  if (live_ && live_->client().state() == ClientState::loading) facts.loaded = live_->client().stats().loaded;
   if (live_) facts.seats = live_->seat_lines();
   if (live_) facts.actions.assign(live_->actions().begin(), live_->actions().end());
   if (search_) facts.found = search_->poll();
@@ -253,6 +259,14 @@ std::string Application::player_secret(const std::string& name) {
   return player_key_ ? player_key_->secret() : "";
 }
 
+std::shared_ptr<ParcelCache> Application::parcel_cache() const {
+  if (page_) return page_->cache;
+  const std::filesystem::path own = user_cache_folder();
+  if (flags_.cache_megabytes == 0 || (flags_.cache.empty() && own.empty())) return nullptr;
+  return make_folder_cache(flags_.cache.empty() ? own / "tickhall" : flags_.cache,
+                           flags_.cache_megabytes * std::uint64_t{1'000'000});
+}
+
 Status Application::connect() {
   const JoinForm& form = screens_->form();
   ClientOptions options = flags_.client;
@@ -267,6 +281,7 @@ Status Application::connect() {
   options.prepare_world = use_shown_components;
   Result<Client> client = page_ ? page_->connect(std::move(options)) : Client::connect(std::move(options));
   if (!client) return client.error();
+  if (!has_role(PageSetting::Role::pad)) connection_of(*client).fetch_all_art(parcel_cache());
   disconnect();
   live_.emplace(std::move(*client), form.spectate, notices_, page_ && page_->touch ? touch_zoom : 1);
   if (page_) live_->restore(page_->seats);
@@ -345,6 +360,7 @@ std::string Application::dump() const { return live_ ? live_->client().world_jso
 
 std::optional<ShownMatch> Application::shown() const {
   if (replay_) return replay_->shown();
+  if (viewer_) return viewer_->shown();
   return live_ ? live_->shown() : std::nullopt;
 }
 

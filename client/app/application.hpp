@@ -12,6 +12,7 @@
 #include "app/presenter.hpp"
 #include "app/replay_player.hpp"
 #include "app/trace.hpp"
+#include "app/viewer.hpp"
 #include "audio/audio.hpp"
 #include "input/virtual_pad.hpp"
 #include "transport/server_search.hpp"
@@ -42,12 +43,16 @@ struct PageSetting {
   std::map<int, DeviceId> seats;
   /// It is worked by fingers, on a small screen.
   bool touch = false;
+  std::shared_ptr<ParcelCache> cache;
 };
 
 /// Call start(), then run_frame() for as long as running(), then finish().
 class Application {
  public:
   explicit Application(ClientFlags flags, std::optional<PageSetting> page = {});
+
+  /// Shows that file, and no match. Call it before start().
+  void view(Exhibit exhibit) { viewer_.emplace(std::move(exhibit), flags_); }
 
   CommandOutcome start();
   /// Unless `seen`, the match goes on without a picture.
@@ -82,6 +87,7 @@ class Application {
   void carry_out(const ScreenRequest& request);
   void play_live(const UiInput& input, bool in_menu);
   std::string player_secret(const std::string& name);
+  std::shared_ptr<ParcelCache> parcel_cache() const;
   Status connect();
   void disconnect();
   void follow_connection();
@@ -142,6 +148,7 @@ class Application {
   std::optional<LiveMatch> live_;
   ClientState last_state_ = ClientState::connecting;
   std::unique_ptr<ReplayPlayer> replay_;
+  std::optional<Viewer> viewer_;
   std::optional<Presenter> presenter_;
   ChatLog chat_;
 

@@ -50,7 +50,7 @@ UiInput Application::read_input(float seconds) {
 
 void Application::work_view(UiInput& input) {
   const std::optional<ShownMatch> match = shown();
-  if (!match) return;
+  if (!match || viewer_) return;
   if (inspector_) inspector_->operate(input, inspector_layout());
   const ReplayControls::Wishes wishes =
       replay_ ? replay_controls_.operate(replay_->playback(), input, replay_->has_shots() && !inspector_)
@@ -141,7 +141,7 @@ Error Application::followed_is_missing() const {
 
 void Application::apply_settings() {
   const std::optional<ShownMatch> match = shown();
-  const std::string place = replay_ ? flags_.replay.filename().string() : screens_->form().address;
+  const std::string place = viewer_ ? "viewer" : replay_ ? flags_.replay.filename().string() : screens_->form().address;
   display_->set_title(match ? fmt::format("{} \u00B7 {} \u00B7 Tickhall", match->game, place) : "Tickhall");
   if (!page_) display_->set_full_screen(settings_.full_screen);
   display_->set_quality(quality_of(settings_.graphics));
@@ -149,7 +149,8 @@ void Application::apply_settings() {
   Display::capture_mouse(live_ && live_->controls().captures_mouse());
   const bool needed = live_ && live_->controls().shows_mouse();
   Display::show_pointer(needed || (!input_reader_.uses_pad() && input_reader_.idle_seconds() < hide_after_seconds));
-  if (audio_) audio_->set_volume(static_cast<float>(settings_.volume) / 100);
+  if (audio_)
+    audio_->set_volume(static_cast<float>(settings_.volume) / 100, static_cast<float>(settings_.music_volume) / 100);
 }
 
 void Application::draw() {
@@ -186,7 +187,7 @@ void Application::draw_match_overlays(const UiPainter& painter, const ShownMatch
   if (live_ && settings_.network_graph) {
     draw_network_graph(painter, live_->history(), inspector_ ? layout.detail_panel.width + 12 : 0);
   }
-  if (screens_->screen()) return;
+  if (screens_->screen() || viewer_) return;
   draw_talk(painter);
 
   const bool attended = input_reader_.idle_seconds() < hide_after_seconds;

@@ -15,6 +15,7 @@ constexpr const char* examples = R"(Examples:
   tickhall-client example.org --name ann           join one; press any button to take a seat
   tickhall-client localhost --latency 200 --loss 5 try a game over a bad link
   tickhall-client --replay match.tickhall --seek 90
+  tickhall-client --view knight.glb --clip Run     check a model, a map or a sound
   tickhall-client localhost --headless --pad-script moves.pad --duration 5 --screenshot end.png
 
 The port is 7777 unless given.
@@ -59,8 +60,10 @@ Status check_outputs(const ClientFlags& flags) {
   for (const std::filesystem::path* output : {&flags.screenshot, &flags.dump, &flags.trace}) {
     if (output->empty()) continue;
     if (Status writable = check_writable(*output); !writable) return writable;
-    if (std::error_code ignored; std::filesystem::equivalent(*output, flags.replay, ignored)) {
-      return Error{fmt::format("writing {} would destroy the recording", quote(output->generic_string()))};
+    if (std::error_code ignored;
+        std::filesystem::equivalent(*output, flags.view.empty() ? flags.replay : flags.view, ignored)) {
+      return Error{fmt::format("writing {} would destroy the {}", quote(output->generic_string()),
+                               flags.view.empty() ? "recording" : "file")};
     }
   }
   return {};
@@ -95,11 +98,21 @@ Status take_launch_file(ClientFlags& flags, const ParsedCommand& parsed) {
   return {};
 }
 
+Status check_viewing(ClientFlags& flags, const ParsedCommand& parsed) {
+  if (!parsed.words.empty()) return Error{"give either a server's address or --view"};
+  std::vector<std::string> others{"replay", "follow", "shot", "inspect", "dump", "trace"};
+  for (const Flag& flag : playing_flags(flags)) others.push_back(flag.name);
+  for (const std::string& other : others) {
+    if (parsed.given.contains(other)) return Error{fmt::format("--{} does not go with --view", other)};
+  }
+  return check_outputs(flags);
+}
+
 }  // namespace
 
 CommandSyntax client_syntax(ClientFlags& flags) {
   CommandSyntax syntax{"tickhall-client",
-                       {"[HOST[:PORT]] [OPTIONS]", "--replay FILE [OPTIONS]"},
+                       {"[HOST[:PORT]] [OPTIONS]", "--replay FILE [OPTIONS]", "--view FILE [OPTIONS]"},
                        "Plays any Tickhall game or recording, with up to four gamepads or the keyboard and mouse.",
                        examples};
   syntax.add_group("Playing", playing_flags(flags));
@@ -107,6 +120,8 @@ CommandSyntax client_syntax(ClientFlags& flags) {
       "Watching",
       {
           {"replay", "FILE", "Play a recording", into(flags.replay)},
+          {"view", "FILE", "Show a .glb, .gltf, .tmx or .tmj file, or play a sound", into(flags.view)},
+          {"clip", "NAME", "The model's clip to start with", into(flags.clip)},
           {"seek", "SECONDS", "Start this far into it", into(flags.seek, 0.0, 1e9)},
           {"follow", "NAME", "Follow this player, in a recording or as a spectator", into(flags.follow)},
           {"shot", "N", "Pause at the Nth shot from there, as its shooter saw it", into(flags.shot, 1, 1'000'000)},
@@ -118,6 +133,9 @@ CommandSyntax client_syntax(ClientFlags& flags) {
                        {"size", "WxH", "The window's size, or headless the picture's (1280x720)",
                         [&flags](std::string_view text) { return read_size(text, flags); }},
                        {"settings", "FILE", "Keep settings here, not in your own folder", into(flags.settings)},
+                       {"cache", "DIR", "Keep games' assets here, not in your own folder", into(flags.cache)},
+                       {"cache-cap", "MB", "The most to keep there (2000); 0 keeps nothing",
+                        into(flags.cache_megabytes, 0, 1'000'000)},
                        {"guest", "", "Be a new player, and keep no key", into(flags.guest)},
                        {"pad-script", "FILE", "Play timed lines on virtual pads, the keyboard and the mouse",
                         into(flags.pad_script)},
@@ -130,6 +148,8 @@ CommandSyntax client_syntax(ClientFlags& flags) {
 }
 
 Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
+  if (!flags.view.empty()) return check_viewing(flags, parsed);
+  if (!flags.clip.empty()) return Error{"--clip needs --view"};
   if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);
   if (!parsed.words.empty()) {
     if (!flags.launch.empty()) return Error{"give either a server's address or --launch"};
@@ -145,7 +165,7 @@ Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
       if (parsed.given.contains(flag.name)) return Error{fmt::format("--{} does not go with --replay", flag.name)};
     }
   } else if (parsed.given.contains("seek") || flags.shot > 0) {
-    return Error{flags.shot > 0 ? "--shot needs --replay" : "--seek needs --replay"};
+    return Error{flags.shot > 0 ? "--shot needs --replay" : "--seek needs --replay or --view"};
   } else if (!flags.follow.empty() && !flags.client.spectate) {
     return Error{"--follow needs --replay or --spectate"};
   }

@@ -22,6 +22,8 @@ struct ClientFlags {
   std::vector<std::string> start;
 
   std::filesystem::path replay;
+  std::filesystem::path view;
+  std::string clip;
   double seek = 0;
   int shot = 0;
   std::string follow;
@@ -33,13 +35,15 @@ struct ClientFlags {
   int height = 720;
   std::optional<double> duration;
   std::filesystem::path settings;
+  std::filesystem::path cache;
+  int cache_megabytes = 2000;
   std::filesystem::path pad_script;
   std::filesystem::path screenshot;
   std::filesystem::path dump;
   std::filesystem::path trace;
 
   /// Whether the command line names what to join, in which case the pad script's clock waits for that.
-  bool joins_at_once() const { return !client.server.empty() || !start.empty() || !replay.empty(); }
+  bool joins_at_once() const { return !client.server.empty() || !start.empty() || !replay.empty() || !view.empty(); }
 };
 
 /// Its flags write to `flags`.

@@ -6,6 +6,7 @@
 #include <tickhall/ecs.hpp>
 
 #include "connection/connection.hpp"
+#include "connection/session.hpp"
 
 namespace tickhall::detail {
 
@@ -89,7 +90,7 @@ std::optional<ShownMatch> LiveMatch::shown() const {
                    .effects = client_.effects(),
                    .replica = connection_of(client_).replica(),
                    .game = client_.match().game,
-                   .assets = client_.assets(),
+                   .assets = connection_of(client_).session()->content().assets,
                    .generation = client_.joins(),
                    .tick = client_.shown_tick(),
                    .tick_rate = static_cast<double>(client_.match().tick_rate),

@@ -1,5 +1,6 @@
 // tickhall-client: plays any game or recording.
 #include <atomic>
+#include <cstdio>
 #include <thread>
 
 #include "app/application.hpp"
@@ -12,6 +13,12 @@ CommandOutcome run_frames(const ClientFlags& flags) {
   std::atomic<bool> asked_to_stop = false;
   const StopRequests stop_requests([&] { asked_to_stop = true; });
   Application application(flags);
+  if (!flags.view.empty()) {
+    Result<Exhibit> exhibit = read_exhibit(flags);
+    if (!exhibit) return bad_input(exhibit.error());
+    std::fputs(describe_exhibit(*exhibit).c_str(), stdout);
+    application.view(*std::move(exhibit));
+  }
   if (CommandOutcome failure = application.start()) return failure;
   Instant due = Clock::now();
   do {

@@ -35,9 +35,8 @@ void Presenter::adopt(const ShownMatch& match) {
   const World& world = match.world;
   readers_ = {match.generation,      world.listen<Burst>(),  world.listen<Shake>(),
               world.listen<Sound>(), world.listen<Rumble>(), world.listen<Announcement>()};
-  const Result<std::shared_ptr<const AssetPack>> unpacked = unpack_assets(match.assets);
-  if (!unpacked) notices_.post("The game's pictures and sounds cannot be used: " + unpacked.error().message);
-  assets_ = unpacked ? *unpacked : nullptr;
+  if (!match.assets.fault.empty()) notices_.post("Some of the game's art cannot be used: " + match.assets.fault);
+  assets_ = match.assets.pack;
   stage_.set_assets(assets_);
   stage_.cut();
   if (audio_ != nullptr) audio_->set_assets(assets_);

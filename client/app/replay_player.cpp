@@ -8,14 +8,34 @@
 #include <tickhall/components.hpp>
 #include <tickhall/presentation.hpp>
 
+#include "recording/recorded_parcels.hpp"
 #include "render/stage.hpp"
 
 namespace tickhall::detail {
+namespace {
 
-Result<std::unique_ptr<ReplayPlayer>> ReplayPlayer::open(const std::filesystem::path& path, double seek) {
+ShownAssets assets_of(const std::filesystem::path& path, const RecordingHeader& header, ParcelCache* cache) {
+  ShownAssets assets;
+  assets.unpack(header.assets);
+  const std::map<Digest, SharedParcel> parcels = find_recorded_parcels(path, header.catalogue, cache);
+  for (const CatalogueEntry& entry : header.catalogue) {
+    const Status loaded =
+        parcels.contains(entry.hash)
+            ? load_parcel(*assets.pack, entry, parcels.at(entry.hash))
+            : Error{"it is not in the recording; where that was made, run `replay pack` for a copy that has it"};
+    if (!loaded) assets.fault = loaded.error().message;
+  }
+  return assets;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<ReplayPlayer>> ReplayPlayer::open(const std::filesystem::path& path, double seek,
+                                                         ParcelCache* cache) {
   Result<RecordingReader> reader = RecordingReader::open(path);
   if (!reader) return reader.error();
-  std::unique_ptr<ReplayPlayer> player(new ReplayPlayer(std::move(*reader)));
+  ShownAssets assets = assets_of(path, reader->header(), cache);
+  std::unique_ptr<ReplayPlayer> player(new ReplayPlayer(std::move(*reader), std::move(assets)));
   Playback& playback = player->playback_;
   const auto length = static_cast<double>(playback.last() - playback.first());
   if (std::round(seek * playback.tick_rate()) > length) {
@@ -26,14 +46,15 @@ Result<std::unique_ptr<ReplayPlayer>> ReplayPlayer::open(const std::filesystem::
   return player;
 }
 
-ReplayPlayer::ReplayPlayer(RecordingReader reader)
+ReplayPlayer::ReplayPlayer(RecordingReader reader, ShownAssets assets)
     : reader_(std::move(reader)),
+      assets_(std::move(assets)),
       playback_(reader_.first_tick(), reader_.last_tick(), reader_.header().tick_rate),
       replica_(reader_.schema()) {
   use_shown_components(world_);
   use_character_components(world_);
   mirror_.emplace(replica_, world_);
-  foresight_.emplace(replica_, world_, effects_, reader_.header().assets, reader_.header().tick_rate);
+  foresight_.emplace(replica_, world_, effects_, *assets_.pack, reader_.header().tick_rate);
 }
 
 Status ReplayPlayer::update(double seconds, Instant now) {
@@ -107,7 +128,7 @@ ShownMatch ReplayPlayer::shown() const {
           .effects = effects_,
           .replica = &replica_,
           .game = reader_.header().game,
-          .assets = reader_.header().assets,
+          .assets = assets_,
           .tick = shown_tick_,
           .tick_rate = static_cast<double>(playback_.tick_rate()),
           .seconds = static_cast<float>(ticks_passed_ / playback_.tick_rate()),

@@ -10,6 +10,7 @@
 #include "app/shown_match.hpp"
 #include "base/clock.hpp"
 #include "mirror/mirror.hpp"
+#include "parcels/parcel_cache.hpp"
 #include "prediction/foresight.hpp"
 #include "recording/reader.hpp"
 #include "replica/replica.hpp"
@@ -19,8 +20,8 @@ namespace tickhall::detail {
 
 class ReplayPlayer {
  public:
-  /// `seek` is in seconds from the recording's start, and must lie within it.
-  static Result<std::unique_ptr<ReplayPlayer>> open(const std::filesystem::path& path, double seek);
+  /// `seek` is in seconds from the recording's start, and must lie within it. `cache` may be null.
+  static Result<std::unique_ptr<ReplayPlayer>> open(const std::filesystem::path& path, double seek, ParcelCache* cache);
 
   /// Runs the clock for `seconds`, and shows where it then stands. In a damaged stretch the world stands still, and
   /// the clock runs on; the error comes once, on entering it.
@@ -42,11 +43,12 @@ class ReplayPlayer {
   const std::string& failure() const { return reader_.failure(); }
 
  private:
-  explicit ReplayPlayer(RecordingReader reader);
+  ReplayPlayer(RecordingReader reader, ShownAssets assets);
   Status load(Tick target);
   void show();
 
   RecordingReader reader_;
+  ShownAssets assets_;
   Playback playback_;
   World world_;
   World effects_;

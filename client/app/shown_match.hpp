@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include <tickhall/bytes.hpp>
 #include <tickhall/ecs/entity.hpp>
 
 namespace tickhall {
@@ -15,14 +14,15 @@ namespace tickhall::detail {
 
 struct LocalControls;
 class Replica;
+struct ShownAssets;
 
-/// It borrows from the LiveMatch or ReplayPlayer that gave it, until that is next updated.
+/// It borrows from the LiveMatch, ReplayPlayer or Viewer that gave it, until that is next updated.
 struct ShownMatch {
   const World& world;
   const World& effects;
-  const Replica* replica = nullptr;  ///< Can be null while reconnecting.
+  const Replica* replica = nullptr;  ///< Null for a viewed file, and can be while reconnecting.
   std::string_view game;
-  ByteView assets;
+  const ShownAssets& assets;
   /// Grows when the world is replaced, and with it perhaps the assets.
   int generation = 0;
 

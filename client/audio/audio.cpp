@@ -62,9 +62,9 @@ void Audio::set_assets(const std::shared_ptr<const AssetPack>& assets) {
   state_->soundscape = Soundscape(assets);
 }
 
-void Audio::set_volume(float volume) {
+void Audio::set_volume(float volume, float music) {
   const std::lock_guard lock(state_->mutex);
-  state_->mixer.set_volume(std::clamp(volume, 0.0F, 1.0F));
+  state_->mixer.set_volume(std::clamp(volume, 0.0F, 1.0F), std::clamp(music, 0.0F, 1.0F));
 }
 
 void Audio::advance(const World& world, std::span<const Entity> avatars, std::span<const Ear> ears) {

@@ -27,11 +27,11 @@ class Audio {
   static Result<std::unique_ptr<Audio>> open();
   ~Audio();
 
-  /// Takes the result of `unpack_assets` (assets/pack.hpp), which may be null. Stops what is playing.
+  /// `assets` may be null. Stops what is playing.
   void set_assets(const std::shared_ptr<const AssetPack>& assets);
 
-  /// From 0 to 1.
-  void set_volume(float volume);
+  /// Both from 0 to 1. Music is played at their product.
+  void set_volume(float volume, float music = 1);
 
   /// Call once a frame: says who listens from where, and starts and stops the world's SoundLoops.
   void advance(const World& world, std::span<const Entity> avatars, std::span<const Ear> ears);

@@ -22,6 +22,7 @@ void Mixer::start(const Voice& voice) {
     playing_.erase(oldest);
   }
   playing_.push_back({voice, voice.loop ? Vec2{0, 0} : voice.gain});
+  if (voice.stream != nullptr) playing_.back().reader = std::make_unique<art::OggReader>(voice.stream->bytes);
 }
 
 void Mixer::set_loops(std::span<const Voice> loops) {
@@ -31,8 +32,9 @@ void Mixer::set_loops(std::span<const Voice> loops) {
     playing.voice.gain = {0, 0};
   }
   for (const Voice& loop : loops.first(std::min(loops.size(), max_loops))) {
-    const auto same = std::ranges::find_if(
-        playing_, [&](const Playing& one) { return one.voice.loop == loop.loop && one.voice.sound == loop.sound; });
+    const auto same = std::ranges::find_if(playing_, [&](const Playing& one) {
+      return one.voice.loop == loop.loop && one.voice.sound == loop.sound && one.voice.stream == loop.stream;
+    });
     if (same == playing_.end()) {
       start(loop);
     } else {
@@ -42,21 +44,33 @@ void Mixer::set_loops(std::span<const Voice> loops) {
   }
 }
 
-void Mixer::add(Playing& playing, std::span<float> stereo) {
+Vec2 Mixer::Playing::frame(std::uint64_t index) const {
+  if (reader) {
+    const auto [left, right] = reader->at(index);
+    return Vec2(left, right);
+  }
+  const int channels = voice.sound->channels;
+  return Vec2(voice.sound->samples[index * channels], voice.sound->samples[index * channels + channels - 1]);
+}
+
+void Mixer::add(Playing& playing, std::span<float> stereo) const {
   const Voice& voice = playing.voice;
-  const std::vector<std::int16_t>& samples = voice.sound->samples;
-  const auto length = static_cast<double>(samples.size());
-  const double step = static_cast<double>(voice.pitch) * voice.sound->rate / rate;
+  const std::uint64_t frames = playing.reader ? voice.stream->frames : voice.sound->frames();
+  const auto length = static_cast<double>(frames);
+  const double step =
+      static_cast<double>(voice.pitch) * (playing.reader ? voice.stream->rate : voice.sound->rate) / rate;
+  const float level = (voice.music ? music_volume_ : 1) / 32768;
   const Vec2 ramp = (voice.gain - playing.gain) * (2 / static_cast<float>(stereo.size()));
 
   for (std::size_t i = 0; i + 1 < stereo.size() && playing.position < length; i += 2) {
-    const auto index = static_cast<std::size_t>(playing.position);
-    const float here = samples[index];
-    const float next = samples[index + 1 < samples.size() ? index + 1 : voice.loop ? 0 : index];
-    const float value = (here + (next - here) * static_cast<float>(playing.position - static_cast<double>(index)));
+    const auto index = static_cast<std::uint64_t>(playing.position);
+    const Vec2 here = playing.frame(index);
+    const Vec2 next = playing.frame(index + 1 < frames ? index + 1 : voice.loop ? 0 : index);
     playing.gain += ramp;
-    stereo[i] += value * playing.gain.x / 32768;
-    stereo[i + 1] += value * playing.gain.y / 32768;
+    const Vec2 value = (here + (next - here) * static_cast<float>(playing.position - static_cast<double>(index))) *
+                       playing.gain * level;
+    stereo[i] += value.x;
+    stereo[i + 1] += value.y;
     playing.position += step;
     if (voice.loop && playing.position >= length) playing.position = std::fmod(playing.position, length);
   }

@@ -9,13 +9,15 @@
 namespace tickhall::detail {
 
 struct Voice {
-  /// Must outlive the voice.
+  /// It has this or `stream`, which must outlive the voice.
   const SampledSound* sound = nullptr;
   /// Left and right.
   Vec2 gain{1, 1};
   float pitch = 1;
   /// The entity whose SoundLoop this is, or none for a sound that plays once.
   Entity loop;
+  const art::OggFile* stream = nullptr;
+  bool music = false;
 };
 
 class Mixer {
@@ -30,7 +32,11 @@ class Mixer {
   /// Makes `loops` the loops that play. Those already playing carry on, and those left out fade.
   void set_loops(std::span<const Voice> loops);
 
-  void set_volume(float volume) { volume_ = volume; }
+  /// Music is played at `music` times the volume.
+  void set_volume(float volume, float music = 1) {
+    volume_ = volume;
+    music_volume_ = music;
+  }
   void stop_all() { playing_.clear(); }
   std::size_t voices() const { return playing_.size(); }
 
@@ -44,12 +50,17 @@ class Mixer {
     Vec2 gain{0, 0};
     double position = 0;
     bool ending = false;
+    std::unique_ptr<art::OggReader> reader;
+
+    /// Left and right.
+    Vec2 frame(std::uint64_t index) const;
   };
 
-  static void add(Playing& playing, std::span<float> stereo);
+  void add(Playing& playing, std::span<float> stereo) const;
 
   std::vector<Playing> playing_;
   float volume_ = 1;
+  float music_volume_ = 1;
 };
 
 }  // namespace tickhall::detail

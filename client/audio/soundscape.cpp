@@ -12,7 +12,19 @@ namespace tickhall::detail {
 Soundscape::Soundscape(std::shared_ptr<const AssetPack> assets) : assets_(std::move(assets)) {
   if (!assets_) return;
   for (const auto& [hash, asset] : assets_->assets) {
-    if (const auto* synth = std::get_if<SynthSound>(&asset.content)) synthesised_.emplace(hash, synthesise(*synth));
+    if (const auto* synth = std::get_if<SynthSound>(&asset.content)) prepared_.emplace(hash, synthesise(*synth));
+  }
+  // Starting a decoder takes a millisecond, which is too much for each shot. The rest are decoded as they play.
+  constexpr std::uint64_t longest_seconds = 5;
+  std::uint64_t frames_left = std::uint64_t{4} << 20;
+  for (const auto& [hash, asset] : assets_->loaded) {
+    const auto* ogg = asset.art->as<art::OggFile>();
+    if (ogg == nullptr || asset.music || ogg->frames > std::min(longest_seconds * ogg->rate, frames_left)) continue;
+    frames_left -= ogg->frames;
+    SampledSound& sound = prepared_[hash] = {ogg->rate, {}, 2};
+    art::OggReader reader(ogg->bytes);
+    for (std::uint64_t frame = 0; frame < ogg->frames; ++frame)
+      std::ranges::copy(reader.at(frame), std::back_inserter(sound.samples));
   }
 }
 
@@ -38,11 +50,18 @@ Vec2 Soundscape::gain_at(Vec3 position, float range) const {
 
 std::optional<Voice> Soundscape::voice_for(const Sound& sound) const {
   if (!assets_ || (sound.avatar && std::ranges::find(avatars_, sound.avatar) == avatars_.end())) return {};
-  const auto made = synthesised_.find(sound.sound.hash);
-  const SampledSound* samples = made != synthesised_.end() ? &made->second : assets_->find<SampledSound>(sound.sound);
-  const Vec2 gain = gain_at(sound.position, sound.range) * std::clamp(sound.volume, 0.0F, 2.0F);
-  if (samples == nullptr || !(gain.x + gain.y > 0)) return {};
-  return Voice{samples, gain, sound.pitch > 0.125F ? std::min(sound.pitch, 8.0F) : 0.125F};
+  const auto made = prepared_.find(sound.sound.hash);
+  Voice voice{made != prepared_.end() ? &made->second : assets_->find<SampledSound>(sound.sound)};
+  if (const auto loaded = assets_->loaded.find(sound.sound.hash);
+      voice.sound == nullptr && loaded != assets_->loaded.end()) {
+    voice.sound = loaded->second.art->as<SampledSound>();
+    voice.stream = loaded->second.art->as<art::OggFile>();
+    voice.music = loaded->second.music;
+  }
+  voice.gain = gain_at(sound.position, sound.range) * std::clamp(sound.volume, 0.0F, 2.0F);
+  voice.pitch = sound.pitch > 0.125F ? std::min(sound.pitch, 8.0F) : 0.125F;
+  if ((voice.sound == nullptr && voice.stream == nullptr) || !(voice.gain.x + voice.gain.y > 0)) return {};
+  return voice;
 }
 
 std::vector<Voice> Soundscape::loops(const World& world) const {

@@ -12,7 +12,7 @@ namespace tickhall::detail {
 /// Its voices point at sounds that it owns.
 class Soundscape {
  public:
-  /// Synthesises every sound now, so that none is late. `assets` may be null.
+  /// Synthesises every sound, and decodes the short ones, now, so that none is late. `assets` may be null.
   explicit Soundscape(std::shared_ptr<const AssetPack> assets = {});
 
   void listen(std::span<const Entity> avatars, std::span<const Ear> ears);
@@ -27,7 +27,7 @@ class Soundscape {
   Vec2 gain_at(Vec3 position, float range) const;
 
   std::shared_ptr<const AssetPack> assets_;
-  std::map<std::uint32_t, SampledSound> synthesised_;
+  std::map<std::uint32_t, SampledSound> prepared_;
   std::vector<Entity> avatars_;
   std::vector<Ear> ears_;
 };

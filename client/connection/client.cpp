@@ -109,7 +109,7 @@ const MatchInfo& Client::match() const {
   return joins() > 0 ? connection_->session()->match() : unknown;
 }
 
-ByteView Client::assets() const { return joins() > 0 ? connection_->session()->content().assets : ByteView(); }
+ByteView Client::assets() const { return joins() > 0 ? connection_->session()->content().blob() : ByteView(); }
 NetworkStats Client::stats() const { return connection_->stats(); }
 
 }  // namespace tickhall

@@ -69,6 +69,7 @@ void Connection::receive() {
     if (!event) break;
     if (stage_ != Stage::pausing) handle(*event);
   }
+  if (stage_ == Stage::downloading || stage_ == Stage::exchanging) refuse(follow_download());
   check_deadlines();
 }
 
@@ -138,7 +139,7 @@ void Connection::set_aim(int slot, float yaw, float pitch) {
 Status Connection::send_command(int slot, std::string_view name, std::string_view json) {
   if (stage_ == Stage::ended || !wants(slot) || seating_.slots[static_cast<std::size_t>(slot)].seat == SeatId::none)
     return Error{"only a client that has a seat can send a command"};
-  const std::vector<Descriptor>& known = content_->commands;
+  const std::vector<Descriptor>& known = current_->content().commands;
   auto command = std::ranges::find(known, name, &Descriptor::name);
   if (command == known.end())
     command = std::ranges::find(known, name, [](const Descriptor& one) { return bare_name(one.name); });
@@ -215,17 +216,21 @@ void Connection::handle(const ConnectionEvent& event) {
                .password = options_.password,
                .spectate = options_.spectate,
                .resume_token = resume_token_,
-               .content_hash = content_ ? std::optional(content_->hash) : std::nullopt,
                .proof = prove_player(options_.secret, event.data),
                .ticket = options_.ticket,
                .quick = options_.quick});
     return enter(Stage::greeting);
   }
   last_news_ = endpoint_->now();
-  const Status status = event.channel == Channel::reliable ? read_reliable(event.data) : read_snapshot(event);
-  if (status) return;
+  refuse(event.channel == Channel::reliable ? read_reliable(event.data)
+         : event.channel == Channel::bulk   ? read_segment(event)
+                                            : read_snapshot(event));
+}
+
+void Connection::refuse(const Status& fault) {
+  if (fault) return;
   ++stats_.decode_errors;
-  end({EndReason::protocol_error, status.error().message});
+  end({EndReason::protocol_error, fault.error().message});
 }
 
 Status Connection::read_reliable(ByteView bytes) {
@@ -241,27 +246,30 @@ Status Connection::read(const Welcome& welcome) {
   if (std::exchange(options_.quick, false)) options_.room = welcome.room;
   if (joins_ == 0 && !options_.spectate) wanted_slots_ |= welcome.held_slots;
   commands_.resume(welcome.commands_taken);
-  if (content_ && content_->hash == welcome.content_hash) {
-    start_session();
-  } else {
-    download_.emplace(welcome);
-    enter(Stage::downloading);
-  }
-  return {};
+  if (!content_ || content_->catalogue() != welcome.catalogue)
+    content_ = std::make_shared<MatchContent>(welcome.catalogue, art_wanted_, content_.get());
+  download_.emplace(welcome.catalogue, content_->lacking(), cache_);
+  enter(Stage::downloading);
+  if (Status taken = content_->take({}); !taken) return taken;
+  return follow_download();
 }
 
-Status Connection::read(const ContentPiece& piece) {
-  if (stage_ != Stage::downloading) return Error{"content came out of turn"};
-  if (Status added = download_->add(piece.data); !added) return added;
-  if (!download_->whole()) {
-    if (const auto progress = download_->take_progress()) tell(*progress);
-    return {};
+Status Connection::read_segment(const ConnectionEvent& event) {
+  if (stage_ == Stage::greeting) return Error{"a piece of an asset came out of turn"};
+  stats_.asset_bytes += event.data.size();
+  return download_ ? download_->receive(event.data, endpoint_->stats().payload, event.time) : Status();
+}
+
+Status Connection::follow_download() {
+  if (!download_) return {};
+  download_->advance(*endpoint_);
+  if (const std::vector<SharedParcel> whole = download_->take(); !whole.empty()) {
+    if (Status taken = content_->take(whole); !taken) return taken;
+    last_news_ = endpoint_->now();
   }
-  auto content = std::move(*download_).finish();
-  download_.reset();
-  if (!content) return content.error();
-  content_ = std::make_shared<const MatchContent>(std::move(*content));
-  start_session();
+  stats_.loaded = content_->share_held(download_->bytes_arrived());
+  if (download_->done()) download_.reset();
+  if (stage_ == Stage::downloading && content_->ready()) start_session();
   return {};
 }
 

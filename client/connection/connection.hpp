@@ -9,9 +9,11 @@
 #include <tickhall/client.hpp>
 
 #include "connection/command_outbox.hpp"
+#include "connection/content.hpp"
 #include "connection/download.hpp"
 #include "connection/pad_log.hpp"
 #include "net/endpoint.hpp"
+#include "protocol/messages.hpp"
 #include "replica/replica.hpp"
 
 namespace tickhall::detail {
@@ -33,6 +35,11 @@ class Connection {
   void leave();
   /// Claims the seats of an earlier connection with that token. Call it before the first receive().
   void resume_as(const ResumeToken& token) { resume_token_ = token; }
+  /// For a client that draws and plays the game. Call it before the first receive(). `cache` may be null.
+  void fetch_all_art(std::shared_ptr<ParcelCache> cache) {
+    art_wanted_ = ArtWanted::all;
+    cache_ = std::move(cache);
+  }
 
   std::optional<int> take_seat();
   void leave_seat(int slot);
@@ -68,11 +75,13 @@ class Connection {
   void handle(const ConnectionEvent& event);
   Status read_reliable(ByteView bytes);
   Status read(const Welcome& welcome);
-  Status read(const ContentPiece& piece);
   Status read(const Seating& seating);
   Status read(const Ending& ending);
   Status read(const CommandReceipt& receipt) { return commands_.acknowledge(receipt.taken); }
   Status read_snapshot(const ConnectionEvent& event);
+  Status read_segment(const ConnectionEvent& event);
+  Status follow_download();
+  void refuse(const Status& fault);
   void start_session();
   /// Retries if the reason and the options allow it, and ends otherwise.
   void lose(Ending ending);
@@ -94,7 +103,10 @@ class Connection {
 
   Welcome welcome_;
   std::optional<Download> download_;
-  std::shared_ptr<const MatchContent> content_;
+  ArtWanted art_wanted_ = options_.mirror ? ArtWanted::shapes : ArtWanted::none;
+  std::shared_ptr<ParcelCache> cache_;
+  /// Of the newest welcome.
+  std::shared_ptr<MatchContent> content_;
   std::shared_ptr<Session> current_;
   std::shared_ptr<Session> shown_;
 

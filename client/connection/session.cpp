@@ -29,7 +29,7 @@ Session::Session(const Welcome& welcome, std::shared_ptr<const MatchContent> con
   world_ = &worlds->mirror;
   if (Foresight::concerns(*content_->schema)) use_character_components(worlds->mirror);
   mirror_.emplace(replica_, worlds->mirror, max_extrapolation / clock_.tick_length());
-  foresight_.emplace(replica_, worlds->mirror, worlds->effects, content_->assets, match_.tick_rate);
+  foresight_.emplace(replica_, worlds->mirror, worlds->effects, *content_->assets.pack, match_.tick_rate);
 }
 
 Status Session::receive(ByteView datagram, Instant arrival, PadLog& pads) {

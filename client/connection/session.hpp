@@ -9,7 +9,7 @@
 #include <tickhall/ecs.hpp>
 
 #include "connection/clock_sync.hpp"
-#include "connection/download.hpp"
+#include "connection/content.hpp"
 #include "connection/pad_log.hpp"
 #include "mirror/mirror.hpp"
 #include "net/endpoint.hpp"

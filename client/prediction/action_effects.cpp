@@ -20,7 +20,7 @@ Burst burst_of(const Puff& puff, Vec3 position, Vec3 way) {
 }  // namespace
 
 void use_character_components(World& world) {
-  world.use<CharacterSchema, ActionSchema, Hitboxes, CastReport, Aim, AimCamera, Shape, Model, Sprite>();
+  world.use<CharacterSchema, ActionSchema, Hitboxes, CastReport, Aim, AimCamera, Shape, Model, Sprite, UpperBody>();
 }
 
 ActionEffects::ActionEffects(World& world, World& effects, int tick_rate)
@@ -100,10 +100,17 @@ void ActionEffects::show(const ActionCue& cue, const Action& action, bool own, c
 void ActionEffects::play_clip(Entity entity, AssetId clip, const Frame& frame) {
   const Clip* found = frame.assets.find<Clip>(clip);
   std::erase_if(clips_, [&](const Playing& playing) { return playing.entity == entity; });
-  if (found == nullptr || clips_.size() == most_kept) return;
-  const float seconds = std::max(found->keys.empty() ? 0 : found->keys.back().seconds,
-                                 static_cast<float>(found->frames.size()) / found->frames_per_second);
-  clips_.push_back({entity, {clip, {static_cast<std::uint32_t>(frame.shown_tick)}}, seconds});
+  if (clips_.size() == most_kept) return;
+  const Animation animation{clip, {static_cast<std::uint32_t>(frame.shown_tick)}};
+  if (found != nullptr) {
+    const float seconds = std::max(found->keys.empty() ? 0 : found->keys.back().seconds,
+                                   static_cast<float>(found->frames.size()) / found->frames_per_second);
+    return clips_.push_back({entity, animation, seconds});
+  }
+  const auto* look = world_.get<Model>(entity);
+  const auto* model = look != nullptr ? frame.assets.find_loaded<art::Model>(look->asset) : nullptr;
+  if (const auto own = model != nullptr ? model->find_clip(clip) : std::nullopt)
+    clips_.push_back({entity, animation, std::min(model->clips[*own].seconds, 60.0F) + UpperBody{}.fade, true});
 }
 
 void ActionEffects::fade(double seconds) {
@@ -144,7 +151,11 @@ void ActionEffects::advance(const Frame& frame, Overlay& overlay) {
   actions_.catch_up();
   ghosts_.advance(frame.scenery, frame.shown_tick, frame.seconds, overlay);
   for (const Playing& playing : clips_) {
-    if (world_.alive(playing.entity)) overlay.put(playing.entity, playing.animation);
+    if (!world_.alive(playing.entity)) continue;
+    const auto* upper = world_.get<UpperBody>(playing.entity);
+    UpperBody layer = upper != nullptr ? *upper : UpperBody{};
+    engine::play_clip(layer, playing.animation.clip, playing.animation.start, Then::release);
+    playing.of_model ? overlay.put(playing.entity, layer) : overlay.put(playing.entity, playing.animation);
   }
 }
 

@@ -54,6 +54,7 @@ class ActionEffects {
     Entity entity;
     Animation animation;
     double seconds_left = 0;
+    bool of_model = false;
   };
 
   bool is_new(Entity avatar, motion::UseKey key, std::optional<Tick> due);

@@ -4,17 +4,13 @@
 
 namespace tickhall::detail {
 
-Foresight::Foresight(const Replica& replica, World& world, World& effects, ByteView assets, int tick_rate)
+Foresight::Foresight(const Replica& replica, World& world, World& effects, const AssetPack& assets, int tick_rate)
     : world_(world),
       tick_rate_(tick_rate),
+      assets_(concerns(*replica.schema()) ? &assets : nullptr),
       overlay_(world),
       predictor_(replica, world, tick_rate),
-      effects_(world, effects, tick_rate) {
-  if (!concerns(*replica.schema())) return;
-  // Whoever draws the assets reports what is wrong with them.
-  const Result<std::shared_ptr<const AssetPack>> unpacked = unpack_assets(assets);
-  assets_ = unpacked ? *unpacked : std::make_shared<const AssetPack>();
-}
+      effects_(world, effects, tick_rate) {}
 
 void Foresight::apply(const Moment& moment) {
   if (assets_ && moment.avatars != Avatars{}) predictor_.survey(moment.avatars, scenery_, *assets_);

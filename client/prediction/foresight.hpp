@@ -1,18 +1,14 @@
 // All that a client shows beyond what the server has sent: its avatars ahead of time, and the effects of actions.
 #pragma once
 
-#include <memory>
-
-#include <tickhall/bytes.hpp>
-
 #include "prediction/action_effects.hpp"
 
 namespace tickhall::detail {
 
 class Foresight {
  public:
-  /// All must outlive it. `assets` is a game's blob, which is read only if the game has characters.
-  Foresight(const Replica& replica, World& world, World& effects, ByteView assets, int tick_rate);
+  /// All must outlive it.
+  Foresight(const Replica& replica, World& world, World& effects, const AssetPack& assets, int tick_rate);
 
   /// Whether a server's types include those of characters. If so, give the world to use_character_components.
   static bool concerns(const FrameSchema& schema) { return schema.find(Character::tickhall_name).has_value(); }
@@ -38,7 +34,7 @@ class Foresight {
   const World& world_;
   int tick_rate_;
   /// Null for a game without characters.
-  std::shared_ptr<const AssetPack> assets_;
+  const AssetPack* assets_;
   motion::Scenery scenery_;
   Overlay overlay_;
   Predictor predictor_;

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include <tickhall/art.hpp>
 #include <tickhall/character_data.hpp>
 #include <tickhall/ecs.hpp>
 
@@ -41,7 +42,7 @@ class Overlay {
 
   World& world_;
   std::tuple<Covered<Position>, Covered<Rotation>, Covered<Posture>, Covered<Animation>, Covered<Aim>,
-             Covered<AimCamera>, Covered<Shape>, Covered<Model>, Covered<Glow>, Covered<Emitter>>
+             Covered<AimCamera>, Covered<Shape>, Covered<Model>, Covered<Glow>, Covered<Emitter>, Covered<UpperBody>>
       covered_;
 };
 

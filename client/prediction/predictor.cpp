@@ -194,8 +194,9 @@ void Predictor::draw(Entity avatar, const Known& known, Vector place, double tic
   const CharacterState before = step_at(std::floor(ticks)).body;
   const CharacterState after = step_at(std::ceil(ticks)).body;
   overlay.put(avatar, Position::of(place));
-  overlay.put(avatar, Posture{after.grounded, after.crushed,
-                              glm::mix(before.stature, after.stature, static_cast<float>(glm::fract(ticks)))});
+  overlay.put(avatar,
+              Posture{after.grounded, after.crushed,
+                      glm::mix(before.stature, after.stature, static_cast<float>(glm::fract(ticks))), after.ground});
   if (known.character->turns && !known.aim) overlay.put(avatar, Rotation{motion::facing_of(after)});
 }
 

@@ -190,13 +190,11 @@ void compose_world(const World& world, const World* effects, Scene& scene) {
   for (std::vector<ShapeInstance>& list : scene.shapes) list.clear();
   each_shape(world, scene.moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
     ShapeInstance& listed = scene.shapes[static_cast<std::size_t>(kind) % shape_kinds].emplace_back(shape);
-    for (std::size_t view = 0; view < scene.views.size(); ++view) {
-      if (scene.views[view].first_person && scene.views[view].avatar == entity)
-        listed.hidden_in = static_cast<std::uint8_t>(view + 1);
-    }
+    listed.hidden_in = view_inside(world, entity, scene.views);
   });
   compose_rods(world, scene);
   compose_sprites(world, scene);
+  scene.art.compose(world, effects, scene.moment, scene.views);
   scene.blobs.clear();
   scene.drop_shadows.clear();
   compose_blobs(world, scene);
@@ -219,6 +217,10 @@ Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 dire
   each_shape(world, scene.moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
     if (entity != ignored) consider(entity, distance_to_shape(kind, shape, origin, direction));
   });
+  constexpr float reach = 2000;
+  for (const ModelSolid& solid : model_solids(world, scene.moment, false)) {
+    if (solid.entity != ignored) consider(solid.entity, solid.distance_along(origin, direction * reach) * reach);
+  }
   world.each<const Sprite>([&](Entity entity, const Sprite& sprite) {
     const auto instance = posed_sprite(world, entity, sprite, scene);
     if (!instance) return;
@@ -228,14 +230,18 @@ Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 dire
   return nearest;
 }
 
-Walls::Walls(const World& world, const ShownMoment& moment) {
-  each_shape(world, moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
+Walls::Walls(const World& world, const ShownMoment& moment) : models_(model_solids(world, moment, true)) {
+  const auto carried = [&](Entity entity) {
     const auto* attached = world.get<Attached>(entity);
-    const bool carried =
-        world.has<Player>(attached != nullptr ? attached->parent : entity) || world.has<Projectile>(entity);
+    return world.has<Player>(attached != nullptr ? attached->parent : entity) || world.has<Projectile>(entity);
+  };
+  std::erase_if(models_, [&](const ModelSolid& solid) {
+    return carried(solid.entity) || world.get<Model>(solid.entity)->colour.a < 255;
+  });
+  each_shape(world, moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
     // The box of these two is mostly air.
     const bool hollow = kind == ShapeKind::terrain || kind == ShapeKind::torus;
-    if (shape.colour.a == 255 && !carried && !hollow) walls_.emplace_back(kind, shape);
+    if (shape.colour.a == 255 && !carried(entity) && !hollow) walls_.emplace_back(kind, shape);
   });
 }
 
@@ -253,6 +259,9 @@ float Walls::free_share(Vec3 from, Vec3 to, float radius) const {
     for (Vec3& axis : wall.axes) axis += glm::normalize(axis) * radius;
     share = std::min(share, distance_to_shape(kind, wall, from, way));
   }
+  const float margin = radius / glm::length(way);
+  for (const ModelSolid& solid : models_)
+    share = std::min(share, solid.distance_along(from, way * (1 + margin)) * (1 + margin) - margin);
   return std::max(share, 0.0F);
 }
 

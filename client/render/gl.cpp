@@ -49,6 +49,15 @@ std::string_view gl_driver_name() {
   return name != nullptr ? reinterpret_cast<const char*>(name) : "";
 }
 
+void filter_anisotropically() {
+  // From EXT_texture_filter_anisotropic. Without that, asking is an error that leaves `most` alone.
+  constexpr GLenum anisotropy = 0x84FE;
+  constexpr GLenum most_anisotropy = 0x84FF;
+  GLfloat most = 0;
+  glGetFloatv(most_anisotropy, &most);
+  most >= 1 ? glTexParameterf(GL_TEXTURE_2D, anisotropy, std::min(most, 8.0F)) : static_cast<void>(glGetError());
+}
+
 GlObject::GlObject(Kind kind) : kind_(kind) {
   switch (kind) {
     case Kind::buffer:
@@ -112,6 +121,11 @@ Status GlProgram::build(std::string_view common, std::string_view vertex, std::s
   log += link_log.data();
   std::ranges::replace(log, '\n', ' ');
   return Error{"the graphics driver refused a shader: " + log};
+}
+
+GLint GlProgram::find(const char* name) const {
+  const auto known = locations_.find(std::string_view(name));
+  return known != locations_.end() ? known->second : locations_[name] = glGetUniformLocation(object_.name(), name);
 }
 
 void set_attributes(GLuint first, GlStep step, std::size_t stride, std::initializer_list<GlAttribute> attributes) {

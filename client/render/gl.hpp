@@ -3,7 +3,9 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
 
 #ifdef __EMSCRIPTEN__
@@ -22,6 +24,8 @@ namespace tickhall::detail {
 /// Of the current context.
 Status check_gl_version();
 std::string_view gl_driver_name();
+/// Keeps the bound texture sharp at a slant, where the driver can.
+void filter_anisotropically();
 
 class GlObject {
  public:
@@ -54,12 +58,18 @@ class GlProgram {
   void set(const char* name, float value) const { glUniform1f(find(name), value); }
   void set(const char* name, Vec2 value) const { glUniform2fv(find(name), 1, &value.x); }
   void set(const char* name, Vec3 value) const { glUniform3fv(find(name), 1, &value.x); }
+  void set(const char* name, glm::vec4 value) const { glUniform4fv(find(name), 1, &value.x); }
+  void set(const char* name, std::span<const glm::vec4> values) const {
+    glUniform4fv(find(name), static_cast<GLsizei>(values.size()), &values[0].x);
+  }
   void set(const char* name, const glm::mat4& value) const { glUniformMatrix4fv(find(name), 1, GL_FALSE, &value[0].x); }
 
  private:
-  GLint find(const char* name) const { return glGetUniformLocation(object_.name(), name); }
+  GLint find(const char* name) const;
 
   GlObject object_{GlObject::Kind::program};
+  /// Asking is slow in a browser.
+  mutable std::map<std::string, GLint, std::less<>> locations_;
 };
 
 /// An input of a vertex shader, which reads it as floats.
@@ -79,9 +89,10 @@ void set_attributes(GLuint first, GlStep step, std::size_t stride, std::initiali
 
 /// Binds `buffer` and replaces what it holds.
 template <class T>
-void upload(const GlObject& buffer, std::span<const T> items, GLenum target = GL_ARRAY_BUFFER) {
+void upload(const GlObject& buffer, std::span<const T> items, GLenum target = GL_ARRAY_BUFFER,
+            GLenum usage = GL_STREAM_DRAW) {
   glBindBuffer(target, buffer.name());
-  glBufferData(target, static_cast<GLsizeiptr>(items.size_bytes()), items.data(), GL_STREAM_DRAW);
+  glBufferData(target, static_cast<GLsizeiptr>(items.size_bytes()), items.data(), usage);
 }
 
 void bind_texture(int unit, GLuint texture);

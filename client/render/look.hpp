@@ -10,11 +10,15 @@
 
 namespace tickhall::detail {
 
+class Figures;
+
 /// What it takes to work out an animation.
 struct ShownMoment {
   const AssetPack* assets = nullptr;
   double tick = 0;
   double tick_rate = 60;
+  /// Without it, loaded models stand at rest.
+  Figures* figures = nullptr;
 };
 
 struct Stance {
@@ -35,6 +39,8 @@ struct Look {
   /// Covers the entity by its alpha.
   Colour flash{0, 0, 0, 0};
   std::uint16_t frame = 0;
+
+  glm::mat4 matrix() const { return art::Transform{place.position, place.rotation, scale}.matrix(); }
 };
 
 /// From an avatar's Position to its eyes.
@@ -50,6 +56,11 @@ ClipPose pose_of(const World& world, Entity entity, const ShownMoment& moment);
 
 /// Nothing for an entity without a Position, or one that is attached to such an entity or through too many others.
 std::optional<Stance> place_of(const World& world, Entity entity);
+/// Unlike place_of, it follows joints.
 std::optional<Look> look_of(const World& world, Entity entity, const ShownMoment& moment);
+
+/// Each node of the entity's model, in the model's space.
+std::span<const glm::mat4> places_of(const World& world, Entity entity, const art::Model& model,
+                                     const ShownMoment& moment);
 
 }  // namespace tickhall::detail

@@ -1,4 +1,4 @@
-// Pixels in memory, and PNG files of them.
+// Pixels in memory, and PNG and JPEG files of them.
 #pragma once
 
 #include <filesystem>
@@ -16,8 +16,9 @@ struct Picture {
   Bytes rgba;
 };
 
-/// Refuses a file that is larger than `max_side` either way, before it decodes anything.
+/// Both refuse a file that is larger than `max_side` either way, before they decode anything.
 Result<Picture> decode_png(ByteView file, int max_side);
+Result<Picture> decode_jpeg(ByteView file, int max_side);
 
 Result<Bytes> encode_png(const Picture& picture);
 Status save_png(const std::filesystem::path& path, const Picture& picture);

@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "render/art/art_lists.hpp"
 #include "render/local_controls.hpp"
 #include "render/look.hpp"
 #include "render/sheet.hpp"
@@ -61,6 +62,7 @@ struct SeatArea {
 struct Scene {
   PixelSize window;
   ShownMoment moment;
+  std::shared_ptr<const AssetPack> assets;
   std::shared_ptr<const Sheet> sheet;
   std::vector<View> views;
   std::vector<SeatArea> seats;
@@ -71,6 +73,7 @@ struct Scene {
   std::vector<SpriteInstance> sprites;
   std::vector<Blob> blobs;
   std::vector<Blob> drop_shadows;
+  ArtLists art;
 };
 
 /// Replaces the scene's sky and lists with the world's, at the scene's moment. `effects` may be null.
@@ -79,7 +82,7 @@ void compose_world(const World& world, const World* effects, Scene& scene);
 /// The nearest shape, model or sprite along a ray. `slack` widens sprites by that many metres.
 Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored);
 
-/// What a camera keeps out of, and what hides a name: each opaque shape and part of a model that is not a player's.
+/// What a camera keeps out of, and what hides a name: each opaque shape and still model that is not a player's.
 class Walls {
  public:
   Walls(const World& world, const ShownMoment& moment);
@@ -89,6 +92,7 @@ class Walls {
 
  private:
   std::vector<std::pair<ShapeKind, ShapeInstance>> walls_;
+  std::vector<ModelSolid> models_;
 };
 
 }  // namespace tickhall::detail

@@ -21,7 +21,14 @@ Status ShaderFamily::build(const ShaderFeatures& features) {
   define("sun_shadows", features.sun_shadows);
   define("soft_shadows", features.soft_shadows);
   define("drop_shadows", features.drop_shadows);
-  return members_[features].build(common.append(glsl::common), vertex_, fragment_);
+  define("lamps", features.lamps);
+  define("skinned", features.skinned);
+  define("masked", features.masked);
+  define("has_colour_map", features.has_colour_map);
+  define("has_metal_map", features.has_metal_map);
+  define("has_normal_map", features.has_normal_map);
+  define("has_emissive_map", features.has_emissive_map);
+  return members_[features].build(common.append(glsl::common), vertex_, std::string(prelude_).append(fragment_));
 }
 
 Status ShaderFamily::check() { return build({}); }

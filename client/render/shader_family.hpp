@@ -20,14 +20,22 @@ struct ShaderFeatures {
   bool sun_shadows = false;
   bool soft_shadows = false;
   bool drop_shadows = false;
+  bool lamps = false;
+  bool skinned = false;
+  bool masked = false;
+  bool has_colour_map = false;
+  bool has_metal_map = false;
+  bool has_normal_map = false;
+  bool has_emissive_map = false;
 
   friend auto operator<=>(const ShaderFeatures&, const ShaderFeatures&) = default;
 };
 
 class ShaderFamily {
  public:
-  /// The sources must outlive it.
-  ShaderFamily(std::string_view vertex, std::string_view fragment) : vertex_(vertex), fragment_(fragment) {}
+  /// The sources must outlive it. `prelude` goes before the fragment shader.
+  ShaderFamily(std::string_view vertex, std::string_view fragment, std::string_view prelude = {})
+      : vertex_(vertex), fragment_(fragment), prelude_(prelude) {}
 
   /// Whether the driver takes the sources. Features only leave code out, so one member speaks for all.
   Status check();
@@ -40,6 +48,7 @@ class ShaderFamily {
 
   std::string_view vertex_;
   std::string_view fragment_;
+  std::string_view prelude_;
   std::map<ShaderFeatures, GlProgram> members_;
 };
 

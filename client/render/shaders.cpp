@@ -27,6 +27,12 @@ float hash(ivec3 cell) {
   return float(h >> 8) / 16777216.0;
 }
 
+// Blends only across the one screen pixel where two texels meet, which is sharp and yet does not crawl.
+vec2 crisp(vec2 texel, vec2 pixel) {
+  vec2 seam = floor(texel + 0.5);
+  return seam + clamp((texel - seam) / clamp(pixel, 1e-4, 1.0), -0.5, 0.5);
+}
+
 // A corner of a strip of two triangles, from -1 to 1.
 vec2 corner_of(int vertex) { return vec2(vertex & 1, vertex >> 1) * 2.0 - 1.0; }
 )";
@@ -127,11 +133,47 @@ void main() {
 
 const std::string_view depth_fragment = "void main() {}";
 
-const std::string_view shape_fragment = R"(
+const std::string_view lighting = R"(
 uniform vec3 sun, sunlight, ambient;
 uniform sampler2DShadow shadow_map;
 uniform sampler2D drop_map;
-in vec3 place, normal, in_shadow_map;
+uniform int lamp_count;
+uniform vec4 lamp_places[8], lamp_lights[8];  // A place's w is 1 over the square of the range.
+in vec3 place, normal;
+
+float sunshine(vec3 in_shadow_map) {
+  vec3 at = in_shadow_map * 0.5 + 0.5;
+  vec2 reach = vec2(1.1, 0.4) / vec2(textureSize(shadow_map, 0));
+  float found = !soft_shadows ? texture(shadow_map, at)
+                              : 0.25 * (texture(shadow_map, at + vec3(reach, 0.0)) +
+                                        texture(shadow_map, at - vec3(reach, 0.0)) +
+                                        texture(shadow_map, at + vec3(-reach.y, reach.x, 0.0)) +
+                                        texture(shadow_map, at + vec3(reach.y, -reach.x, 0.0)));
+  vec3 edge = abs(in_shadow_map);
+  return mix(found, 1.0, smoothstep(0.75, 1.0, max(edge.x, max(edge.y, edge.z))));
+}
+
+float drop_shadow(vec3 facing) {
+  vec2 at = (place.xz - drop_area.xy) * drop_area.z;
+  vec2 found = texture(drop_map, at * 0.5 + 0.5).rg;
+  float within = 1.0 - smoothstep(0.9, 1.0, max(abs(at.x), abs(at.y)));
+  return found.r * within * step(place.y + drop_floor, found.g) * smoothstep(0.1, 0.5, facing.y);
+}
+
+vec3 skylight(vec3 facing, float head_on) { return ambient * (0.66 + 0.26 * facing.y + 0.2 * head_on); }
+
+// Also gives the way to the lamp.
+vec3 lamplight(int lamp, out vec3 way) {
+  way = lamp_places[lamp].xyz - place;
+  float squared = max(dot(way, way), 1e-6);
+  way *= inversesqrt(squared);
+  float share = min(squared * lamp_places[lamp].w, 1.0);
+  return lamp_lights[lamp].rgb * (1.0 - share) * (1.0 - share) / (1.0 + 6.0 * share);
+}
+)";
+
+const std::string_view shape_fragment = R"(
+in vec3 in_shadow_map;
 in vec4 face;
 flat in vec4 paint, cover;
 flat in vec3 style;
@@ -164,31 +206,17 @@ vec3 patterned(vec3 colour) {
   return colour * (pattern == 0 ? 1.0 : 1.0 - dark);
 }
 
-float sunshine() {
-  vec3 at = in_shadow_map * 0.5 + 0.5;
-  vec2 reach = vec2(1.1, 0.4) / vec2(textureSize(shadow_map, 0));
-  float found = !soft_shadows ? texture(shadow_map, at)
-                              : 0.25 * (texture(shadow_map, at + vec3(reach, 0.0)) +
-                                        texture(shadow_map, at - vec3(reach, 0.0)) +
-                                        texture(shadow_map, at + vec3(-reach.y, reach.x, 0.0)) +
-                                        texture(shadow_map, at + vec3(reach.y, -reach.x, 0.0)));
-  vec3 edge = abs(in_shadow_map);
-  return mix(found, 1.0, smoothstep(0.75, 1.0, max(edge.x, max(edge.y, edge.z))));
-}
-
-float drop_shadow(vec3 facing) {
-  vec2 at = (place.xz - drop_area.xy) * drop_area.z;
-  vec2 found = texture(drop_map, at * 0.5 + 0.5).rg;
-  float within = 1.0 - smoothstep(0.9, 1.0, max(abs(at.x), abs(at.y)));
-  return found.r * within * step(place.y + drop_floor, found.g) * smoothstep(0.1, 0.5, facing.y) * (1.0 - style.z);
-}
-
 // Light is added in linear terms, for which a gamma of 2 is near enough.
 vec3 shaded(vec3 colour, vec3 facing, vec3 to_eye) {
-  float unshaded = sun_shadows ? sunshine() : 1.0;
+  float unshaded = sun_shadows ? sunshine(in_shadow_map) : 1.0;
   float head_on = max(dot(facing, to_eye), 0.0);
   float sunny = max(dot(facing, sun), 0.0) * unshaded;
-  vec3 light = ambient * (0.66 + 0.26 * facing.y + 0.2 * head_on) + sunlight * sunny;
+  vec3 light = skylight(facing, head_on) + sunlight * sunny;
+  for (int lamp = 0; lamps && lamp < lamp_count; ++lamp) {
+    vec3 way;
+    vec3 shone = lamplight(lamp, way);
+    light += shone * max(dot(facing, way), 0.0);
+  }
   vec3 linear = colour * colour * light;
   float rim = (1.0 - head_on) * (1.0 - head_on);
   if (glossy && style.x == 1.0) {
@@ -204,7 +232,7 @@ void main() {
   vec3 facing = normalize(terrain ? cross(dFdx(place), dFdy(place)) : normal);
   vec3 colour = patterns ? patterned(paint.rgb) : paint.rgb;
   if (lit && style.x != 2.0) colour = shaded(colour, facing, to_eye);
-  if (drop_shadows) colour *= 1.0 - 0.5 * drop_shadow(facing);
+  if (drop_shadows) colour *= 1.0 - 0.5 * drop_shadow(facing) * (1.0 - style.z);
   colour = mix(min(colour, 1.0), cover.rgb, cover.a);
   if (foggy) colour = mix(sky_at(-to_eye.y), colour, clarity(metres));
   result = vec4(colour, 1.0) * paint.a;
@@ -253,10 +281,7 @@ flat in float softness;
 out vec4 result;
 
 void main() {
-  // Blends only across the one screen pixel where two texels meet, which is crisp and yet does not crawl.
-  vec2 seam = floor(texel + 0.5);
-  vec2 crisp = seam + clamp((texel - seam) / clamp(fwidth(texel), 1e-4, 1.0), -0.5, 0.5);
-  vec2 at = clamp(mix(crisp, texel, softness), bounds.xy, bounds.zw);
+  vec2 at = clamp(mix(crisp(texel, fwidth(texel)), texel, softness), bounds.xy, bounds.zw);
   vec4 found = texture(sheet, at / vec2(textureSize(sheet, 0)));
   if (found.a < 0.1) discard;
   result = vec4(found.rgb * paint.rgb * cover.a + cover.rgb * found.a, found.a) * paint.a;

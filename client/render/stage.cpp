@@ -6,6 +6,7 @@
 #include <tickhall/chat_lines.hpp>
 #include <tickhall/widgets.hpp>
 
+#include "render/art/figures.hpp"
 #include "render/cameras.hpp"
 #include "render/lens.hpp"
 #include "render/particles.hpp"
@@ -13,11 +14,11 @@
 namespace tickhall::detail {
 
 void use_shown_components(World& world) {
-  world.use<ComponentsSchema, PresentationSchema, AimSchema, WidgetsSchema, ChatSchema, Posture, AlongAim>();
+  world.use<ComponentsSchema, PresentationSchema, AimSchema, WidgetsSchema, ChatSchema, ArtSchema, Posture, AlongAim>();
 }
 
 struct Stage::State {
-  std::shared_ptr<const AssetPack> assets;
+  Figures figures;
   Cameras cameras;
   Particles particles;
   Scene scene;
@@ -33,9 +34,11 @@ Stage::Stage() : state_(std::make_unique<State>()) {
 Stage::~Stage() = default;
 
 void Stage::set_assets(std::shared_ptr<const AssetPack> assets) {
-  state_->assets = assets ? std::move(assets) : std::make_shared<const AssetPack>();
-  state_->scene.moment.assets = state_->assets.get();
-  state_->scene.sheet = std::make_shared<const Sheet>(state_->assets);
+  Scene& scene = state_->scene;
+  scene.assets = assets ? std::move(assets) : std::make_shared<const AssetPack>();
+  scene.moment.assets = scene.assets.get();
+  scene.moment.figures = &state_->figures;
+  scene.sheet = std::make_shared<const Sheet>(scene.assets);
 }
 
 void Stage::advance(const World& world, const Showing& showing) {
@@ -48,6 +51,7 @@ void Stage::advance(const World& world, const Showing& showing) {
   scene.moment.tick = showing.tick;
   scene.moment.tick_rate = std::max(showing.tick_rate, 1.0);
   scene.controls = showing.controls != nullptr ? *showing.controls : LocalControls{};
+  state_->figures.advance(world, bounded.seconds);
   state_->cameras.advance(world, bounded, scene);
   state_->particles.advance(world, showing.effects, bounded.seconds);
   state_->effects = showing.effects;
@@ -58,6 +62,7 @@ void Stage::play(const Shake& shake) { state_->cameras.shake(shake); }
 
 void Stage::cut() {
   state_->cameras.cut();
+  state_->figures.cut();
   state_->particles.clear();
 }
 

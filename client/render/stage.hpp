@@ -44,7 +44,7 @@ class Stage {
   Stage();
   ~Stage();
 
-  /// Takes the result of `unpack_assets` (assets/pack.hpp), which may be null.
+  /// `assets` may be null.
   void set_assets(std::shared_ptr<const AssetPack> assets);
 
   /// Call once a frame, drawn or not. `world` must have been given to use_shown_components.

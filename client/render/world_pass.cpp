@@ -12,12 +12,6 @@
 namespace tickhall::detail {
 namespace {
 
-enum TextureUnit : std::uint8_t { sheet_unit, sun_unit, drop_unit };
-
-Vec3 linear_light(Colour colour) { return Vec3(to_floats(colour) * to_floats(colour)); }
-
-Vec3 way_to_sun(const Sky& sky) { return glm::length(sky.sun) > 1e-3F ? glm::normalize(sky.sun) : Vec3{0, 1, 0}; }
-
 float bounding_radius(const ShapeInstance& shape) {
   return glm::length(glm::abs(shape.axes[0]) + glm::abs(shape.axes[1]) + glm::abs(shape.axes[2]));
 }
@@ -51,23 +45,6 @@ void attach_storage(const GlObject& buffer, GLenum attachment, GLenum format, in
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.name());
 }
 
-/// Puts a shader in use with the uniforms that all share.
-const GlProgram& use_shader(ShaderFamily& family, const Scene& scene, const Lens& lens, ShaderFeatures features = {}) {
-  const Sky& sky = scene.sky;
-  features.perspective = lens.perspective;
-  features.foggy = sky.fog_end > 0;
-  const GlProgram& program = family.use(features);
-  program.set("to_clip", lens.to_clip);
-  program.set("eye", lens.view.eye.position);
-  program.set("right", lens.right);
-  program.set("up", lens.up);
-  program.set("forward", lens.forward);
-  program.set("sky_top", Vec3(to_floats(sky.top)));
-  program.set("sky_horizon", Vec3(to_floats(sky.horizon)));
-  program.set("fog", Vec2{sky.fog_start, 1 / std::max(sky.fog_end - sky.fog_start, 0.01F)});
-  return program;
-}
-
 /// At the lower quality a 3D picture is drawn small and enlarged, because its cost is nearly all per pixel.
 PixelSize drawn_size(const Scene& scene, bool fine) {
   if (fine || scene.views.front().eye.projection == Projection::orthographic) return scene.window;
@@ -91,6 +68,9 @@ Result<std::unique_ptr<WorldPass>> WorldPass::create(bool fine) {
   for (ShaderFamily* family : {&pass->sky_shader_, &pass->shape_shader_, &pass->depth_shader_, &pass->sprite_shader_,
                                &pass->blob_shader_, &pass->drop_shader_}) {
     if (const Status built = family->check(); !built) return built.error();
+  }
+  for (const Status& built : {pass->models_.check(), pass->tiles_.check()}) {
+    if (!built) return built.error();
   }
   return pass;
 }
@@ -140,6 +120,12 @@ void WorldPass::prepare(const Scene& scene) {
     const Picture picture = sheet_->paint();
     define_texture(sheet_texture_, picture.size, GL_RGBA8, GL_RGBA, picture.rgba.data());
   }
+  if (scene.assets != assets_) {
+    models_.forget();
+    textures_.clear();
+    assets_ = scene.assets;
+  }
+  models_.prepare(scene);
   upload<SpriteInstance>(sprite_buffer_, scene.sprites);
   upload<Blob>(blob_buffer_, scene.blobs);
   upload<Blob>(drop_buffer_, scene.drop_shadows);
@@ -155,7 +141,10 @@ void WorldPass::draw_quads(const GlObject& array, std::size_t count) {
   ++draw_calls_;
 }
 
-void WorldPass::cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& shadows) {
+void WorldPass::cast_sun_shadows(Shading& shading) {
+  const Scene& scene = shading.scene;
+  const Lens& lens = shading.lens;
+  Shadows& shadows = shading.shadows;
   if (!scene.sky.shadows) return;
   const auto [centre, radius] = shadowed_ball(lens);
   const Vec3 eye = lens.view.eye.position;
@@ -169,6 +158,7 @@ void WorldPass::cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& 
                    turn;
 
   const Frustum frustum(shadows.to_map);
+  shadows.from_sun = models_.find_casters(shading);
   for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
     solid_[kind].clear();
     if (static_cast<ShapeKind>(kind) == ShapeKind::terrain) continue;
@@ -185,18 +175,22 @@ void WorldPass::cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& 
   glClear(GL_DEPTH_BUFFER_BIT);
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 4);
-  const GlProgram& program = use_shader(depth_shader_, scene, lens);
+  const GlProgram& program = shading.use(depth_shader_);
   program.set("to_clip", shadows.to_map);
   for (std::size_t kind = 0; kind < shape_kinds; ++kind) {
     if (solid_[kind].empty()) continue;
     shapes_.draw(program, static_cast<ShapeKind>(kind), solid_[kind]);
     ++draw_calls_;
   }
+  draw_calls_ += models_.draw_casters(shading);
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 /// Draws them from above into a map of darkness and height, so that they lie on any surface and end at its edges.
-void WorldPass::cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows& shadows) {
+void WorldPass::cast_drop_shadows(Shading& shading) {
+  const Scene& scene = shading.scene;
+  const Lens& lens = shading.lens;
+  Shadows& shadows = shading.shadows;
   if (scene.drop_shadows.empty()) return;
   const auto [centre, radius] = shadowed_ball(lens);
   const float texel = 4 * radius / static_cast<float>(map_side_);
@@ -209,7 +203,7 @@ void WorldPass::cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows&
   glClear(GL_COLOR_BUFFER_BIT);
   glEnable(GL_BLEND);
   glBlendEquation(GL_MAX);
-  const GlProgram& program = use_shader(drop_shader_, scene, lens);
+  const GlProgram& program = shading.use(drop_shader_);
   program.set("drop_area", shadows.drop_area);
   program.set("margin", 1.5F * texel);
   draw_quads(drop_array_, scene.drop_shadows.size());
@@ -217,8 +211,9 @@ void WorldPass::cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows&
   glDisable(GL_BLEND);
 }
 
-void WorldPass::sort_visible(const Scene& scene, const Lens& lens, std::uint8_t view_number) {
-  const Frustum frustum(lens.to_clip);
+void WorldPass::sort_visible(const Shading& shading) {
+  const Scene& scene = shading.scene;
+  const Lens& lens = shading.lens;
   const Vec3 eye = lens.view.eye.position;
   const auto depth = [&](const ShapeInstance& shape) {
     return std::tuple(glm::dot(shape.position - eye, lens.forward), shape.position.x, shape.position.y,
@@ -228,10 +223,8 @@ void WorldPass::sort_visible(const Scene& scene, const Lens& lens, std::uint8_t 
     solid_[kind].clear();
     see_through_[kind].clear();
     for (const ShapeInstance& shape : scene.shapes[kind]) {
-      const float radius = bounding_radius(shape);
-      const bool fogged = scene.sky.fog_end > 0 && glm::distance(shape.position, eye) - radius > scene.sky.fog_end;
-      if (shape.colour.a == 0 || shape.hidden_in == view_number || fogged ||
-          !frustum.touches(shape.position - eye, radius))
+      if (shape.colour.a == 0 || shape.hidden_in == shading.view_number ||
+          !shading.sees(shape.position, bounding_radius(shape)))
         continue;
       (shape.colour.a == 255 ? solid_ : see_through_)[kind].push_back(shape);
     }
@@ -241,7 +234,7 @@ void WorldPass::sort_visible(const Scene& scene, const Lens& lens, std::uint8_t 
   }
 }
 
-void WorldPass::draw_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows, const ShapeLists& lists) {
+void WorldPass::draw_shapes(const Shading& shading, const ShapeLists& lists) {
   for (std::size_t index = 0; index < shape_kinds; ++index) {
     if (lists[index].empty()) continue;
     const auto kind = static_cast<ShapeKind>(index);
@@ -250,59 +243,59 @@ void WorldPass::draw_shapes(const Scene& scene, const Lens& lens, const Shadows&
       features.patterns |= shape.pattern != Pattern::plain;
       features.lit |= shape.finish != Finish::flat;
       features.glossy |= shape.finish == Finish::glossy;
-      features.drop_shadows |= !shape.has_drop_shadow && !scene.drop_shadows.empty();
+      features.drop_shadows |= !shape.has_drop_shadow;
     }
     // Terrain is scenery, and covers too much of the screen to be given shadows at the lower quality.
     const bool shadowed = fine_ || !features.terrain;
     features.drop_shadows &= shadowed;
-    features.sun_shadows = shadowed && features.lit && shadows.from_sun;
-    features.soft_shadows = features.sun_shadows && fine_;
-
-    const GlProgram& program = use_shader(shape_shader_, scene, lens, features);
-    program.set("sun", way_to_sun(scene.sky));
-    program.set("sunlight", linear_light(scene.sky.sunlight));
-    program.set("ambient", linear_light(scene.sky.ambient));
-    program.set("to_shadow", shadows.to_map);
-    program.set("shadow_texel", shadows.texel);
-    program.set("shadow_map", sun_unit);
-    program.set("drop_area", shadows.drop_area);
-    program.set("drop_map", drop_unit);
-    shapes_.draw(program, kind, lists[index]);
+    features.sun_shadows = shadowed;
+    shapes_.draw(shading.use_lit(shape_shader_, features), kind, lists[index]);
     ++draw_calls_;
   }
 }
 
-void WorldPass::draw_sky(const Scene& scene, const Lens& lens) {
+void WorldPass::draw_sky(const Shading& shading) {
+  const Lens& lens = shading.lens;
   const float height = lens.view.pixels.height;
-  const GlProgram& program = use_shader(sky_shader_, scene, lens, {.stars = scene.sky.stars});
+  const GlProgram& program = shading.use(sky_shader_, {.stars = shading.scene.sky.stars});
   program.set("half_span", lens.half_span);
   program.set("pixel", Vec2{2 * lens.half_span.y / height, height});
   draw_quads(sky_array_, 1);
 }
 
-void WorldPass::draw_view(const Scene& scene, const Lens& lens, std::uint8_t view_number) {
-  Shadows shadows;
-  cast_sun_shadows(scene, lens, shadows);
-  cast_drop_shadows(scene, lens, shadows);
-  sort_visible(scene, lens, view_number);
+void WorldPass::draw_view(Shading shading) {
+  const Scene& scene = shading.scene;
+  cast_sun_shadows(shading);
+  cast_drop_shadows(shading);
+  sort_visible(shading);
 
-  const Rect& area = lens.view.pixels;
+  const Rect& area = shading.lens.view.pixels;
   glBindFramebuffer(GL_FRAMEBUFFER, target_.name());
   glViewport(static_cast<int>(area.x), size_.height - static_cast<int>(area.y + area.height),
              static_cast<int>(area.width), static_cast<int>(area.height));
-  draw_shapes(scene, lens, shadows, solid_);
+  const bool has_tiles = !scene.art.layers.empty();
+  if (has_tiles) {
+    draw_sky(shading);
+    glEnable(GL_BLEND);
+    draw_calls_ += tiles_.draw(shading, false);
+    glDisable(GL_BLEND);
+  }
+  draw_shapes(shading, solid_);
+  draw_calls_ += models_.draw(shading, false);
   // After the solids, so that it is shaded only where it shows.
-  draw_sky(scene, lens);
+  if (!has_tiles) draw_sky(shading);
 
   glEnable(GL_BLEND);
   glDisable(GL_CULL_FACE);
-  use_shader(sprite_shader_, scene, lens);
+  shading.use(sprite_shader_);
   draw_quads(sprite_array_, scene.sprites.size());
   glEnable(GL_CULL_FACE);
 
   glDepthMask(GL_FALSE);
-  draw_shapes(scene, lens, shadows, see_through_);
-  use_shader(blob_shader_, scene, lens);
+  draw_shapes(shading, see_through_);
+  draw_calls_ += models_.draw(shading, true);
+  draw_calls_ += tiles_.draw(shading, true);
+  shading.use(blob_shader_);
   draw_quads(blob_array_, scene.blobs.size());
   glDepthMask(GL_TRUE);
   glDisable(GL_BLEND);
@@ -329,7 +322,8 @@ int WorldPass::draw(const Scene& scene) {
     const Vec2 from = glm::round(Vec2{area.x, area.y} * shrunk);
     const Vec2 to = glm::round(Vec2{area.x + area.width, area.y + area.height} * shrunk);
     view.pixels = {from.x, from.y, to.x - from.x, to.y - from.y};
-    draw_view(scene, Lens(view), ++view_number);
+    const Lens lens(view);
+    draw_view({scene, lens, ++view_number, fine_});
   }
 
   // Samples can be resolved only into the same format, which the window's need not be.

@@ -1,9 +1,8 @@
-// Draws a Scene's views: shadow maps, shapes, sky, sprites and particles.
+// Draws a Scene's views: shadow maps, shapes, models, sky, tiles, sprites and particles.
 #pragma once
 
-#include "render/lens.hpp"
-#include "render/shader_family.hpp"
-#include "render/shaders.hpp"
+#include "render/art/model_pass.hpp"
+#include "render/art/tile_pass.hpp"
 #include "render/shape_batch.hpp"
 
 namespace tickhall::detail {
@@ -22,25 +21,17 @@ class WorldPass {
  private:
   using Kind = GlObject::Kind;
 
-  /// The square around a view's focus that its shadow maps cover, from its camera.
-  struct Shadows {
-    bool from_sun = false;
-    glm::mat4 to_map{1};
-    float texel = 0;
-    Vec3 drop_area{0, 0, 0};
-  };
-
   explicit WorldPass(bool fine);
   void prepare(const Scene& scene);
   void resize(PixelSize size);
   void draw_quads(const GlObject& array, std::size_t count);
 
-  void cast_sun_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
-  void cast_drop_shadows(const Scene& scene, const Lens& lens, Shadows& shadows);
-  void sort_visible(const Scene& scene, const Lens& lens, std::uint8_t view_number);
-  void draw_shapes(const Scene& scene, const Lens& lens, const Shadows& shadows, const ShapeLists& lists);
-  void draw_sky(const Scene& scene, const Lens& lens);
-  void draw_view(const Scene& scene, const Lens& lens, std::uint8_t view_number);
+  void cast_sun_shadows(Shading& shading);
+  void cast_drop_shadows(Shading& shading);
+  void sort_visible(const Shading& shading);
+  void draw_shapes(const Shading& shading, const ShapeLists& lists);
+  void draw_sky(const Shading& shading);
+  void draw_view(Shading shading);
 
   bool fine_;
   int map_side_;
@@ -50,9 +41,13 @@ class WorldPass {
   ShapeLists solid_;
   ShapeLists see_through_;
   ShapeBatch shapes_;
+  std::shared_ptr<const AssetPack> assets_;
+  Textures textures_{fine_};
+  ModelPass models_{textures_};
+  TilePass tiles_{textures_};
 
   ShaderFamily sky_shader_{glsl::sky_vertex, glsl::sky_fragment};
-  ShaderFamily shape_shader_{glsl::shape_vertex, glsl::shape_fragment};
+  ShaderFamily shape_shader_{glsl::shape_vertex, glsl::shape_fragment, glsl::lighting};
   ShaderFamily depth_shader_{glsl::shape_vertex, glsl::depth_fragment};
   ShaderFamily sprite_shader_{glsl::sprite_vertex, glsl::sprite_fragment};
   ShaderFamily blob_shader_{glsl::blob_vertex, glsl::blob_fragment};

@@ -131,6 +131,11 @@ MenuPage ClientScreens::connecting_page() {
                                                : fmt::format("To room {} at {}.", form_.room, form_.address)),
                 .cancel = requesting(ScreenRequest::Kind::disconnect)};
   page.columns[0] = {{.label = "Cancel", .activate = page.cancel}};
+  if (!facts_.loaded) return page;
+  page.title = "Fetching the game's art";
+  page.columns[0].push_back(
+      {.kind = MenuRow::Kind::progress, .value = fmt::format("{:.0f}%", 100 * *facts_.loaded), .fill = *facts_.loaded});
+  std::swap(page.columns[0][0], page.columns[0][1]);
   return page;
 }
 

@@ -59,6 +59,13 @@ void draw_menu_row(Canvas& canvas, const MenuRow& row, const Rect& area, bool se
     draw_binding_cells(canvas, row, text, style);
     return;
   }
+  if (row.kind == progress) {
+    const Rect track{text.x, theme::centre_of(area).y - 5, text.width - 60, 10};
+    canvas.box(track, {.fill = theme::raised, .radius = 5});
+    canvas.box({track.x, track.y, track.width * row.fill, track.height}, {.fill = theme::accent, .radius = 5});
+    theme::label(canvas, text, row.value, {.size = 17, .colour = theme::ink, .align = Align::right});
+    return;
+  }
   if (row.kind == primary) {
     canvas.box(face, {.fill = faded(theme::accent, selected ? 1 : 0.16F), .radius = 8});
     theme::label(canvas, text, row.label,

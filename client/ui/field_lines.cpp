@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -31,7 +32,9 @@ std::string brief_value(const Field& field, const std::byte* bytes, const std::s
   if (field.type == FieldType::asset) {
     const auto hash = read_as<std::uint32_t>(bytes);
     if (hash == 0) return "none";
-    if (assets != nullptr && assets->assets.contains(hash)) return assets->assets.at(hash).name;
+    if (const std::string_view name = assets != nullptr ? assets->name_of(std::bit_cast<AssetId>(hash)) : "";
+        !name.empty())
+      return std::string(name);
   }
   return field.type != FieldType::string && json.starts_with('"') ? json.substr(1, json.size() - 2) : json;
 }

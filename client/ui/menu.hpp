@@ -12,13 +12,13 @@
 namespace tickhall::detail {
 
 struct MenuRow {
-  enum class Kind : std::uint8_t { action, primary, field, choice, slider, binding, heading, note };
+  enum class Kind : std::uint8_t { action, primary, field, choice, slider, binding, heading, note, progress };
 
   Kind kind = Kind::action;
   std::string label;
   std::string value;  ///< At the right edge.
   std::string key;    ///< A binding's key, beside the pad control in `value`.
-  float fill = 0;     ///< Of a slider, from 0 to 1.
+  float fill = 0;     ///< Of a slider or of progress, from 0 to 1.
   std::function<void()> activate;
   std::function<void(int)> adjust;  ///< Called with -1 or 1.
 

@@ -39,6 +39,8 @@ struct ScreenFacts {
   /// The server's key was given as a flag, so the remembered one plays no part.
   bool key_pinned = false;
   bool quick = false;
+  /// While the game's assets are fetched: the share that has come.
+  std::optional<float> loaded;
   std::string game;
   std::vector<SeatLine> seats;
   std::vector<FoundServer> found;

@@ -113,6 +113,7 @@ Status read_recent(const SettingsJson& list, std::vector<RecentServer>& recent) 
 Status read_entry(const std::string& key, const SettingsJson& value, ClientSettings& settings) {
   if (key == "name") return read_setting(value, key, settings.name);
   if (key == "volume") return read_percent(value, key, 100, settings.volume);
+  if (key == "music_volume") return read_percent(value, key, 100, settings.music_volume);
   if (key == "rumble") return read_setting(value, key, settings.rumble);
   if (key == "full_screen") return read_setting(value, key, settings.full_screen);
   if (key == "network_graph") return read_setting(value, key, settings.network_graph);
@@ -129,9 +130,9 @@ Status read_entry(const std::string& key, const SettingsJson& value, ClientSetti
   if (key == "game_keys") return read_game_keys(value, settings);
   if (key == "version") return {};
   const std::vector<std::string> keys{
-      "version",           "name",         "volume",       "rumble",   "full_screen", "network_graph",
-      "graphics",          "dead_zone",    "keys",         "pad",      "recent",      "mouse_sensitivity",
-      "stick_sensitivity", "invert_mouse", "invert_stick", "game_keys"};
+      "version",           "name",         "volume",       "rumble",    "full_screen", "network_graph",
+      "graphics",          "dead_zone",    "keys",         "pad",       "recent",      "mouse_sensitivity",
+      "stick_sensitivity", "invert_mouse", "invert_stick", "game_keys", "music_volume"};
   return Error{fmt::format("unknown key {}{}", quote(key), suggest(key, keys))};
 }
 
@@ -182,6 +183,7 @@ std::string format_client_settings(const ClientSettings& settings) {
   root["version"] = ClientSettings::version;
   root["name"] = settings.name;
   root["volume"] = settings.volume;
+  if (settings.music_volume != ClientSettings().music_volume) root["music_volume"] = settings.music_volume;
   root["rumble"] = settings.rumble;
   root["full_screen"] = settings.full_screen;
   root["network_graph"] = settings.network_graph;

@@ -32,7 +32,8 @@ struct ClientSettings {
   static constexpr int max_sensitivity = 400;
 
   std::string name = "player";
-  int volume = 80;  ///< Percent.
+  int volume = 80;         ///< Percent.
+  int music_volume = 100;  ///< Percent of that.
   bool rumble = true;
   bool full_screen = false;
   bool network_graph = false;

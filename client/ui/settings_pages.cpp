@@ -85,6 +85,7 @@ MenuPage ClientScreens::settings_page() {
   MenuPage page{.title = "Settings", .cancel = going_back()};
   page.columns[0] = {
       percent_row("Volume", settings_.volume, 100, [this](int value) { settings_.volume = value; }),
+      percent_row("Music", settings_.music_volume, 100, [this](int value) { settings_.music_volume = value; }),
       switch_row("Full screen", settings_.full_screen),
       graphics_row(settings_.graphics),
       switch_row("Rumble", settings_.rumble),

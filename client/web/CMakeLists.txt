@@ -1,4 +1,4 @@
-tickhall_program(web SOURCES page_client.cpp page_link.cpp page_menus.cpp LINK tickhall_application)
+tickhall_program(web SOURCES page_cache.cpp page_client.cpp page_link.cpp page_menus.cpp LINK tickhall_application)
 set_target_properties(tickhall-web PROPERTIES OUTPUT_NAME engine SUFFIX .js)
 target_link_options(tickhall-web PRIVATE
   -Os --no-entry -lembind -lidbfs.js -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sEXPORTED_RUNTIME_METHODS=FS

@@ -6,6 +6,7 @@
 
 #include "app/application.hpp"
 #include "connection/connection.hpp"
+#include "web/page_cache.hpp"
 #include "web/page_link.hpp"
 #include "web/page_menus.hpp"
 
@@ -31,6 +32,7 @@ PageSetting setting_for(const val& join) {
     return client;
   }};
   const std::string role = text_in(join, "role");
+  page.cache = make_page_cache(join["parcels"]);
   page.touch = join["touch"].as<bool>();
   if (role == "pad") page.role = PageSetting::Role::pad;
   if (role == "screen") page.role = PageSetting::Role::shared_screen;
@@ -106,6 +108,8 @@ class PageClient {
     status.set("round_trip_ms", stats.round_trip.count());
     status.set("loss", stats.loss);
     status.set("reconnects", static_cast<double>(stats.reconnects));
+    status.set("loaded", stats.loaded);
+    status.set("asset_bytes", static_cast<double>(stats.asset_bytes));
     return status;
   }
 

@@ -34,7 +34,7 @@ void update_scenery(SystemRun run, Rewind& rewind, const Time& time, Warnings wa
     if (obstacle != nullptr && obstacle->form.empty() && playground.game->world().has<Collider>(entity)) {
       warnings.add(
           playground.game->world().get<Collider>(entity)->mesh
-              ? "a Collider has no form: its mesh is not one that the game has added with Assets::add_mesh"
+              ? "a Collider has no form: its mesh is not one that the game has added with Assets::add_mesh, or loaded"
               : "a Collider has no form: give it a size, or give its entity a Model that the game has added or a "
                 "Shape that is no torus or terrain");
     }

@@ -1,4 +1,4 @@
-// The `replay` subcommand: info, dump, verify and why.
+// The `replay` subcommand: info, dump, verify, why and pack.
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
 #include "frame/world_json.hpp"
+#include "recording/recorded_parcels.hpp"
 #include "replay/replay_output.hpp"
 #include "storage/match_files.hpp"
 
@@ -20,6 +21,7 @@ struct ReplayRequest {
   bool json = false;
   std::optional<std::uint32_t> tick;
   WhyQuestion question;
+  std::filesystem::path out;
 };
 
 CommandOutcome print_result(const std::string& text) {
@@ -102,6 +104,16 @@ CommandOutcome run_why(const ReplayRequest& request) {
   return answer ? print_result((request.json ? why_json : why_text)(question, *answer)) : bad_input(answer.error());
 }
 
+CommandOutcome run_pack(const ReplayRequest& request) {
+  if (request.out.empty()) return bad_input({"--out is required; see replay pack --help"});
+  if (std::error_code ignored; std::filesystem::equivalent(request.out, request.files.front(), ignored))
+    return bad_input({"--out must be another file than the recording"});
+  if (const Result<RecordingReader> recording = RecordingReader::open(request.files.front()); !recording)
+    return bad_input(recording.error());
+  const Status packed = pack_recording(request.files.front(), request.out);
+  return packed ? CommandOutcome() : job_failed(packed.error());
+}
+
 struct ReplayCommand {
   std::string name;
   std::string operands;  ///< Ends in "..." if it takes many files.
@@ -136,6 +148,12 @@ std::vector<ReplayCommand> replay_commands(ReplayRequest& request) {
         {"tick", "N", "The tick in question", tick},
         {"around", "TICKS", "Ticks to list on either side (default 3)", into(question.around, 0U, 100'000U)},
         json}},
+      {"pack",
+       "FILE --out FILE",
+       "Copies a recording with all its assets, so that it plays anywhere",
+       "recordings/match.tickhall --out share.tickhall",
+       run_pack,
+       {{"out", "FILE", "The copy", into(request.out)}}},
   };
 }
 
@@ -156,7 +174,7 @@ int run_overview(const Invocation& invocation, const std::vector<ReplayCommand>&
   for (const ReplayCommand& command : commands) syntax.footer += example_line(invocation, command);
   const auto first_word = std::span(invocation.arguments).first(invocation.arguments.empty() ? 0 : 1);
   return run_command(syntax, first_word, [&](const ParsedCommand& parsed) {
-    if (parsed.words.empty()) return bad_input({"replay needs a command: info, dump, verify or why"});
+    if (parsed.words.empty()) return bad_input({"replay needs a command: info, dump, verify, why or pack"});
     return bad_input({"replay has no command " + quote(parsed.words.front()) + suggest(parsed.words.front(), names)});
   });
 }

@@ -52,6 +52,7 @@ struct Settings {
   Address bind{IpAddress::v4(0, 0, 0, 0), default_port};
   bool discovery = true;
   ServerLimits limits;
+  int download_megabits = 200;
   std::optional<ServerKey> ticket_key;
 
   std::optional<HostAndPort> web;

@@ -6,6 +6,7 @@
 #include <tickhall/detail/own_parts.hpp>
 #include <tickhall/game.hpp>
 
+#include "assets/pack.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "game/option_error.hpp"
@@ -42,6 +43,7 @@ Value note_option(std::map<std::string, std::string>& in_force, std::string_view
 Game::Game(std::string_view game, const std::map<std::string, std::string>& options, std::optional<LevelFile> level)
     : name_(game), level_(std::move(level)) {
   for (const auto& [name, value] : options) options_[detail::to_lower(detail::trim(name))] = detail::trim(value);
+  store_of(assets_).built_in = [game](std::string_view path) { return detail::OwnFile::look_for(game, path); };
   if (level_) level_->text = detail::normalise_text(level_->text);
 }
 

@@ -33,12 +33,18 @@ OwnFile::OwnFile(const GameDefinition& game, std::string_view name, std::string_
   own_parts<OwnFile>().insert(std::ranges::upper_bound(own_parts<OwnFile>(), name, {}, &OwnFile::name_), this);
 }
 
+std::optional<ByteView> OwnFile::look_for(std::string_view game, std::string_view name) {
+  for (const OwnFile* file : own_parts<OwnFile>()) {
+    if (file->game_->name == game && file->name_ == name) return bytes_of(file->content_);
+  }
+  return std::nullopt;
+}
+
 ByteView OwnFile::find(std::string_view game, std::string_view name) {
+  if (const std::optional<ByteView> found = look_for(game, name)) return *found;
   std::vector<std::string> names;
   for (const OwnFile* file : own_parts<OwnFile>()) {
-    if (file->game_->name != game) continue;
-    if (file->name_ == name) return bytes_of(file->content_);
-    names.emplace_back(file->name_);
+    if (file->game_->name == game) names.emplace_back(file->name_);
   }
   throw UsageError("no file " + quote(name) + " is built in: list it after EMBED in CMake's tickhall_game" +
                    (names.empty() ? "" : suggest(name, names)));

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include <tickhall/art.hpp>
 #include <tickhall/character_data.hpp>
 #include <tickhall/detail/own_parts.hpp>
 #include <tickhall/identity.hpp>
 
+#include "assets/pack.hpp"
 #include "base/parse.hpp"
 #include "ecs/plain_type.hpp"
 #include "game/action_list.hpp"
@@ -39,11 +41,14 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
       game_(definition.name, settings_.options, settings_.level) {
   world().singleton<Time>() = {.rate = settings_.tick_rate, .step = 1.0F / static_cast<float>(settings_.tick_rate)};
   world().singleton<Random>().state = settings_.seed;
-  world().use<ComponentsSchema, PresentationSchema, ReplicationSchema, AimSchema, WidgetsSchema, IdentitySchema>();
+  world()
+      .use<ComponentsSchema, PresentationSchema, ReplicationSchema, AimSchema, WidgetsSchema, IdentitySchema,
+           ArtSchema>();
   OwnSchema::use_all(definition_, world());
   definition_.set_up(game_);
   game_.refuse_unused();
   for (const auto step : world().singleton<LastSteps>().steps) step(game_);
+  store_of(game_.assets_).share();
   refuse_missing_parts(world());
   add_built_in_systems(world());
   // Faults in the order of the systems should show now, not in the first tick.

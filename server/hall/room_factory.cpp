@@ -5,7 +5,9 @@
 #include <thread>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "game/simulation.hpp"
+#include "import/imported.hpp"
 #include "protocol/secrets.hpp"
 #include "room/profile_writer.hpp"
 #include "storage/recorder.hpp"
@@ -18,13 +20,22 @@ namespace {
 constexpr int intervals_of_patience = 3;
 constexpr std::size_t max_level_bytes = std::size_t{4} << 20;
 
+/// Saves and recordings hold it, so for an editor's file that is large or no text it is only a hash.
+Result<std::string> level_text(const std::filesystem::path& file) {
+  if (kind_of_file(file.string()) == FileKind::other) return read_text_file(file, max_level_bytes);
+  const Result<Bytes> bytes = read_file(file, max_art_bytes);
+  if (!bytes) return bytes.error();
+  const bool whole = bytes->size() <= max_level_bytes && !text_of(*bytes).starts_with("glTF");
+  return whole ? normalise_text(text_of(*bytes)) : hex_of(digest_of(*bytes));
+}
+
 Result<MatchSettings> match_settings(const HostedRoomSettings& room) {
   MatchSettings match{.options = room.options,
                       .seed = room.seed.value_or(random_number()),
                       .tick_rate = room.tick_rate,
                       .option_origins = room.option_origins};
   if (room.level.empty()) return match;
-  Result<std::string> text = read_text_file(room.level, max_level_bytes);
+  Result<std::string> text = level_text(room.level);
   if (!text) return text.error();
   match.level = LevelFile{room.level.string(), *std::move(text)};
   return match;
@@ -39,7 +50,7 @@ unsigned hands_for(const Settings& settings) {
 }
 
 RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew, ProfileStore& profiles,
-                           const Sanctions& sanctions) {
+                           const Sanctions& sanctions, DownloadRate& downloads) {
   return {.name = room.name,
           .password = room.password,
           .max_clients = room.max_clients,
@@ -48,7 +59,8 @@ RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew, ProfileSt
           .grace = std::chrono::seconds(room.grace_seconds),
           .crew = &crew,
           .profiles = &profiles,
-          .sanctions = &sanctions};
+          .sanctions = &sanctions,
+          .downloads = &downloads};
 }
 
 }  // namespace
@@ -131,6 +143,7 @@ struct RoomFactory::State {
   Log log;
   Crew crew{hands_for(settings)};
   Sanctions sanctions;
+  DownloadRate downloads{settings.download_megabits};
   ProfileStore profiles{settings.state.empty() ? settings.state : settings.state / profiles_file,
                         [this](std::function<void()> job) { profile_worker.post({}, std::move(job)); }, log};
   DiskWorker profile_worker{1, log};
@@ -192,8 +205,9 @@ Result<std::unique_ptr<OpenRoom>> RoomFactory::open(const HostedRoomSettings& ro
       has_profiles ? state_->profiles.restore(room.game, match->profiles) : std::vector<HeldProfile>();
   if (!held) return held.error();
   Result<std::unique_ptr<Room>> created =
-      Room::create(std::move(match->simulation), room_settings(room, state_->crew, state_->profiles, state_->sanctions),
-                   sink, match->claims, *std::move(held));
+      Room::create(std::move(match->simulation),
+                   room_settings(room, state_->crew, state_->profiles, state_->sanctions, state_->downloads), sink,
+                   match->claims, *std::move(held));
   if (!created) return created.error();
   if (has_profiles && !saver)
     (*created)->add_observer(std::make_shared<ProfileWriter>(state_->profiles, state_->save_interval()));

@@ -11,6 +11,7 @@
 #include "http/admin_call.hpp"
 #include "http/status_json.hpp"
 #include "protocol/secrets.hpp"
+#include "recording/recorded_parcels.hpp"
 #include "storage/recordings.hpp"
 #include "storage/state_folder.hpp"
 
@@ -24,6 +25,20 @@ constexpr std::string_view admin_rooms_folder = "rooms";
 constexpr std::chrono::seconds slow_work_patience{30};
 
 std::string count_of_rooms(std::size_t count) { return fmt::format("{} room{}", count, count == 1 ? "" : "s"); }
+
+/// One that leaves its assets to the folder beside it is packed into a file of its own first.
+HttpResponse whole_recording(const fs::path& file) {
+  HttpResponse answer{.content_type = "application/octet-stream", .file = file};
+  if (!needs_parcel_folder(file)) return answer;
+  answer.file += fmt::format(".{:016x}.packed", random_number());
+  if (const Status packed = pack_recording(file, answer.file); !packed) return refusal(500, packed.error());
+  answer.made.reset(new fs::path(answer.file), [](const fs::path* made) {
+    std::error_code ignored;
+    fs::remove(*made, ignored);
+    delete made;
+  });
+  return answer;
+}
 
 struct AdminRoute {
   std::string_view method;
@@ -182,7 +197,7 @@ HttpResponse AdminCall::fetch_recording() const {
     const fs::path file = settings.record / subject;
     std::error_code ignored;
     if (file.extension() == ".tickhall" && fs::is_regular_file(fs::symlink_status(file, ignored)))
-      return {.content_type = "application/octet-stream", .file = file};
+      return whole_recording(file);
   }
   return refusal(404, {fmt::format("there is no recording {}", quote(subject))});
 }

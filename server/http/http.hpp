@@ -39,6 +39,8 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "application/json";
   std::filesystem::path file;  ///< If set, it is streamed in place of the body.
+  /// If set, that file was made for this answer, and is removed when the last copy of this goes.
+  std::shared_ptr<const std::filesystem::path> made;
   /// They replace the defaults, which forbid caching.
   std::map<std::string, std::string> headers;
   /// If set, nothing is sent, and it is given the socket.

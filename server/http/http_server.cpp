@@ -213,6 +213,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   void prepare(const HttpResponse& response) {
     file_left_ = 0;
+    made_ = response.made;
     if (response.file.empty()) {
       output_ = head_of(response, response.body.size(), keep_alive_);
       if (!head_only_) output_ += response.body;
@@ -240,6 +241,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void sent() {
     if (file_left_ > 0) return on_pool(&HttpConnection::read_block, &HttpConnection::send);
     file_.close();
+    made_.reset();
     if (site_.stopping) return close();
     if (keep_alive_) return read_request();
     // To close with bytes unread would reset the connection, and the client could lose the answer.
@@ -271,6 +273,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   bool head_only_ = false;
   std::string output_;
   std::size_t sent_ = 0;
+  std::shared_ptr<const std::filesystem::path> made_;
   std::ifstream file_;
   std::uint64_t file_left_ = 0;
   std::function<void(TcpHandle)> take_over_;

@@ -6,6 +6,8 @@
 
 #include <tickhall/level.hpp>
 
+#include "base/text.hpp"
+
 namespace tickhall {
 
 const detail::PrefabPart* Prefab::find(const detail::TypeInfo& type) const {
@@ -54,6 +56,19 @@ void Prefab::add_to(Commands& commands, Entity entity, Vec3 at) const {
 const Prefab* Level::find(AssetId name) const {
   const auto found = std::ranges::find(prefabs_, name, &Prefab::id);
   return found != prefabs_.end() ? &*found : nullptr;
+}
+
+void Level::spawn(World& world) const {
+  for (const Placement& sign : placements_) prefab(sign).spawn(world, grid_.centre(sign.cell));
+  for (const LevelObject& placed : objects_) {
+    if (placed.prefab) placed.prefab->spawn(world, placed.position);
+  }
+}
+
+const LevelObject* Level::object(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      objects_, [&](const LevelObject& one) { return detail::equal_ignoring_case(one.name, name); });
+  return found != objects_.end() ? &*found : nullptr;
 }
 
 Error Level::fault(std::string_view cause) const { return {fmt::format("{}: {}", map_place_, cause)}; }

@@ -1,20 +1,14 @@
 // Turns a game's defaults and a level's file into a Level.
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 #include <map>
 
 #include <fmt/format.h>
 
-#include <tickhall/ai.hpp>
-#include <tickhall/detail/identity.hpp>
-#include <tickhall/detail/physics.hpp>
-#include <tickhall/detail/screens.hpp>
-#include <tickhall/level.hpp>
-
 #include "base/text.hpp"
+#include "import/imported.hpp"
 #include "levels/json_document.hpp"
-#include "schema/native.hpp"
+#include "levels/prefab_parts.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -42,10 +36,6 @@ Status check_keys(const JsonDocument& document) {
   const std::vector<std::string> keys{"version", "name", "description", "cell_size", "data", "signs", "prefabs"};
   const JsonNode& root = document.root();
   if (root.type != NodeType::object) return document.fault(root, "a level is an object, with its map under \"data\"");
-  if (member_named(root, "tiledversion") != nullptr || member_named(root, "tilesets") != nullptr)
-    return document.fault(root,
-                          "this is a Tiled map, and a level is a JSON object whose \"data\" has the rows of its map "
-                          "as text, one sign for each cell");
   if (const JsonNode* version = member_named(root, "version"); version != nullptr && version->number != level_version)
     return document.fault(*version,
                           fmt::format("this build reads only levels whose version is the number {}", level_version));
@@ -71,32 +61,20 @@ int spelled_length(std::string_view source, std::size_t bytes) {
 
 class LevelReader {
  public:
-  LevelReader(const World& world, const Assets& assets)
-      : assets_(assets), storage_(storage_of(world)), types_(native_types(storage_)) {
-    // The engine's optional parts are registered when a level names them, unless the game has taken the name.
-    World optional_parts;
-    if (!storage_.sealed()) optional_parts.use<AiSchema, PhysicsSchema, ScreensSchema>();
-    for (const NativeType& type : native_types(storage_of(optional_parts))) {
-      const auto is_namesake = [&](const NativeType& known) { return known.info->name == type.info->name; };
-      if (std::ranges::none_of(types_, is_namesake)) types_.push_back(type);
-    }
-    std::erase_if(types_, [](const NativeType& type) { return type.info->kind != Kind::component; });
-    // Only the room gives out seats.
-    std::erase_if(types_, [](const NativeType& type) {
-      return type.info == &type_info<Seat>() || type.info == &type_info<PlayerId>();
-    });
-  }
+  LevelReader(const World& world, const Assets& assets) : parts_(world, assets) {}
 
-  Result<Level> read(const JsonDocument& defaults, const JsonDocument& file) {
+  /// Without a `file` it has no map.
+  Result<Level> read(const JsonDocument& defaults, const JsonDocument* file) {
     for (const auto stage : {&LevelReader::read_header, &LevelReader::declare_prefabs, &LevelReader::read_signs}) {
-      for (const JsonDocument* document : {&defaults, &file}) {
-        if (const Status status = (this->*stage)(*document); !status) return status.error();
+      for (const JsonDocument* document : {&defaults, file}) {
+        if (const Status status = document != nullptr ? (this->*stage)(*document) : Status(); !status)
+          return status.error();
       }
     }
     for (std::size_t index = 0; index < drafts_.size(); ++index) {
       if (const Status status = build_prefab(index); !status) return status.error();
     }
-    if (const Status status = read_map(file); !status) return status.error();
+    if (const Status status = file != nullptr ? read_map(*file) : Status(); !status) return status.error();
     return std::move(level_);
   }
 
@@ -202,46 +180,22 @@ class LevelReader {
     return {};
   }
 
-  Result<NativeType> type_in(const JsonDocument& document, const JsonNode& node) const {
-    if (const NativeType* type = find_by_name(types_, trim(node.key))) return *type;
-    std::vector<std::string> names;
-    names.reserve(types_.size());
-    for (const NativeType& type : types_) names.emplace_back(type.info->name);
-    return document.fault(node, "unknown component " + quote(node.key) + suggest(node.key, names));
-  }
-
   Status read_part(const JsonDocument& document, const JsonNode& node, Prefab& prefab) const {
-    const Result<NativeType> type = type_in(document, node);
-    if (!type) return type.error();
-    auto part = std::ranges::find(prefab.parts_, type->info, &PrefabPart::type);
+    const Result<NativeType> type = parts_.type_named(node.key);
+    if (!type) return document.fault(node, type.error().message);
     if (node.type == NodeType::null) {
-      if (part != prefab.parts_.end()) prefab.parts_.erase(part);
+      std::erase_if(prefab.parts_, [&](const PrefabPart& part) { return part.type == type->info; });
       return {};
     }
-    storage_.declare(*type->info);
-    if (part == prefab.parts_.end()) {
-      if (prefab.parts_.size() == Prefab::max_components)
-        return document.fault(node, fmt::format("a prefab has at most {} components", Prefab::max_components));
-      part = prefab.parts_.insert(part, {type->info, default_value(*type->info)});
-    }
-    if (Status status = document.read_component(node, *type->descriptor, part->value.data()); !status) return status;
-    return check_names(document, node, *type->descriptor, part->value);
-  }
-
-  /// A misspelt asset would otherwise only show as something missing from the picture.
-  Status check_names(const JsonDocument& document, const JsonNode& node, const Descriptor& descriptor,
-                     const std::vector<std::byte>& value) const {
-    for (const Leaf& leaf : descriptor.leaves) {
-      if (leaf.field.type != FieldType::asset) continue;
-      AssetId name;
-      std::memcpy(&name.hash, &value[leaf.field.offset], sizeof(name.hash));
-      if (!name || assets_.contains(name) || level_.find(name) != nullptr) continue;
-      const JsonNode* field = member_named(node, leaf.path);
-      return document.fault(field != nullptr ? *field : node,
-                            fmt::format("{}.{} names no asset or prefab{}", descriptor.name, leaf.path,
-                                        field != nullptr ? ": " + quote(field->text) : ""));
-    }
-    return {};
+    const Result<PrefabPart*> part = parts_.part_in(prefab.parts_, *type->info);
+    if (!part) return document.fault(node, part.error().message);
+    if (Status status = document.read_component(node, *type->descriptor, (*part)->value.data()); !status) return status;
+    const std::optional<std::string> unknown = parts_.unknown_name(*type->descriptor, **part, level_);
+    if (!unknown) return {};
+    const JsonNode* field = member_named(node, *unknown);
+    return document.fault(field != nullptr ? *field : node,
+                          fmt::format("{}.{} names no asset or prefab{}", type->descriptor->name, *unknown,
+                                      field != nullptr ? ": " + quote(field->text) : ""));
   }
 
   Status read_map(const JsonDocument& file) {
@@ -293,24 +247,37 @@ class LevelReader {
   /// Maps copied from a web page or a chat have no-break spaces.
   static bool is_blank(std::string_view sign) { return sign == " " || sign == "\xC2\xA0"; }
 
-  const Assets& assets_;
-  Storage& storage_;
-  std::vector<NativeType> types_;
+  PrefabParts parts_;
   std::vector<Draft> drafts_;  ///< One for each of the level's prefabs.
   std::map<std::string, std::size_t, std::less<>> signs_;
   Level level_;
 };
+
+Result<Level> read_prefabs(const World& world, const Assets& assets, const LevelFile& defaults) {
+  const auto base = JsonDocument::parse(defaults.name, defaults.text.empty() ? "{}" : defaults.text, Level::max_bytes,
+                                        Level::max_nesting);
+  return base ? LevelReader(world, assets).read(*base, nullptr) : base.error();
+}
 
 }  // namespace tickhall::detail
 
 namespace tickhall {
 
 Result<Level> Level::load(const World& world, const Assets& assets, const LevelFile& defaults, const LevelFile& file) {
+  if (const detail::FileKind kind = detail::kind_of_file(file.name, file.text); kind != detail::FileKind::other) {
+    return Error{
+        fmt::format("{}: this is {}, and a level of this game is a JSON object whose \"data\" has the rows of its "
+                    "map as text, one sign for each cell",
+                    detail::one_line(file.name),
+                    kind == detail::FileKind::gltf    ? "a glTF scene"
+                    : kind == detail::FileKind::tiled ? "a Tiled map"
+                                                      : "an LDtk file")};
+  }
   const auto base = detail::JsonDocument::parse(defaults.name, defaults.text, max_bytes, max_nesting);
   if (!base) return base.error();
   const auto document = detail::JsonDocument::parse(file.name, file.text, max_bytes, max_nesting);
   if (!document) return document.error();
-  return detail::LevelReader(world, assets).read(*base, *document);
+  return detail::LevelReader(world, assets).read(*base, &*document);
 }
 
 }  // namespace tickhall

@@ -87,7 +87,6 @@ class LiveRoom final : public Room {
   Simulation& simulation() override { return *simulation_; }
   Frame frame() override;
   ByteView descriptor_bytes() const override { return replicated_descriptors_; }
-  ByteView asset_bytes() const override { return content_.assets(); }
   std::vector<SeatClaim> claims() const override;
 
  private:
@@ -116,7 +115,8 @@ class LiveRoom final : public Room {
   FrameCapture capture_;
   Replicator replicator_;
   Bytes replicated_descriptors_;
-  RoomContent content_;
+  Shipment shipment_;
+  DownloadRate own_downloads_;
   Welcome welcome_;
   SeatBook seats_;
   ProfileDesk profiles_;
@@ -138,10 +138,10 @@ Status LiveRoom::prepare_content() {
   replicated_descriptors_ = encode_descriptors(replicated);
   std::vector<const Descriptor*> offered(replicated.begin(), replicated.end());
   for (const NativeType& command : simulation_->commands()) offered.push_back(command.descriptor);
-  auto content = RoomContent::create(encode_descriptors(offered), simulation_->assets().pack());
-  if (!content) return content.error();
-  content_ = std::move(*content);
-  welcome_ = describe_game(*simulation_, content_);
+  Result<Shipment> shipment = shipment_for(*simulation_, encode_descriptors(offered));
+  if (!shipment) return shipment.error();
+  shipment_ = *std::move(shipment);
+  welcome_ = describe_game(*simulation_, shipment_);
   welcome_.epoch = random_number();
   welcome_.snapshot_rate = static_cast<std::uint16_t>(snapshot_rate());
   welcome_.grace_seconds = static_cast<std::uint32_t>(settings_.grace.count());
@@ -174,11 +174,11 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientFa
   const SeatClaim own{token_hash, claim.value_or(SeatClaim{}).seats, id, same_client ? claim->commands_taken : 0,
                       hello.spectate};
   clients_.try_emplace(connection,
-                       RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, settings_.sanctions, tick_rate(),
-                                 Seconds(1.0 / snapshot_rate())},
+                       RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, shipment_,
+                                 settings_.downloads != nullptr ? *settings_.downloads : own_downloads_,
+                                 settings_.sanctions, tick_rate(), Seconds(1.0 / snapshot_rate())},
                        connection, hello, own,
-                       settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits), facts.payload,
-                       hello.content_hash == content_.hash() ? ByteView() : content_.bytes());
+                       settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits), facts.payload);
   Welcome welcome = welcome_;
   for (std::size_t slot = 0; slot < own.seats.size(); ++slot)
     welcome.held_slots |= static_cast<std::uint8_t>(own.seats[slot] != SeatId::none ? 1U << slot : 0);
@@ -276,6 +276,7 @@ Status LiveRoom::step(Instant due) {
     simulation_->step(input_);
     replicator_.publish(frame());
     send_updates(due);
+    for (auto& [connection, client] : clients_) client.upload(now_);
   } catch (const std::exception& failure) {
     return fail(failure.what());
   } catch (...) {

@@ -53,7 +53,7 @@ inline Ending expired_ticket() { return {EndReason::bad_ticket, "it has expired"
 class Room {
  public:
   /// `sink` must outlive the room. If `simulation` was loaded from a save, its seats become absent, and `claims` from
-  /// that save let their players return. Fails on settings out of range, or assets over the limit.
+  /// that save let their players return. Fails on settings out of range, or descriptors over the limit.
   static Result<std::unique_ptr<Room>> create(std::unique_ptr<Simulation> simulation, RoomSettings settings,
                                               MessageSink& sink, std::span<const SeatClaim> claims = {},
                                               std::vector<HeldProfile> profiles = {});
@@ -93,9 +93,8 @@ class Room {
   virtual Simulation& simulation() = 0;
   /// The replicated world at the simulation's tick, captured once however often it is asked for.
   virtual Frame frame() = 0;
-  /// The replicated components' descriptors as encode_descriptors() gives them, and the game's assets.
+  /// The replicated components' descriptors as encode_descriptors() gives them.
   virtual ByteView descriptor_bytes() const = 0;
-  virtual ByteView asset_bytes() const = 0;
   virtual std::vector<SeatClaim> claims() const = 0;
 };
 

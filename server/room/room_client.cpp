@@ -24,14 +24,14 @@ std::optional<Ending> protocol_ending(const Status& status) {
 }  // namespace
 
 RoomClient::RoomClient(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
-                       int budget_kilobits, std::size_t payload, ByteView content)
+                       int budget_kilobits, std::size_t payload)
     : room_(room),
       connection_(connection),
       name_(hello.name),
       spectator_(hello.spectate),
       budget_kilobits_(budget_kilobits),
       payload_(payload),
-      upload_(content, budget_kilobits, room.tick_rate),
+      upload_(room.shipment, room.downloads, payload, room.tick_rate),
       claim_(claim),
       seat_requests_(seat_requests_per_second),
       packets_(2 * room.tick_rate + spare_packets_per_second),
@@ -45,6 +45,7 @@ RoomClient::~RoomClient() {
 
 std::optional<Ending> RoomClient::receive(const ConnectionEvent& event) {
   if (event.channel == Channel::reliable) return read_reliable(event);
+  if (event.channel == Channel::bulk) return protocol_ending(upload_.take_request(event.data, event.time));
   return protocol_ending(packets_.take(event.time) ? read_packet(event.data, event.time) : Status());
 }
 
@@ -60,10 +61,8 @@ std::optional<Ending> RoomClient::read_reliable(const ConnectionEvent& event) {
 }
 
 Status RoomClient::read_request(const ClientMessage& message) {
-  if (const auto* progress = std::get_if<Progress>(&message)) return upload_.confirm(*progress);
   const auto* request = std::get_if<SeatRequest>(&message);
   if (!request) return Error{"a second hello came"};
-  if (!upload_.all_sent()) return Error{"a seat request came before the content was sent"};
   if (spectator_ && request->slots != 0) return Error{"a spectator asked for a seat"};
   wanted_slots_ = request->slots;
   answer_due_ = true;
@@ -192,13 +191,7 @@ InputReceipt RoomClient::receipt_at(Instant due) const {
 }
 
 std::optional<ClientNote> RoomClient::update(Instant due) {
-  if (!playing()) {
-    upload_.tick();
-    while (auto piece = upload_.next()) {
-      room_.sink.send(connection_, Channel::reliable, encode_server_message(std::move(*piece)));
-    }
-    return std::nullopt;
-  }
+  if (!playing()) return std::nullopt;
   update_seating();
   if (std::exchange(receipt_due_, false)) send_reliable(CommandReceipt{claim_.commands_taken});
   receipt_ = encode_receipt(receipt_at(due));

@@ -9,9 +9,9 @@
 #include "protocol/input_buffer.hpp"
 #include "replication/replicator.hpp"
 #include "room/command_inbox.hpp"
-#include "room/content.hpp"
 #include "room/profile_desk.hpp"
 #include "room/seat_book.hpp"
+#include "room/upload.hpp"
 
 namespace tickhall::detail {
 
@@ -22,6 +22,8 @@ struct RoomParts {
   Replicator& replicator;
   SeatBook& seats;
   ProfileDesk& profiles;
+  const Shipment& shipment;
+  DownloadRate& downloads;
   const Sanctions* sanctions = nullptr;
   int tick_rate = 0;
   Seconds snapshot_interval{};
@@ -31,7 +33,7 @@ class RoomClient {
  public:
   /// `claim` has the connection's token, and any absent seats that it came back to.
   RoomClient(const RoomParts& room, ConnectionId connection, const Hello& hello, const SeatClaim& claim,
-             int budget_kilobits, std::size_t payload, ByteView content);
+             int budget_kilobits, std::size_t payload);
   ~RoomClient();
   RoomClient(const RoomClient&) = delete;
   RoomClient& operator=(const RoomClient&) = delete;
@@ -41,9 +43,11 @@ class RoomClient {
   /// Before a tick: makes the seats match the newest request, and adds one input for each, and its commands.
   /// Fails if a profile cannot be read.
   Status contribute(Instant now, std::vector<SeatInput>& inputs);
-  /// After a tick: sends content or seats, and returns where a snapshot goes, if they have started. The note lasts
+  /// After a tick: sends seats, and returns where a snapshot goes, if they have started. The note lasts
   /// until the next call.
   std::optional<ClientNote> update(Instant due);
+  /// After every snapshot of the tick, so that it delays none.
+  void upload(Instant now) { upload_.send(room_.sink, connection_, now); }
 
   const std::string& name() const { return name_; }
   const SeatClaim& claim() const { return claim_; }

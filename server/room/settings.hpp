@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -25,6 +26,12 @@ class Sanctions;
 inline constexpr int default_budget_kilobits = 4000;
 inline constexpr int min_budget_kilobits = 32;
 
+/// What all downloads of a server may take together. Each that is under way gets an even share.
+struct DownloadRate {
+  int megabits = 200;  ///< A second.
+  std::atomic<int> busy = 0;
+};
+
 struct RoomSettings {
   std::string name = "main";
   std::string password;  ///< Empty lets everyone in.
@@ -38,9 +45,10 @@ struct RoomSettings {
   std::chrono::seconds grace{60};
   /// Helps with large worlds and long lists. It must outlive the room.
   Crew* crew = &Crew::alone();
-  /// Either may be null, and must otherwise outlive the room.
+  /// Each may be null, and must otherwise outlive the room.
   ProfileStore* profiles = nullptr;
   const Sanctions* sanctions = nullptr;
+  DownloadRate* downloads = nullptr;
 };
 
 /// What a save needs to give a returning client its seats back. Never for a recording or a log.

@@ -5,6 +5,7 @@
 #include <tickhall/aim.hpp>
 #include <tickhall/widgets.hpp>
 
+#include "assets/pack.hpp"
 #include "base/text.hpp"
 #include "game/simulation.hpp"
 
@@ -26,12 +27,25 @@ bool uses_mouse(const Simulation& simulation) {
 
 }  // namespace
 
-Welcome describe_game(const Simulation& simulation, const RoomContent& content) {
+Result<Shipment> shipment_for(const Simulation& simulation, Bytes descriptors) {
+  if (descriptors.size() > max_descriptors_size) {
+    return Error{"the game's component descriptors take " + std::to_string(descriptors.size()) +
+                 " bytes, and the limit is " + std::to_string(max_descriptors_size)};
+  }
+  const AssetStore& store = store_of(simulation.assets());
+  Shipment all;
+  all.add("", make_parcel(std::move(descriptors)), ParcelRole::descriptors);
+  if (store.blob()) all.add("", store.blob(), ParcelRole::blob);
+  const Shipment loaded = store.pack().shipment();
+  all.catalogue.insert(all.catalogue.end(), loaded.catalogue.begin(), loaded.catalogue.end());
+  all.parcels.insert(all.parcels.end(), loaded.parcels.begin(), loaded.parcels.end());
+  return all;
+}
+
+Welcome describe_game(const Simulation& simulation, const Shipment& shipment) {
   return {.game = std::string(simulation.definition().name),
           .tick_rate = static_cast<std::uint16_t>(simulation.settings().tick_rate),
-          .descriptors_size = static_cast<std::uint32_t>(content.descriptors().size()),
-          .assets_size = static_cast<std::uint32_t>(content.assets().size()),
-          .content_hash = content.hash(),
+          .catalogue = shipment.catalogue,
           .actions = simulation.actions(),
           .uses_mouse = uses_mouse(simulation)};
 }

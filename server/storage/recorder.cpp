@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "assets/pack.hpp"
 #include "base/catching.hpp"
+#include "recording/recorded_parcels.hpp"
 #include "recording/writer.hpp"
 #include "room/room.hpp"
 #include "storage/match_files.hpp"
@@ -37,12 +39,13 @@ struct RecorderShare {
 class RecordingFile {
  public:
   RecordingFile(Recordings& recordings, std::shared_ptr<RecorderShare> share, RecordingHeader header, Tick tick,
-                Bytes checkpoint)
+                Bytes checkpoint, std::vector<SharedParcel> parcels)
       : recordings_(recordings),
         share_(std::move(share)),
         header_(std::move(header)),
         tick_(tick),
-        checkpoint_(std::move(checkpoint)) {}
+        checkpoint_(std::move(checkpoint)),
+        parcels_(std::move(parcels)) {}
 
   void append(TickRun run, std::span<const Frame> frames) {
     attempt([&] {
@@ -76,7 +79,12 @@ class RecordingFile {
 
   Status begin() {
     header_.build = this_build();
-    Result<RecordingWriter> created = RecordingWriter::create(header_, tick_, std::exchange(checkpoint_, {}));
+    std::ranges::sort(parcels_, {}, &Parcel::hash);
+    parcels_.erase(std::ranges::unique(parcels_).begin(), parcels_.end());
+    if (bytes_of_parcels(header_.catalogue) > max_parcel_bytes_in_recording) {
+      if (Status kept = recordings_.keep(std::exchange(parcels_, {})); !kept) return kept;
+    }
+    Result<RecordingWriter> created = RecordingWriter::create(header_, tick_, std::exchange(checkpoint_, {}), parcels_);
     if (!created) return created.error();
     header_ = {.room = header_.room, .started = header_.started};
     head_bytes = writer_.emplace(*std::move(created)).size();
@@ -109,6 +117,7 @@ class RecordingFile {
   RecordingHeader header_;
   Tick tick_;
   Bytes checkpoint_;
+  std::vector<SharedParcel> parcels_;
   std::optional<RecordingWriter> writer_;
   std::filesystem::path path_;
 };
@@ -194,11 +203,15 @@ class RoomRecorder final : public Recorder {
     Simulation& simulation = room.simulation();
     RecordingHeader header = describe_match(simulation, room.settings().name);
     header.descriptors.assign(room.descriptor_bytes().begin(), room.descriptor_bytes().end());
-    header.assets.assign(room.asset_bytes().begin(), room.asset_bytes().end());
+    const AssetStore& assets = store_of(simulation.assets());
+    if (assets.blob()) header.assets = assets.blob()->bytes;
+    Shipment loaded = assets.pack().shipment();
+    header.catalogue = std::move(loaded.catalogue);
     started_ = simulation.tick();
     Bytes checkpoint = simulation.save();
     weight_ = std::min((header.assets.size() + checkpoint.size()) / bytes_per_weight, heaviest_run / 2);
-    file_ = std::make_shared<RecordingFile>(recordings_, share_, std::move(header), started_, std::move(checkpoint));
+    file_ = std::make_shared<RecordingFile>(recordings_, share_, std::move(header), started_, std::move(checkpoint),
+                                            std::move(loaded.parcels));
     add(room, {});
   }
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "recording/payloads.hpp"
+#include "recording/recorded_parcels.hpp"
 #include "storage/match_files.hpp"
 
 namespace tickhall::detail {
@@ -73,6 +75,44 @@ Result<Recordings::Path> Recordings::create(const RecordingHeader& header, Tick 
   total_ += open_[file] = bytes.size();
   open_count_ = open_.size();
   return file;
+}
+
+Status Recordings::keep(std::span<const SharedParcel> parcels) {
+  const Path folder = parcel_folder_of(folder_);
+  bool added = false;
+  for (const SharedParcel& parcel : parcels) {
+    const Path file = parcel_file(folder, parcel->hash);
+    if (const Result<bool> there = disk_.exists(file); there && *there && kept_.contains(parcel->hash)) continue;
+    if (const Result<Bytes> stored = disk_.read(file, parcel->bytes.size()); !stored || *stored != parcel->bytes) {
+      Status status = disk_.make_folder(folder);
+      if (status) status = disk_.write(file, parcel->bytes, Readers::anyone);
+      if (!status) return status;
+      added = true;
+    }
+    kept_.insert(parcel->hash);
+  }
+  if (added && is_capped()) remove_unused_parcels(parcels);
+  return {};
+}
+
+void Recordings::remove_unused_parcels(std::span<const SharedParcel> wanted) {
+  const Path folder = parcel_folder_of(folder_);
+  std::set<Path> unused;
+  Status status = disk_.list(folder, ".parcel", [&](const Path& file, const FileFacts&) {
+    if (is_parcel_file(file)) unused.insert(file);
+  });
+  for (const SharedParcel& parcel : wanted) unused.erase(parcel_file(folder, parcel->hash));
+  if (!status || unused.empty()) return;
+  bool knows_all = true;
+  status = disk_.list(folder_, ".tickhall", [&](const Path& path, const FileFacts&) {
+    Result<ChunkFile> file = disk_.open(path);
+    const Result<RecordingHeader> header = file ? read_match(*file, "recording") : file.error();
+    knows_all = knows_all && header;
+    for (const CatalogueEntry& entry : header ? header->catalogue : Catalogue())
+      unused.erase(parcel_file(folder, entry.hash));
+  });
+  if (!status || !knows_all) return;
+  for (const Path& file : unused) static_cast<void>(disk_.remove(file));
 }
 
 Status Recordings::append(const Path& file, ByteView bytes) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "recording/contents.hpp"
 #include "storage/disk.hpp"
@@ -36,6 +37,9 @@ class Recordings {
 
   /// Makes DATE-TIME-ROOM-TICK.tickhall, which appears with all of `bytes` or not at all.
   Result<Path> create(const RecordingHeader& header, Tick tick, ByteView bytes);
+  /// Puts them into the folder that recordings share, unless they are there. Under a cap, new ones also clear out
+  /// those that no recording needs any more.
+  Status keep(std::span<const SharedParcel> parcels);
   Status append(const Path& file, ByteView bytes);
   /// From now on the cap may remove it, after those that ended earlier.
   void end(const Path& file);
@@ -48,6 +52,7 @@ class Recordings {
 
   Status make_room(std::uint64_t bytes);
   Status scan();
+  void remove_unused_parcels(std::span<const SharedParcel> wanted);
 
   Disk& disk_;
   const Path folder_;
@@ -56,6 +61,8 @@ class Recordings {
   std::atomic<std::uint64_t> backlog_ = 0;
   std::atomic<std::uint64_t> open_count_ = 0;
 
+  /// The parcels whose files this process has written, or has read and found intact.
+  std::set<Digest> kept_;
   std::map<Path, std::uint64_t> open_;  ///< With their sizes.
   std::uint64_t total_ = 0;             ///< Of those, and of all that have ended.
   std::deque<Ended> oldest_;            ///< The first few to go.

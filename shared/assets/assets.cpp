@@ -4,8 +4,8 @@
 
 #include <tickhall/assets.hpp>
 
+#include "art/png.hpp"
 #include "assets/adding.hpp"
-#include "assets/png.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -37,7 +37,7 @@ void paint_row(std::string_view name, std::string_view row, const std::vector<In
 
 }  // namespace
 
-Assets::Assets() : pack_(std::make_unique<detail::AssetPack>()) {}
+Assets::Assets() : store_(std::make_unique<detail::AssetStore>()) {}
 Assets::Assets(Assets&&) noexcept = default;
 Assets& Assets::operator=(Assets&&) noexcept = default;
 Assets::~Assets() = default;
@@ -48,7 +48,7 @@ AssetId Assets::add_image(std::string_view name, const std::string& png_file, co
 
 AssetId Assets::add_image(std::string_view name, ByteView png, const ImageOptions& options) {
   detail::PngOutline outline = or_refuse_asset(name, detail::outline_png(png, detail::max_image_side));
-  return keep_asset(*pack_, name,
+  return keep_asset(store_->edit(), name,
                     detail::ImageAsset{outline.width, outline.height, options, true, std::move(outline.essentials)});
 }
 
@@ -73,7 +73,7 @@ AssetId Assets::add_pixel_art(std::string_view name, const std::vector<Ink>& pal
       paint_row(name, row, palette, &image.data[(y++ * image.width + left) * 4]);
     }
   }
-  return keep_asset(*pack_, name, std::move(image));
+  return keep_asset(store_->edit(), name, std::move(image));
 }
 
 AssetId Assets::add_synth(std::string_view name, const std::vector<Note>& notes) { return add_tune(name, {notes}); }
@@ -84,7 +84,7 @@ AssetId Assets::add_tune(std::string_view name, const std::vector<std::vector<No
   if (seconds == 0) {
     for (const Note& note : sound.notes) sound.seconds = std::max(sound.seconds, note.start + note.seconds);
   }
-  return keep_asset(*pack_, name, std::move(sound));
+  return keep_asset(store_->edit(), name, std::move(sound));
 }
 
 AssetId Assets::add_model(std::string_view name, const std::vector<Part>& parts) {
@@ -97,18 +97,20 @@ AssetId Assets::add_model(std::string_view name, const std::vector<Part>& parts)
     part.rotation *= Vec3{1, -1, -1};
     model.parts.push_back(part);
   }
-  return keep_asset(*pack_, name, std::move(model));
+  return keep_asset(store_->edit(), name, std::move(model));
 }
 
-AssetId Assets::add_clip(std::string_view name, const Clip& clip) { return keep_asset(*pack_, name, clip); }
+AssetId Assets::add_clip(std::string_view name, const Clip& clip) { return keep_asset(store_->edit(), name, clip); }
 
 AssetId Assets::add_mesh(std::string_view name, const std::vector<Vec3>& points,
                          const std::vector<std::uint32_t>& indices) {
-  return keep_asset(*pack_, name, detail::MeshAsset{points, indices});
+  return keep_asset(store_->edit(), name, detail::MeshAsset{points, indices});
 }
 
-bool Assets::contains(AssetId asset) const { return pack_->assets.contains(asset.hash); }
+bool Assets::contains(AssetId asset) const {
+  return store_->pack().assets.contains(asset.hash) || store_->pack().loaded.contains(asset.hash);
+}
 
-Bytes Assets::pack() const { return detail::pack_assets(*pack_); }
+Bytes Assets::pack() const { return detail::pack_assets(store_->pack()); }
 
 }  // namespace tickhall

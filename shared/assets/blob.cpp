@@ -155,7 +155,7 @@ Bytes pack_assets(const AssetPack& pack) {
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 
-Result<std::shared_ptr<const AssetPack>> unpack_assets(ByteView blob) {
+Result<std::shared_ptr<AssetPack>> unpack_assets(ByteView blob) {
   auto pack = std::make_shared<AssetPack>();
   if (blob.empty()) return {std::move(pack)};
   if (blob.size() > Assets::max_bytes) {

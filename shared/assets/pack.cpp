@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "assets/png.hpp"
+#include "art/png.hpp"
+#include "base/shared_cache.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {
@@ -49,8 +50,7 @@ Status admit(ImageAsset& image, Totals& totals) {
 }
 
 Status admit(const SampledSound& sound, Totals& totals) {
-  if (sound.rate < 4000 || sound.rate > 192000) return Error{"its sample rate must be from 4000 to 192000"};
-  if (sound.samples.empty()) return Error{"it has no samples"};
+  if (Status checked = sound.check(); !checked) return checked;
   totals.sound_seconds += static_cast<double>(sound.samples.size()) / sound.rate;
   totals.bytes += sound.samples.size() * sizeof(std::int16_t);
   return {};
@@ -110,11 +110,7 @@ Status admit(const Clip& clip, Totals& totals) {
 }
 
 Status admit(const MeshAsset& mesh, Totals& totals) {
-  if (mesh.indices.empty() || mesh.indices.size() % 3 != 0) return Error{"it needs three indices for each triangle"};
-  if (const std::uint32_t highest = std::ranges::max(mesh.indices); highest >= mesh.points.size())
-    return Error{fmt::format("it has the index {}, but only {} points", highest, mesh.points.size())};
-  if (!std::ranges::all_of(mesh.points, is_moderate))
-    return Error{"a point has a number that is not finite, or is beyond 100000"};
+  if (Status checked = mesh.check(); !checked) return checked;
   totals.bytes += mesh.points.size() * sizeof(Vec3) + mesh.indices.size() * sizeof(std::uint32_t);
   return {};
 }
@@ -127,22 +123,33 @@ Status check_totals(const Totals& totals) {
   if (totals.pixels > max_total_pixels) return too_much(max_total_pixels, "pixels of images");
   if (totals.frames > max_total_frames) return too_much(max_total_frames, "frames of images");
   if (totals.sound_seconds > max_total_sound_seconds) return too_much(max_total_sound_seconds, "seconds of sound");
+  if (totals.art_bytes > max_art_bytes) return too_much(max_art_bytes >> 20, "MiB of loaded assets");
+  if (totals.unpacked_bytes > max_unpacked_bytes) return too_much(max_unpacked_bytes >> 20, "MiB of meshes and tiles");
+  if (totals.texels > max_total_texels) return too_much(max_total_texels, "pixels of textures");
   return {};
+}
+
+Status check_name(const AssetPack& pack, const std::string& name, std::size_t longest) {
+  if (name.empty() || name.size() > longest) return Error{fmt::format("a name must have from 1 to {} bytes", longest)};
+  const std::uint32_t hash = AssetId(name).hash;
+  if (!pack.assets.contains(hash) && !pack.loaded.contains(hash)) return {};
+  const std::string_view other = pack.name_of(AssetId(name));
+  return Error{other == name ? "that name is in use"
+                             : "its name has the same hash as " + quote(other) + "; rename one"};
+}
+
+ParcelRole role_of(const LoadedAsset& asset) {
+  if (asset.art->as<art::Model>() != nullptr || asset.art->as<MeshAsset>() != nullptr) return ParcelRole::shapes;
+  return asset.music ? ParcelRole::music : ParcelRole::looks;
 }
 
 }  // namespace
 
 Status AssetPack::add(Asset asset) {
   const auto refuse = [&](const std::string& cause) { return Error{"asset " + quote(asset.name) + ": " + cause}; };
-  if (asset.name.empty() || asset.name.size() > max_asset_name) {
-    return refuse(fmt::format("a name must have from 1 to {} bytes", max_asset_name));
-  }
+  if (const Status named = check_name(*this, asset.name, max_asset_name); !named) return refuse(named.error().message);
   if (assets.size() == max_assets) return refuse(fmt::format("a game may have at most {} assets", max_assets));
   const std::uint32_t hash = AssetId(asset.name).hash;
-  if (const auto other = assets.find(hash); other != assets.end()) {
-    if (other->second.name == asset.name) return refuse("that name is in use");
-    return refuse("its name has the same hash as " + quote(other->second.name) + "; rename one");
-  }
 
   Totals grown = totals;
   grown.bytes += entry_overhead;
@@ -152,6 +159,79 @@ Status AssetPack::add(Asset asset) {
   totals = grown;
   assets.emplace(hash, std::move(asset));
   return {};
+}
+
+Status AssetPack::load(LoadedAsset asset) {
+  const Art& art = *asset.art;
+  const auto* picture = art.as<art::PictureFile>();
+  Totals grown = totals;
+  if (!by_hash.contains(art.parcel->hash)) {
+    grown.art_bytes += art.parcel->bytes.size();
+    grown.unpacked_bytes += art.unpacked_bytes;
+    grown.texels += picture != nullptr ? static_cast<std::size_t>(picture->width) * picture->height : 0;
+  }
+  Status status = picture != nullptr ? Status() : check_name(*this, asset.name, max_parcel_name);
+  if (status) status = check_totals(grown);
+  if (status && loaded.size() + by_hash.size() >= max_catalogue_entries - 2)
+    status = Error{"the game has loaded too many files; the limit is about 4000"};
+  if (!status) return status;
+  totals = grown;
+  by_hash.emplace(art.parcel->hash, asset.art);
+  if (const AssetId id(asset.name); picture == nullptr) loaded.emplace(id.hash, std::move(asset));
+  return {};
+}
+
+std::string_view AssetPack::name_of(AssetId id) const {
+  if (const auto added = assets.find(id.hash); added != assets.end()) return added->second.name;
+  if (const auto found = loaded.find(id.hash); found != loaded.end()) return found->second.name;
+  for (const auto& [hash, asset] : loaded) {
+    const auto* model = asset.art->as<art::Model>();
+    if (model == nullptr) continue;
+    if (const auto clip = model->find_clip(id)) return model->clip_names[*clip];
+    if (const auto node = model->find_node(id)) return model->node_names[*node];
+  }
+  return {};
+}
+
+Shipment AssetPack::shipment() const {
+  Shipment all;
+  for (const auto& [hash, asset] : loaded) all.add(asset.name, asset.art->parcel, role_of(asset));
+  for (const auto& [hash, art] : by_hash) {
+    if (art->as<art::PictureFile>() != nullptr) all.add("", art->parcel, ParcelRole::looks);
+  }
+  return all;
+}
+
+Status load_parcel(AssetPack& pack, const CatalogueEntry& entry, SharedParcel parcel) {
+  Result<SharedArt> art = open_art(std::move(parcel));
+  const Status status = art ? pack.load({entry.name, *std::move(art), entry.role == ParcelRole::music}) : art.error();
+  if (status) return status;
+  return Error{"asset " + quote(entry.name.empty() ? hex_of(entry.hash) : entry.name) + ": " + status.error().message};
+}
+
+void ShownAssets::unpack(ByteView blob) {
+  Result<std::shared_ptr<AssetPack>> added = unpack_assets(blob);
+  if (!added) {
+    fault = added.error().message;
+    return;
+  }
+  for (auto& [hash, asset] : (*added)->assets) {
+    if (const Status taken = pack->add(std::move(asset)); !taken) fault = taken.error().message;
+  }
+}
+
+AssetPack& AssetStore::edit() {
+  // What was shared is kept, since colliders may point into it.
+  if (!own_) own_ = std::make_unique<AssetPack>(*shared_);
+  return *own_;
+}
+
+void AssetStore::share() {
+  static SharedCache<std::pair<Digest, Digest>, const AssetPack> held;
+  if (!own_) return;
+  blob_ = own_->assets.empty() ? nullptr : make_parcel(pack_assets(*own_));
+  const std::pair key(blob_ ? blob_->hash : Digest{}, digest_of(encode_catalogue(own_->shipment().catalogue)));
+  shared_ = held.share(key, std::move(own_));
 }
 
 }  // namespace tickhall::detail

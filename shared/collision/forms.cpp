@@ -3,8 +3,8 @@
 namespace tickhall::detail::motion {
 namespace {
 
-std::shared_ptr<const TriangleMesh> index_mesh(const MeshAsset& asset) {
-  TriangleMesh mesh{&asset};
+std::shared_ptr<const TriangleMesh> index_mesh(const MeshAsset& asset, std::unique_ptr<const MeshAsset> own = {}) {
+  TriangleMesh mesh{&asset, {}, std::move(own)};
   std::vector<Box> boxes(asset.indices.size() / 3);
   for (std::size_t index = 0; index < boxes.size(); ++index) boxes[index] = mesh.triangle_at(index).bounds();
   mesh.tree = BoxTree(boxes);
@@ -31,6 +31,17 @@ Convex TriangleMesh::triangle_at(std::size_t index) const {
   return triangle(corner(0), corner(1), corner(2));
 }
 
+const std::shared_ptr<const TriangleMesh>& triangles_of(const Art& art) {
+  std::call_once(art.indexed, [&] {
+    if (const auto* mesh = art.as<MeshAsset>()) art.triangles = index_mesh(*mesh);
+    const auto* model = art.as<art::Model>();
+    if (model == nullptr) return;
+    auto own = std::make_unique<const MeshAsset>(mesh_at_rest(*model));
+    if (const MeshAsset& mesh = *own; !mesh.indices.empty()) art.triangles = index_mesh(mesh, std::move(own));
+  });
+  return art.triangles;
+}
+
 Form FormMaker::make(const Outline& outline, const AssetPack& assets) {
   constexpr double least_scale = 1e-3;
   const Vector given = within(outline.scale, 1e4);
@@ -40,7 +51,8 @@ Form FormMaker::make(const Outline& outline, const AssetPack& assets) {
     std::shared_ptr<const TriangleMesh>& mesh = meshes_[outline.asset];
     if (!mesh) mesh = index_mesh(*asset);
     form.mesh = mesh;
-    form.bounds = mesh->tree.bounds().mapped(stretch, Vector(0));
+  } else if (const Art* art = assets.find_art(outline.asset)) {
+    form.mesh = triangles_of(*art);
   } else if (const auto* model = assets.find<ModelAsset>(outline.asset)) {
     for (const Part& part : model->parts) {
       const std::optional<Convex> piece = convex_of(part.kind, part.size);
@@ -54,6 +66,7 @@ Form FormMaker::make(const Outline& outline, const AssetPack& assets) {
           Axes({glm::sign(form.scale.x), 0, 0}, {0, glm::sign(form.scale.y), 0}, {0, 0, glm::sign(form.scale.z)}),
           Vector(0)));
   }
+  if (form.mesh) form.bounds = form.mesh->tree.bounds().mapped(stretch, Vector(0));
   for (const Convex& piece : form.pieces)
     form.bounds = &piece == form.pieces.data() ? piece.bounds() : form.bounds.with(piece.bounds());
   return form;

@@ -28,9 +28,14 @@ struct Outline {
 struct TriangleMesh {
   const MeshAsset* asset = nullptr;
   BoxTree tree;
+  /// What `asset` points at, if it was made from a model.
+  std::unique_ptr<const MeshAsset> own;
 
   Convex triangle_at(std::size_t index) const;
 };
+
+/// Those of a loaded mesh or model, made once for all rooms. Null if it has none.
+const std::shared_ptr<const TriangleMesh>& triangles_of(const Art& art);
 
 struct Form {
   std::vector<Convex> pieces;

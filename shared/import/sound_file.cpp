@@ -10,41 +10,25 @@
 #include <fmt/format.h>
 #include <sndfile.h>
 
+#include "art/byte_source.hpp"
 #include "assets/adding.hpp"
 
 namespace tickhall::detail {
 namespace {
 
-/// A file in memory, behind the callbacks that libsndfile takes.
-struct SoundSource {
-  static SoundSource& of(void* self) { return *static_cast<SoundSource*>(self); }
-
-  static sf_count_t length(void* self) { return std::ssize(of(self).bytes); }
-  static sf_count_t tell(void* self) { return of(self).at; }
-
-  static sf_count_t seek(sf_count_t offset, int whence, void* self) {
-    const sf_count_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(self) : length(self);
-    return of(self).at = from + std::clamp(offset, -from, length(self) - from);
-  }
-
-  static sf_count_t read(void* out, sf_count_t wanted, void* self) {
-    const sf_count_t count = std::clamp<sf_count_t>(wanted, 0, length(self) - tell(self));
-    std::copy_n(of(self).bytes.begin() + tell(self), count, static_cast<std::uint8_t*>(out));
-    of(self).at += count;
-    return count;
-  }
-
-  ByteView bytes;
-  sf_count_t at = 0;
-};
+constexpr SF_VIRTUAL_IO from_bytes{
+    [](void* self) -> sf_count_t { return std::ssize(ByteSource::of(self).bytes); },
+    [](sf_count_t offset, int whence, void* self) -> sf_count_t { return ByteSource::of(self).seek(offset, whence); },
+    [](void* out, sf_count_t wanted, void* self) -> sf_count_t { return ByteSource::of(self).read(out, wanted); },
+    nullptr, [](void* self) -> sf_count_t { return ByteSource::of(self).at; }};
 
 using SoundFile = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
 
-Result<SoundFile> open_sound(SoundSource& source, SF_INFO& info) {
+Result<SoundFile> open_sound(ByteSource& source, SF_INFO& info) {
   // Why an opening failed is kept in a global.
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
-  SF_VIRTUAL_IO calls{SoundSource::length, SoundSource::seek, SoundSource::read, nullptr, SoundSource::tell};
+  SF_VIRTUAL_IO calls = from_bytes;
   SoundFile file(sf_open_virtual(&calls, SFM_READ, &info, &source), sf_close);
   if (file) return file;
   return Error{fmt::format("it is not a WAV file or another sound that can be read: {}", sf_strerror(nullptr))};
@@ -68,8 +52,8 @@ Bytes with_container_size(ByteView file, SNDFILE* opened, const SF_INFO& info) {
 
 }  // namespace
 
-Result<SampledSound> read_sound(ByteView file) {
-  SoundSource source{file};
+Result<SampledSound> read_sound(ByteView file, Channels kept) {
+  ByteSource source{file};
   SF_INFO info{};
   Result<SoundFile> opened = open_sound(source, info);
   const Bytes corrected = opened ? with_container_size(file, opened->get(), info) : Bytes();
@@ -80,12 +64,13 @@ Result<SampledSound> read_sound(ByteView file) {
   if (!opened) return opened.error();
 
   constexpr sf_count_t block_frames = 1024;
-  const auto channels = static_cast<std::size_t>(info.channels);
-  std::vector<float> block(block_frames * channels);
-  SampledSound sound{.rate = info.samplerate};
+  SampledSound sound{.rate = info.samplerate, .channels = kept == Channels::up_to_two && info.channels == 2 ? 2 : 1};
+  // So many values make one sample.
+  const auto channels = static_cast<std::size_t>(info.channels / sound.channels);
+  std::vector<float> block(block_frames * info.channels);
   // The header's length may be wrong, as when a program wrote to a pipe.
   for (sf_count_t frames = 0; (frames = sf_readf_float(opened->get(), block.data(), block_frames)) > 0;) {
-    for (std::size_t first = 0; first < static_cast<std::size_t>(frames) * channels; first += channels) {
+    for (std::size_t first = 0; first < static_cast<std::size_t>(frames) * info.channels; first += channels) {
       float sum = 0;
       for (const float value : std::span(block).subspan(first, channels))
         sum += std::isnan(value) ? 0 : std::clamp(value, -1.0F, 1.0F);
@@ -107,7 +92,7 @@ AssetId Assets::add_sound(std::string_view name, const std::string& wav_file) {
 }
 
 AssetId Assets::add_sound(std::string_view name, ByteView wav) {
-  return detail::keep_asset(*pack_, name, detail::or_refuse_asset(name, detail::read_sound(wav)));
+  return detail::keep_asset(store_->edit(), name, detail::or_refuse_asset(name, detail::read_sound(wav)));
 }
 
 }  // namespace tickhall

@@ -5,7 +5,9 @@
 
 namespace tickhall::detail {
 
-/// Mixes the channels into one.
-Result<SampledSound> read_sound(ByteView file);
+/// More are mixed into one.
+enum class Channels : std::uint8_t { one, up_to_two };
+
+Result<SampledSound> read_sound(ByteView file, Channels kept = Channels::one);
 
 }  // namespace tickhall::detail

@@ -41,6 +41,8 @@ enum class Channel : std::uint8_t {
   reliable,
   /// A message may be lost or overtaken, but never arrives twice and never waits for another.
   unreliable,
+  /// The same, for downloads.
+  bulk,
 };
 
 enum class DisconnectReason : std::uint8_t {

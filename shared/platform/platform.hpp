@@ -42,6 +42,8 @@ std::filesystem::path program_path();
 std::string_view program_suffix();
 /// Where this user's programs keep their settings; empty if there is no such place.
 std::filesystem::path user_settings_folder();
+/// The same for what they can fetch again.
+std::filesystem::path user_cache_folder();
 /// Whose rights this process has, for messages: such as "user id 1000".
 std::string describe_user();
 

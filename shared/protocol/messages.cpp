@@ -11,7 +11,6 @@ namespace {
 
 using flatbuffers::FlatBufferBuilder;
 
-constexpr std::size_t max_server_message_size = max_content_piece_size + 256;
 constexpr std::size_t max_game_name_size = 64;
 constexpr std::size_t max_named_actions = 32;
 
@@ -48,12 +47,11 @@ auto write_body(FlatBufferBuilder& builder, const Hello& hello) {
   const auto name = builder.CreateString(hello.name);
   const auto password = builder.CreateString(hello.password);
   const auto token = write_bytes(builder, hello.resume_token);
-  const auto hash = hello.content_hash ? write_bytes(builder, *hello.content_hash) : 0;
   const auto key = hello.proof ? write_bytes(builder, hello.proof->key) : 0;
   const auto proof = hello.proof ? write_bytes(builder, hello.proof->signature) : 0;
   const auto ticket = builder.CreateString(hello.ticket);
-  return wire::CreateHello(builder, hello.version, room, name, password, hello.spectate, token, hash, key, proof,
-                           ticket, hello.quick);
+  return wire::CreateHello(builder, hello.version, room, name, password, hello.spectate, token, key, proof, ticket,
+                           hello.quick);
 }
 
 auto write_body(FlatBufferBuilder& builder, const SentCommand& command) {
@@ -65,30 +63,21 @@ auto write_body(FlatBufferBuilder& builder, const CommandReceipt& receipt) {
   return wire::CreateCommandReceipt(builder, receipt.taken);
 }
 
-auto write_body(FlatBufferBuilder& builder, const Progress& progress) {
-  return wire::CreateProgress(builder, progress.received);
-}
-
 auto write_body(FlatBufferBuilder& builder, const SeatRequest& request) {
   return wire::CreateSeatRequest(builder, request.slots);
 }
 
 auto write_body(FlatBufferBuilder& builder, const Welcome& welcome) {
   const auto game = builder.CreateString(printable_part(welcome.game, max_game_name_size));
-  const auto hash = write_bytes(builder, welcome.content_hash);
+  const auto catalogue = write_bytes(builder, encode_catalogue(welcome.catalogue));
   const auto room = builder.CreateString(welcome.room);
   std::vector<flatbuffers::Offset<wire::NamedAction>> actions;
   actions.reserve(welcome.actions.size());
   for (const auto& [control, name, key] : welcome.actions)
     actions.push_back(wire::CreateNamedActionDirect(builder, control.c_str(), name.c_str(), key.c_str()));
   return wire::CreateWelcome(builder, protocol_version, welcome.epoch, game, welcome.tick_rate, welcome.snapshot_rate,
-                             welcome.grace_seconds, welcome.descriptors_size, welcome.assets_size, hash, room,
-                             welcome.held_slots, welcome.commands_taken, builder.CreateVector(actions),
-                             welcome.uses_mouse);
-}
-
-auto write_body(FlatBufferBuilder& builder, const ContentPiece& piece) {
-  return wire::CreateContent(builder, write_bytes(builder, piece.data));
+                             welcome.grace_seconds, room, welcome.held_slots, welcome.commands_taken,
+                             builder.CreateVector(actions), welcome.uses_mouse, catalogue);
 }
 
 auto write_body(FlatBufferBuilder& builder, const Seating& seating) {
@@ -128,7 +117,6 @@ Result<ClientMessage> read_body(const wire::Hello& body) {
   hello.name = view_of(body.name());
   hello.password = view_of(body.password());
   hello.spectate = body.spectate();
-  hello.content_hash = read_array(body.content_hash());
   if (hello.room.size() > max_room_name_size || !is_printable(hello.room)) return Error{"the room name is not valid"};
   if (hello.password.size() > max_password_size) return Error{"the password is too long"};
   const auto token = read_array(body.resume_token());
@@ -150,20 +138,20 @@ Result<ServerMessage> read_body(const wire::Welcome& body) {
   if (body.tick_rate() > max_ticks_per_second || body.snapshot_rate() < 1 || body.snapshot_rate() > body.tick_rate()) {
     return Error{"the tick rate or the snapshot rate is out of range"};
   }
-  if (body.descriptors_size() > max_descriptors_size || body.assets_size() > max_assets_size) {
-    return Error{"the game's descriptors or assets are too large"};
-  }
-  const auto hash = read_array(body.content_hash());
-  if (!hash) return Error{"the content hash is not 32 bytes"};
+  const auto* listed = body.catalogue();
+  Result<Catalogue> catalogue =
+      decode_catalogue(listed != nullptr ? ByteView(listed->data(), listed->size()) : ByteView());
+  if (!catalogue) return catalogue.error();
+  if (catalogue->empty() || catalogue->front().role != ParcelRole::descriptors ||
+      catalogue->front().size > max_descriptors_size)
+    return Error{"the game's descriptors are missing or too large"};
   if (body.held_slots() >> max_seats_per_connection != 0) return Error{"a seat's slot is out of range"};
   Welcome welcome{.epoch = body.epoch(),
                   .game = printable_part(view_of(body.game()), max_game_name_size),
                   .tick_rate = body.tick_rate(),
                   .snapshot_rate = body.snapshot_rate(),
                   .grace_seconds = body.grace_seconds(),
-                  .descriptors_size = body.descriptors_size(),
-                  .assets_size = body.assets_size(),
-                  .content_hash = *hash,
+                  .catalogue = *std::move(catalogue),
                   .room = printable_part(view_of(body.room()), max_room_name_size),
                   .held_slots = body.held_slots(),
                   .commands_taken = body.commands_taken(),
@@ -174,12 +162,6 @@ Result<ServerMessage> read_body(const wire::Welcome& body) {
     welcome.actions.push_back({word(action.control()), word(action.name()), word(action.key())});
   }
   return ServerMessage(std::move(welcome));
-}
-
-Result<ServerMessage> read_body(const wire::Content& body) {
-  const auto* data = body.data();
-  if (!data || data->size() == 0) return Error{"a piece of content is empty"};
-  return ServerMessage(ContentPiece{Bytes(data->data(), data->data() + data->size())});
 }
 
 Result<ServerMessage> read_body(const wire::Seating& body) {
@@ -228,7 +210,6 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
   const Verified<wire::ClientMessage, max_client_message_size> message(bytes);
   if (!message) return Error{"a message is malformed"};
   if (const auto* body = message->body_as_Hello()) return read_body(*body);
-  if (const auto* body = message->body_as_Progress()) return ClientMessage(Progress{body->received()});
   if (const auto* body = message->body_as_SeatRequest()) {
     if (body->slots() >> max_seats_per_connection != 0) return Error{"a seat's slot is out of range"};
     return ClientMessage(SeatRequest{body->slots()});
@@ -243,10 +224,12 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
 }
 
 Result<ServerMessage> decode_server_message(ByteView bytes) {
-  const Verified<wire::ServerMessage, max_server_message_size> message(bytes);
-  if (!message) return Error{"a message is malformed"};
+  // A welcome can be too large for a Verified.
+  const Bytes aligned(bytes.begin(), bytes.end());
+  flatbuffers::Verifier verifier(aligned.data(), aligned.size());
+  if (!verifier.VerifyBuffer<wire::ServerMessage>(nullptr)) return Error{"a message is malformed"};
+  const auto* message = flatbuffers::GetRoot<wire::ServerMessage>(aligned.data());
   if (const auto* body = message->body_as_Welcome()) return read_body(*body);
-  if (const auto* body = message->body_as_Content()) return read_body(*body);
   if (const auto* body = message->body_as_Seating()) return read_body(*body);
   if (const auto* body = message->body_as_Goodbye()) return read_body(*body);
   if (const auto* body = message->body_as_CommandReceipt()) return ServerMessage(CommandReceipt{body->taken()});

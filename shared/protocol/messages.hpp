@@ -17,12 +17,13 @@
 #include <tickhall/pad.hpp>
 
 #include "base/pad_names.hpp"
+#include "parcels/catalogue.hpp"
 #include "protocol/player_key.hpp"
 #include "protocol/secrets.hpp"
 
 namespace tickhall::detail {
 
-inline constexpr std::uint32_t protocol_version = 4;
+inline constexpr std::uint32_t protocol_version = 5;
 
 // Sizes are in bytes.
 inline constexpr std::size_t max_name_size = 32;
@@ -33,12 +34,6 @@ inline constexpr std::size_t max_client_message_size = 4608;
 inline constexpr std::size_t max_ticket_size = 2048;
 inline constexpr std::size_t max_command_size = 4096;  ///< Of its JSON.
 inline constexpr std::size_t max_descriptors_size = std::size_t{1} << 20;
-inline constexpr std::size_t max_assets_size = std::size_t{64} << 20;
-inline constexpr std::size_t max_content_piece_size = std::size_t{16} << 10;
-/// A server sends no more content than this beyond what the client's Progress has confirmed.
-inline constexpr std::size_t content_window = std::size_t{128} << 10;
-/// A client sends Progress whenever this much more has arrived.
-inline constexpr std::size_t content_progress_step = std::size_t{32} << 10;
 inline constexpr int max_ticks_per_second = 1000;
 
 /// A client leaves at most this many commands unanswered, and a room takes at most so many a second from it.
@@ -58,14 +53,9 @@ struct Hello {
   std::string password;
   bool spectate = false;
   ResumeToken resume_token{};
-  std::optional<Digest> content_hash;
   std::optional<PlayerProof> proof;
   std::string ticket;
   bool quick = false;
-};
-
-struct Progress {
-  std::uint32_t received = 0;
 };
 
 struct SeatRequest {
@@ -78,7 +68,7 @@ struct SentCommand {
   std::string json;
 };
 
-using ClientMessage = std::variant<Hello, Progress, SeatRequest, SentCommand>;
+using ClientMessage = std::variant<Hello, SeatRequest, SentCommand>;
 
 struct Welcome {
   std::uint64_t epoch = 0;
@@ -86,9 +76,8 @@ struct Welcome {
   std::uint16_t tick_rate = 0;
   std::uint16_t snapshot_rate = 0;
   std::uint32_t grace_seconds = 0;
-  std::uint32_t descriptors_size = 0;
-  std::uint32_t assets_size = 0;
-  Digest content_hash{};
+  /// The descriptors come first.
+  Catalogue catalogue;
   std::string room;
   std::uint8_t held_slots = 0;
   std::optional<std::uint32_t> commands_taken;
@@ -98,10 +87,6 @@ struct Welcome {
 
 struct CommandReceipt {
   std::uint32_t taken = 0;
-};
-
-struct ContentPiece {
-  Bytes data;
 };
 
 struct SeatGrant {
@@ -118,7 +103,7 @@ struct Seating {
 };
 
 /// An Ending is the goodbye: a refusal, a kick or a shutdown.
-using ServerMessage = std::variant<Welcome, ContentPiece, Seating, Ending, CommandReceipt>;
+using ServerMessage = std::variant<Welcome, Seating, Ending, CommandReceipt>;
 
 Bytes encode_client_message(const ClientMessage& message);
 Bytes encode_server_message(const ServerMessage& message);

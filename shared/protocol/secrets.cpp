@@ -17,13 +17,6 @@ T random_value() {
 
 }  // namespace
 
-Digest digest_of(ByteView bytes) {
-  start_sodium();
-  Digest digest{};
-  crypto_generichash(digest.data(), digest.size(), bytes.data(), bytes.size(), nullptr, 0);
-  return digest;
-}
-
 ResumeToken new_resume_token() { return random_value<ResumeToken>(); }
 
 std::uint64_t random_number() { return random_value<std::uint64_t>(); }

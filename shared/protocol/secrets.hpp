@@ -1,18 +1,16 @@
-// The random values and hashes of the protocol.
+// The random values of the protocol.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <string_view>
 
-#include <tickhall/bytes.hpp>
+#include "parcels/parcel.hpp"
 
 namespace tickhall::detail {
 
 using ResumeToken = std::array<std::uint8_t, 32>;
-using Digest = std::array<std::uint8_t, 32>;  ///< BLAKE2b-256.
 
-Digest digest_of(ByteView bytes);
 ResumeToken new_resume_token();
 std::uint64_t random_number();
 

@@ -20,7 +20,7 @@ constexpr std::uint32_t chunk_marker = 0x6C486B54;
 constexpr int compression_level = 3;
 
 static_assert(sizeof(wire::ChunkHeader) == chunk_header_bytes);
-static_assert(static_cast<int>(wire::ChunkKind::save) == static_cast<int>(ChunkKind::save));
+static_assert(static_cast<int>(wire::ChunkKind::parcel) == static_cast<int>(ChunkKind::parcel));
 
 std::uint64_t hash_header(const wire::ChunkHeader& header, std::uint64_t offset) {
   return XXH3_64bits_withSeed(&header, sizeof header - sizeof(std::uint64_t), offset);

@@ -13,7 +13,7 @@
 namespace tickhall::detail {
 
 /// As in schemas/recording.fbs.
-enum class ChunkKind : std::uint8_t { match, checkpoint, key_ticks, ticks, index, end, save };
+enum class ChunkKind : std::uint8_t { match, checkpoint, key_ticks, ticks, index, end, save, parcel };
 
 inline constexpr std::uint64_t chunk_header_bytes = 48;
 inline constexpr std::uint64_t max_chunk_bytes = std::uint64_t{1} << 30;
@@ -36,6 +36,10 @@ struct Chunk {
 /// Turns payloads into the bytes of one file.
 class ChunkPacker {
  public:
+  ChunkPacker() = default;
+  /// To go on from the last chunk of a file.
+  explicit ChunkPacker(const Chunk& last) : offset_(last.end()), previous_(last.offset) {}
+
   /// Appends the next chunk to `out`. Fails on a payload over the limit.
   Status pack(ChunkKind kind, Tick first, Tick last, ByteView payload, Bytes& out);
 

@@ -9,6 +9,7 @@
 #include <tickhall/bytes.hpp>
 
 #include "base/tick_input.hpp"
+#include "parcels/catalogue.hpp"
 
 namespace tickhall::detail {
 
@@ -25,8 +26,9 @@ struct RecordingHeader {
   std::map<std::string, std::string> options;
   std::optional<std::string> level;
   std::string level_name;
-  Bytes descriptors;  ///< Of the replicated types, as encode_descriptors gives them.
-  Bytes assets;       ///< As Assets::pack gives them.
+  Bytes descriptors;    ///< Of the replicated types, as encode_descriptors gives them.
+  Bytes assets;         ///< As Assets::pack gives them.
+  Catalogue catalogue;  ///< What the game has loaded.
 };
 
 struct RecordedStep {

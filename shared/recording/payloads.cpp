@@ -97,11 +97,13 @@ Bytes encode_match(const RecordingHeader& header) {
   options.reserve(header.options.size());
   for (const auto& [name, value] : header.options)
     options.push_back(wire::CreateMatchOptionDirect(builder, name.c_str(), value.c_str()));
-  return parts::finished(builder, wire::CreateMatchDescriptionDirect(
-                                      builder, header.game.c_str(), header.room.c_str(), header.build.c_str(),
-                                      header.started, static_cast<std::uint16_t>(header.tick_rate), header.seed,
-                                      &options, header.level ? header.level->c_str() : nullptr,
-                                      header.level_name.c_str(), &header.descriptors, &header.assets));
+  const Bytes catalogue = encode_catalogue(header.catalogue);
+  return parts::finished(
+      builder, wire::CreateMatchDescriptionDirect(
+                   builder, header.game.c_str(), header.room.c_str(), header.build.c_str(), header.started,
+                   static_cast<std::uint16_t>(header.tick_rate), header.seed, &options,
+                   header.level ? header.level->c_str() : nullptr, header.level_name.c_str(), &header.descriptors,
+                   &header.assets, catalogue.empty() ? nullptr : &catalogue));
 }
 
 Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what) {
@@ -128,6 +130,9 @@ Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what) {
                          .level_name = parts::text(match->level_name()),
                          .descriptors = parts::bytes(match->descriptors()),
                          .assets = parts::bytes(match->assets())};
+  Result<Catalogue> catalogue = decode_catalogue(parts::bytes(match->catalogue()));
+  if (!catalogue) return catalogue.error();
+  header.catalogue = *std::move(catalogue);
   if (match->level() != nullptr) header.level = match->level()->str();
   parts::each(match->options(), [&](const wire::MatchOption& option) {
     header.options[parts::text(option.name())] = parts::text(option.value());

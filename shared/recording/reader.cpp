@@ -16,7 +16,7 @@ class RecordingReader::State {
     const Chunk start = file_.at(0).value_or(Chunk{});
     first = last = start.first;
     after_header_ = scanned_ = start.end();
-    if (!read_closing_chunks()) scan();
+    if (!read_closing_chunks(file_.size() - chunk_header_bytes)) scan();
   }
 
   void refresh() {
@@ -64,8 +64,8 @@ class RecordingReader::State {
     return {fmt::format("the recording is damaged at tick {}: {}", tick.value, cause.message)};
   }
 
-  bool read_closing_chunks() {
-    const std::optional<Chunk> closing = file_.at(file_.size() - chunk_header_bytes);
+  bool read_closing_chunks(std::uint64_t offset) {
+    const std::optional<Chunk> closing = file_.at(offset);
     const std::optional<Chunk> index =
         closing && closing->kind == ChunkKind::end ? file_.at(closing->previous) : std::nullopt;
     if (!index || index->kind != ChunkKind::index || index->first != first) return false;
@@ -81,7 +81,7 @@ class RecordingReader::State {
   void scan() {
     while (const std::optional<Chunk> chunk = file_.next(scanned_)) {
       scanned_ = chunk->end();
-      if (chunk->kind == ChunkKind::end) read_closing_chunks();
+      if (chunk->kind == ChunkKind::end) read_closing_chunks(chunk->offset);
       if (!chunk->has_ticks() || chunk->first < last) continue;
       if (chunk->kind == ChunkKind::key_ticks) end.index.add(chunk->first, chunk->offset);
       last = chunk->last;

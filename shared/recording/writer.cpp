@@ -2,7 +2,8 @@
 
 namespace tickhall::detail {
 
-Result<RecordingWriter> RecordingWriter::create(const RecordingHeader& header, Tick tick, ByteView checkpoint) {
+Result<RecordingWriter> RecordingWriter::create(const RecordingHeader& header, Tick tick, ByteView checkpoint,
+                                                std::span<const SharedParcel> parcels) {
   // A seek decodes up to this much; a keyframe costs about as much as ten ordinary frames.
   constexpr int seconds_between_keyframes = 5;
   RecordingWriter writer;
@@ -10,6 +11,9 @@ Result<RecordingWriter> RecordingWriter::create(const RecordingHeader& header, T
   writer.first_ = writer.last_ = writer.next_keyframe_ = tick;
   Status written = writer.write(ChunkKind::match, tick, tick, encode_match(header));
   if (written) written = writer.write(ChunkKind::checkpoint, tick, tick, checkpoint);
+  for (const SharedParcel& parcel : parcels) {
+    if (written) written = writer.write(ChunkKind::parcel, {}, {}, parcel->bytes);
+  }
   if (!written) return written.error();
   return writer;
 }

@@ -11,8 +11,9 @@ namespace tickhall::detail {
 
 class RecordingWriter {
  public:
-  /// `checkpoint` is the world at `tick`, with which the first run must begin.
-  static Result<RecordingWriter> create(const RecordingHeader& header, Tick tick, ByteView checkpoint);
+  /// `checkpoint` is the world at `tick`, with which the first run must begin. `parcels` go into the file.
+  static Result<RecordingWriter> create(const RecordingHeader& header, Tick tick, ByteView checkpoint,
+                                        std::span<const SharedParcel> parcels = {});
 
   /// `frames` are those of the run's ticks, which follow the last run's.
   Status append(TickRun run, std::span<const Frame> frames);

@@ -1,12 +1,15 @@
 // What a frame of `swarm` costs the client before it calls GL, and how many calls it then makes.
+#include <tickhall/art.hpp>
 #include <tickhall/testkit.hpp>
 
 #include "assets/pack.hpp"
 #include "bench/support/report.hpp"
 #include "connection/connection.hpp"
+#include "connection/session.hpp"
 #include "games/swarm/swarm.hpp"
 #include "render/renderer.hpp"
 #include "render/scene.hpp"
+#include "support/files.hpp"
 #include "support/offscreen.hpp"
 #include "test_server.hpp"
 
@@ -94,11 +97,61 @@ void measure_client(Report& report) {
   report.target(measure + ", draw calls", "calls", player.draw_calls(), Bound::at_most, 19);
 }
 
+constexpr int crowd_size = 200;
+
+/// They run in circles, and each plays a clip on its upper body and starts a cross-fade twice a second.
+void set_up_crowd(Game& game) {
+  const char* const chosen = std::getenv("TICKHALL_BENCH_CHARACTER");
+  const AssetId look = game.assets().load_character(
+      "runner", chosen != nullptr ? chosen : test::source_path("server/games/arena/art/fighter.glb").string());
+  const std::vector<AssetId> clips = detail::pack_of(game.assets()).find_loaded<detail::art::Model>(look)->clip_ids;
+  for (int count = 0; count < crowd_size; ++count) {
+    game.world().spawn(Position{}, Rotation{}, Model{look}, Gait{clips.at(0), clips.at(1)},
+                       UpperBody{AssetId("chest"), clips.at(2)});
+  }
+  game.add_system(Phase::movement, "circle", [](Query<Position, Rotation, UpperBody> runners, const Time& time) {
+    runners.each([&](Entity entity, Position& position, Rotation& rotation, UpperBody& upper) {
+      const std::uint32_t phase = time.tick.value + 7 * entity.index();
+      rotation.value = glm::angleAxis(static_cast<float>(phase) / 60, Vec3(0, 1, 0));
+      position = rotation.value * Vec3(6, 0, 0);
+      if (phase % 30 == 0) play_clip(upper, upper.clip, time.tick, Then::hold);
+    });
+  });
+}
+
+void measure_crowd(Report& report) {
+  const std::string measure = "client frame, 200 skinned characters";
+  if (!report.wants(measure)) return;
+  TestMatch match({"crowd", set_up_crowd});
+  TestClient& player = match.connect("ann");
+  detail::Connection& connection = connection_of(player.client());
+  connection.fetch_all_art(nullptr);
+  connection.world().use<ArtSchema, Model>();
+  check(match.step_until([&] { return player.world().count<const Gait>() == crowd_size; }), "the crowd arrives");
+  detail::Stage stage;
+  stage.set_assets(connection.session()->content().assets.pack);
+  Samples total;
+  for (int run = 0; run < report.runs(); ++run) {
+    double sum = 0;
+    for (int frame = 0; frame < frames_a_run; ++frame) {
+      server_of(match).step();
+      sum += nanoseconds([&] {
+        player.client().update();
+        stage.advance(player.world(), {window, player.client().shown_tick(), 60, 1 / 60.0F});
+        check(stage.compose(player.world()).art.joints.size() >= 10 * crowd_size, "every skin is posed");
+      });
+    }
+    total.values.push_back(sum / 1e6 / frames_a_run);
+  }
+  report.target(measure + ", CPU before GL", "ms", report.add(measure, "all", "ms", total), Bound::at_most, 3);
+}
+
 }  // namespace
 }  // namespace tickhall::bench
 
 int main(int argc, char** argv) {
   tickhall::bench::Report report(argc, argv);
   tickhall::bench::measure_client(report);
+  tickhall::bench::measure_crowd(report);
   return report.finish();
 }

@@ -4,7 +4,7 @@
 
 #include <zlib.h>
 
-#include "assets/png.hpp"
+#include "art/png.hpp"
 #include "audio/mixer.hpp"
 #include "audio/synth.hpp"
 #include "import/sound_file.hpp"

@@ -4,6 +4,7 @@
 #include "game/simulation.hpp"
 #include "net/batch.hpp"
 #include "protocol/inputs.hpp"
+#include "protocol/segments.hpp"
 #include "room/profile_writer.hpp"
 #include "support/party_game.hpp"
 
@@ -69,7 +70,8 @@ class Exchange {
         return send(Channel::reliable,
                     encode_client_message(SeatRequest{input_.ConsumeIntegralInRange<std::uint8_t>(0, 15)}));
       case 2:
-        return send(Channel::reliable, encode_client_message(Progress{input_.ConsumeIntegral<std::uint16_t>()}));
+        return send(Channel::bulk,
+                    encode_segment_request(std::array{SegmentRun{0, input_.ConsumeIntegral<std::uint8_t>(), 2}}));
       case 3:
         return send(Channel::unreliable, some_input_packet(input_));
       case 4:

@@ -5,6 +5,7 @@
 #include "game/simulation.hpp"
 #include "net/batch.hpp"
 #include "protocol/inputs.hpp"
+#include "protocol/segments.hpp"
 #include "room/room.hpp"
 #include "testkit/probe_game.hpp"
 
@@ -22,6 +23,10 @@ struct Transcript final : MessageSink {
     const auto room = *Room::create(*Simulation::create(test::probe_game, {.options = {{"churn", "true"}}}), {}, *this);
     const ConnectionId player{1};
     room->admit(player, {.name = "ann"}, {.loopback = true}, start);
+    welcome.catalogue.resize(1);
+    const SegmentRun all{0, 0, static_cast<std::uint16_t>(segments_in(welcome.catalogue[0].size, max_payload))};
+    room->handle(
+        {.connection = player, .channel = Channel::bulk, .time = start, .data = encode_segment_request({&all, 1})});
     invariant(static_cast<bool>(room->step(start)), "the room steps");
     room->handle({.connection = player, .time = start, .data = encode_client_message(SeatRequest{1})});
     Bytes packet;
@@ -40,10 +45,11 @@ struct Transcript final : MessageSink {
         welcome = *first;
         return;
       }
-      if (const auto* piece = std::get_if<ContentPiece>(&message)) {
-        content.insert(content.end(), piece->data.begin(), piece->data.end());
-        return;
-      }
+    }
+    if (channel == Channel::bulk) {
+      const ByteView piece = decode_segment(bytes).value().data;
+      content.insert(content.end(), piece.begin(), piece.end());
+      return;
     }
     rest.emplace_back(channel, Bytes(bytes.begin(), bytes.end()));
   }
@@ -79,12 +85,13 @@ void play_one_connection(FuzzedDataProvider& input, Client& client, ScriptedTran
   // With the hash mended, damaged descriptors get as far as the decoder and the mirror.
   const Bytes content = damaged(transcript.content, input);
   Welcome welcome = transcript.welcome;
-  welcome.content_hash = digest_of(content);
+  welcome.catalogue[0].hash = digest_of(content);
   deliver(Channel::reliable, encode_server_message(welcome));
-  for (ByteView left = client.joins() == 0 || content != transcript.content ? content : ByteView(); !left.empty();) {
-    const ByteView piece = left.first(std::min(left.size(), max_content_piece_size));
-    deliver(Channel::reliable, encode_server_message(ContentPiece{Bytes(piece.begin(), piece.end())}));
-    left = left.subspan(piece.size());
+  for (std::uint32_t number = 0; number < segments_in(content.size(), max_payload); ++number) {
+    const ByteView left = ByteView(content).subspan(number * segment_size(max_payload));
+    Bytes message;
+    encode_segment({0, number, 0, left.first(std::min(left.size(), segment_size(max_payload)))}, message);
+    deliver(Channel::bulk, message);
   }
   for (const auto& [channel, bytes] : transcript.rest) deliver(channel, bytes);
   deliver(Channel::reliable, encode_server_message(Ending{EndReason::restarting, "back soon"}));

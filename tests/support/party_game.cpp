@@ -1,9 +1,12 @@
 #include "support/party_game.hpp"
 
+#include <sstream>
+
 #include <tickhall/actions.hpp>
 #include <tickhall/aim.hpp>
 #include <tickhall/chat.hpp>
 #include <tickhall/identity.hpp>
+#include <tickhall/level.hpp>
 #include <tickhall/widgets.hpp>
 
 namespace tickhall::test {
@@ -58,9 +61,25 @@ bool keep_it_polite(const Player& /*speaker*/, std::string& text) {
   return text.find("spam") == std::string::npos;
 }
 
+/// Each line names a file to load and show.
+void show_files(Game& game, const std::string& lines) {
+  std::istringstream list(lines);
+  for (std::string file; std::getline(list, file);) {
+    if (file.ends_with(".ogg")) {
+      game.world().spawn(SoundLoop{game.assets().load_music("music", file)});
+    } else if (file.ends_with(".glb")) {
+      game.world().spawn(Position{0, 3, 0}, Model{game.assets().load_character("statue", file, 6)},
+                         Animation{AssetId("run")});
+    } else {
+      (*Level::load(game, {}, {file})).spawn(game.world());
+    }
+  }
+}
+
 }  // namespace
 
 void set_up_party(Game& game) {
+  if (game.level()) show_files(game, game.level()->text);
   game.use<party::PartySchema>();
   game.limit_seats(game.option("seats", 64, 1, 64));
   add_chat(game, {.teams = true, .filter = keep_it_polite});

@@ -15,6 +15,7 @@ detail::Environment child_environment(const Arguments& added, const std::filesys
   detail::Environment environment = detail::process_environment();
   std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("TICKHALL_"); });
   environment["XDG_CONFIG_HOME"] = environment["APPDATA"] = settings.string();
+  environment["XDG_CACHE_HOME"] = environment["LOCALAPPDATA"] = (settings / "cache").string();
   // The first of a name counts.
   for (auto pair = added.rbegin(); pair != added.rend(); ++pair) {
     environment[pair->substr(0, pair->find('='))] = pair->substr(pair->find('=') + 1);

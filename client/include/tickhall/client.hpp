@@ -110,6 +110,8 @@ struct NetworkStats {
   std::uint64_t decode_errors = 0;
   std::uint64_t starved_updates = 0;  ///< Updates that had to show a time past the newest snapshot.
   std::uint64_t reconnects = 0;
+  std::uint64_t asset_bytes = 0;  ///< Of those received, the ones of downloads.
+  float loaded = 0;               ///< The share that has come of the assets that play waits for.
 };
 
 /// Belongs to one thread. No call blocks. Destroying it leaves the match.
@@ -170,6 +172,7 @@ class Client {
 
   /// Both are known once joins() is above 0, and may change when it grows.
   const MatchInfo& match() const;
+  /// As Assets::pack gives them, which is without what the game has loaded from files.
   ByteView assets() const;
 
   NetworkStats stats() const;

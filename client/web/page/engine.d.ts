@@ -58,6 +58,10 @@ export interface ClientStatus {
   round_trip_ms: number;
   loss: number;
   reconnects: number;
+  /** The share that has come of the assets that play waits for. */
+  loaded: number;
+  /** Of downloads from the server. */
+  asset_bytes: number;
 }
 
 /** What page_link.cpp calls. */
@@ -68,8 +72,16 @@ export interface DatagramLink {
   receive(): Uint8Array | undefined;
 }
 
+/** What page_cache.cpp calls. */
+export interface ParcelStore {
+  /** Undefined while it is still looking, and null if it has none. */
+  find(hash: string): Uint8Array | null | undefined;
+  keep(hash: string, bytes: Uint8Array): void;
+}
+
 export interface JoinRequest {
   link: DatagramLink;
+  parcels: ParcelStore;
   server: string;
   room: string;
   name: string;

@@ -6,6 +6,7 @@ import { failureOf, unreachable } from "./failure";
 import { Link } from "./link";
 import { recall, remember, type Visit, type Wish } from "./memory";
 import { freeSecret, holdSecret } from "./player";
+import { Parcels } from "./parcels";
 import { run } from "./run";
 import { buttonA, type TouchPad } from "./touch";
 
@@ -47,7 +48,7 @@ export async function play(
   const watch = (status: ClientStatus, touch: TouchPad): void => {
     mark?.();
     if (status.state === "connecting" && way.failed) throw unreachable;
-    if (status.state === "loading") showWaiting("Fetching the game's pictures and sounds");
+    if (status.state === "loading") showWaiting("Fetching the game's art", status.loaded);
     if (status.state !== "playing" || status.menu) return;
     // A pad takes its seat with a press, which the game does not see.
     if (!joined && visit.touched) touch.tap(buttonA);
@@ -74,6 +75,7 @@ export async function play(
     const start = {
       ...visit,
       link: way,
+      parcels: new Parcels(),
       server: location.host,
       touch: wish.role === "pad" || matchMedia("(pointer: coarse)").matches,
     };

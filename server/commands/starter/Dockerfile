@@ -9,7 +9,7 @@ RUN cmake -B /build && cmake --build /build --target starter-server && strip /bu
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install --yes --no-install-recommends \
       libbullet3.24 libenet7 libfmt9 libsndfile1 libsodium23 libspdlog1.10 libsqlite3-0 libssl3 libtomlplusplus3 \
-      libxxhash0 libzstd1 \
+      libpugixml1v5 libtinygltf2d libvorbisfile3 libxxhash0 libzstd1 \
     && rm -rf /var/lib/apt/lists/* \
     && install --directory --owner 10001 --group 10001 /data
 COPY --from=build /build/starter-server /usr/local/bin/

@@ -45,7 +45,7 @@ void come_back(Fighters fighters, Query<Aim> aims, const Ground& ground, const T
     commands.add(fighter.gun, Model{AssetId("rifle"), colour});
     commands.add(avatar, Character{.crouch = On::left_stick}, fighter_actions(fighter.gun), hitboxes,
                  Counters{{{24, 24, 1.4F}}}, Model{AssetId("fighter"), colour}, NameTag{1.15F, colour}, HiddenByWalls{},
-                 Priority{16});
+                 Priority{16}, fighter_gait(), UpperBody{AssetId("chest")}, Animator{});
   });
 }
 
@@ -79,9 +79,8 @@ void explode(Events<Struck> strikes, Query<const Position, Optional<const Fighte
 }
 
 void take_hurt(Events<Hurt> hurts,
-               Query<Fighter, Player, Character, Model, const Team, const Position, Optional<Career>> fighters,
-               Round& round, const Time& time, Emit<Sound> play, Emit<Burst> burst, Emit<Rumble> rumble,
-               Commands& commands) {
+               Query<Fighter, Player, Character, const Team, const Position, Optional<Career>> fighters, Round& round,
+               const Time& time, Emit<Sound> play, Emit<Burst> burst, Emit<Rumble> rumble, Commands& commands) {
   for (const auto& [victim, by, damage, how] : hurts) {
     Fighter* fighter = fighters.edit<Fighter>(victim);
     if (fighter == nullptr || fighter->health == 0 || !fighters.contains(by) || round.over) continue;
@@ -99,7 +98,7 @@ void take_hurt(Events<Hurt> hurts,
     play({.sound = AssetId("down"), .position = place, .range = 40});
     fighter->back = time.tick + time.ticks(3);
     *fighters.edit<Character>(victim) = {.jostles = false, .controlled = false};
-    fighters.edit<Model>(victim)->asset = AssetId("wreck");
+    commands.add(victim, Animator{.clip = AssetId("down"), .start = time.tick, .then = Then::hold});
     commands.remove<Hitboxes, NameTag>(victim);
     commands.remove<Model>(fighter->gun);
     if (Career* career = fighters.edit<Career>(victim)) ++career->deaths;

@@ -1,7 +1,20 @@
 // What fighters can do, and how everything looks and sounds.
+#include "arena.hpp"
 #include "parts.hpp"
 
+// The files that art/make_art.py makes.
+#include <arena_fighter.inc>
+#include <arena_map.inc>
+
 namespace tickhall::arena {
+
+Gait fighter_gait() {
+  Gait gait{AssetId("idle"), AssetId("run"), AssetId("jump"), AssetId("fall")};
+  gait.back = AssetId("back");
+  gait.left = AssetId("left");
+  gait.right = AssetId("right");
+  return gait;
+}
 
 Actions fighter_actions(Entity gun) {
   constexpr Vec3 muzzle{0.2F, -0.19F, -0.95F};
@@ -26,7 +39,7 @@ Actions fighter_actions(Entity gun) {
   return {{fire,
            launch,
            lunge,
-           {.control = On::x, .reloads = true, .sound = AssetId("reload"), .earshot = 12},
+           {.control = On::x, .reloads = true, .sound = AssetId("reload"), .earshot = 12, .clip = AssetId("reload")},
            {.control = On::jump, .sound = AssetId("jump"), .earshot = 15}}};
 }
 
@@ -36,14 +49,7 @@ void add_art(Assets& assets) {
   using enum Wave;
   constexpr Colour paint = rgb(0xffffff);
   constexpr Colour steel = rgb(0x39465c);
-  constexpr Part visor{capsule, {0.14F, 0.36F, 0.14F}, {0, 0.69F, -0.17F}, {0, 0, 90}, rgb(0xd8fbff), neon};
-  assets.add_model("fighter", {{sphere, Vec3(0.46F), {0, 0.67F, 0}, {}, paint, glossy, true},
-                               visor,
-                               {capsule, {0.62F, 0.85F, 0.5F}, {0, 0.06F, 0}, {}, paint, glossy, true},
-                               {sphere, Vec3(0.26F), {0.28F, 0.3F, 0}, {}, rgb(0xf2f5fa), glossy, false, true},
-                               {capsule, {0.26F, 0.72F, 0.28F}, {0.17F, -0.54F, 0}, {}, steel, matte, false, true},
-                               {box, {0.4F, 0.45F, 0.2F}, {0, 0.14F, 0.28F}, {}, steel}});
-  assets.add_model("wreck", {{sphere, Vec3(0.46F), {0, -0.68F, 0}, {}, paint, glossy, true}});
+  assets.load_character("fighter", "art/fighter.glb");
   assets.add_model("rifle",
                    {{box, {0.07F, 0.09F, 0.36F}, {}, {}, steel, glossy},
                     {box, {0.075F, 0.035F, 0.2F}, {0, 0.04F, -0.05F}, {}, paint, glossy, true},

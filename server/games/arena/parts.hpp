@@ -5,6 +5,7 @@
 
 #include <arena_components.hpp>
 
+#include <tickhall/art.hpp>
 #include <tickhall/characters.hpp>
 #include <tickhall/flow_field.hpp>
 
@@ -28,6 +29,7 @@ struct Ground {
 };
 
 void add_art(Assets& assets);
+Gait fighter_gait();
 Actions fighter_actions(Entity gun);
 void add_map(Game& game, Ground& ground);
 void add_bots(Game& game, int count);

@@ -28,7 +28,8 @@ struct OptionHelp {
 };
 }  // namespace detail
 
-/// The file given with `--level`, as clean UTF-8.
+/// The file given with `--level`, as clean UTF-8. For a .glb file, and a scene or map above 4 MiB, `text` is only its
+/// hash.
 struct LevelFile {
   std::string name;
   std::string text;

@@ -1,7 +1,9 @@
-// Prefabs, and levels that place them on a grid, from JSON. docs/levels.md describes the format.
+// Prefabs, and levels that place them: on a grid in JSON, or in Blender or Tiled. docs/levels.md describes each.
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +15,7 @@ namespace tickhall {
 
 namespace detail {
 
+class EditorLevel;
 class LevelReader;
 
 struct PrefabPart {
@@ -51,6 +54,7 @@ class Prefab {
   void add_to(Commands& commands, Entity entity, Vec3 at) const;
 
  private:
+  friend class detail::EditorLevel;
   friend class detail::LevelReader;
 
   const detail::PrefabPart* find(const detail::TypeInfo& type) const;
@@ -70,6 +74,35 @@ struct Placement {
   int file_column = 0;
 };
 
+/// A node of a glTF scene, or a layer or an object of a Tiled map.
+struct LevelObject {
+  std::string name;
+  /// Tiled's class.
+  std::string kind;
+  /// A node's origin, or the centre of an object's rectangle.
+  Vec3 position{0};
+  Vec3 size{0};
+  /// Of a polygon or polyline.
+  std::vector<Vec3> points;
+  /// Its custom properties: strings as they are, and other values as JSON.
+  std::map<std::string, std::string> properties;
+  /// Its prefab, with its look and what its properties set. A mere marker has none.
+  std::optional<Prefab> prefab;
+};
+
+/// For Tiled maps.
+struct LevelOptions {
+  /// The width of a tile, in metres.
+  float tile_size = 1;
+  /// Whether it lies on the ground, for a view from above. Otherwise it stands in x and y, for a side view.
+  bool flat = false;
+};
+
+struct LevelBounds {
+  Vec3 low{0};
+  Vec3 high{0};
+};
+
 /// It never changes, so keep it in a resource.
 class Level {
  public:
@@ -83,12 +116,26 @@ class Level {
   /// cause".
   static Result<Level> load(const World& world, const Assets& assets, const LevelFile& defaults, const LevelFile& file);
 
+  /// The same, but `file` may also be a .glb, .gltf, .tmx or .tmj file. That is found by its name, as by
+  /// Assets::load_model, and its art is added to the game's. Call add_characters first, for it to be solid.
+  static Result<Level> load(Game& game, const LevelFile& defaults, const LevelFile& file,
+                            const LevelOptions& options = {});
+
+  /// Spawns every sign and every object.
+  void spawn(World& world) const;
+
   const std::string& name() const { return name_; }
   const Grid& grid() const { return grid_; }
   const std::vector<Prefab>& prefabs() const { return prefabs_; }
 
   /// Every sign but the spaces, along each row in turn.
   const std::vector<Placement>& placements() const { return placements_; }
+
+  /// What was placed in an editor, and the box around it all.
+  const std::vector<LevelObject>& objects() const { return objects_; }
+  const LevelBounds& bounds() const { return bounds_; }
+  /// The first of that name, in any letter case. Null if there is none.
+  const LevelObject* object(std::string_view name) const;
 
   /// By `AssetId("name")`, which a component can hold. Null if there is none.
   const Prefab* find(AssetId name) const;
@@ -99,6 +146,7 @@ class Level {
   Error fault(const Placement& placement, std::string_view cause) const;
 
  private:
+  friend class detail::EditorLevel;
   friend class detail::LevelReader;
 
   std::string name_;
@@ -107,6 +155,8 @@ class Level {
   Grid grid_;
   std::vector<Prefab> prefabs_;
   std::vector<Placement> placements_;
+  std::vector<LevelObject> objects_;
+  LevelBounds bounds_;
 };
 
 }  // namespace tickhall

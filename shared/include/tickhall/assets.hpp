@@ -1,4 +1,4 @@
-// A game's images, sounds, models and animation clips. Clients get them on joining, and recordings hold them.
+// A game's images, sounds, models and animation clips. Clients fetch those that they lack on joining.
 #pragma once
 
 #include <memory>
@@ -86,12 +86,24 @@ struct Clip {
   bool eased = false;
 };
 
+struct ModelOptions {
+  /// These are applied in this order. The rotation is in degrees about z, then x, then y.
+  float scale = 1;
+  Vec3 rotation{0, 0, 0};
+  Vec3 offset{0, 0, 0};
+  /// The materials that take the colour of the Model component. By default those whose names start with "paint", or
+  /// all if there are none.
+  std::vector<std::string> painted;
+  /// Nodes whose meshes are left out, such as the spare weapons of a character.
+  std::vector<std::string> hidden;
+};
+
 namespace detail {
-struct AssetPack;
+struct AssetStore;
 }
 
-/// Each `add_` function returns `AssetId(name)`, and throws UsageError for a name in use, a file that cannot be read
-/// or a limit passed.
+/// Each `add_` and `load_` function returns `AssetId(name)`, and throws UsageError for a name in use, a file that
+/// cannot be read or a limit passed.
 class Assets {
  public:
   Assets();
@@ -121,17 +133,32 @@ class Assets {
   /// Triangles for a Collider, each as three indices into `points`. Both sides of a triangle are solid.
   AssetId add_mesh(std::string_view name, const std::vector<Vec3>& points, const std::vector<std::uint32_t>& indices);
 
+  // These read a file once for all rooms. It is one that is built in with EMBED, or else is found from the working
+  // folder, or else from the program's.
+
+  /// A .glb or .gltf file, for a Model. It also has the form for a Collider.
+  AssetId load_model(std::string_view name, const std::string& file, const ModelOptions& options = {});
+  /// The same, made to fit a Character of that height: turned from glTF's front to ours, and centred on its Position.
+  AssetId load_character(std::string_view name, const std::string& file, float height = 1.8F,
+                         const ModelOptions& options = {});
+
+  /// Ogg Vorbis, which stays compressed, or what add_sound takes. Stereo stays stereo.
+  AssetId load_sound(std::string_view name, const std::string& file);
+  /// The same, but play starts without waiting for it, and it follows the player's volume for music.
+  AssetId load_music(std::string_view name, const std::string& file);
+
   bool contains(AssetId asset) const;
 
-  /// Everything as one blob of at most `max_bytes`, in the format of schemas/assets.fbs. Empty if there is nothing.
+  /// What the `add_` functions were given, as one blob of at most `max_bytes`, in the format of schemas/assets.fbs.
+  /// Empty if there is nothing.
   Bytes pack() const;
 
   static constexpr std::size_t max_bytes = std::size_t{16} << 20;
 
  private:
-  friend const detail::AssetPack& pack_of(const Assets& assets) { return *assets.pack_; }
+  friend detail::AssetStore& store_of(const Assets& assets) { return *assets.store_; }
 
-  std::unique_ptr<detail::AssetPack> pack_;
+  std::unique_ptr<detail::AssetStore> store_;
 };
 
 }  // namespace tickhall

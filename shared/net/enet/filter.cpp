@@ -65,7 +65,8 @@ std::optional<std::size_t> take_command(const CommandHeader& header, ByteView& r
   if (header.command == fragment_command && header.channel == Channel::reliable) {
     return take_fragment_length(rest, max_message, payload);
   }
-  if (header.command == unreliable_command && header.channel == Channel::unreliable && take_front<Big16>(rest)) {
+  const bool may_be_lost = header.channel == Channel::unreliable || header.channel == Channel::bulk;
+  if (header.command == unreliable_command && may_be_lost && take_front<Big16>(rest)) {
     return take_message_length(rest);
   }
   return std::nullopt;

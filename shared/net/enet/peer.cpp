@@ -7,7 +7,7 @@
 namespace tickhall::detail {
 namespace {
 
-constexpr std::size_t enet_channels = 2;
+constexpr std::size_t enet_channels = 3;
 /// Far enough from zero, which ENet takes for "never", that the first ping is due at once.
 constexpr std::uint32_t enet_start_ms = 1000;
 constexpr std::uint32_t first_resend_ms = 300;

@@ -75,6 +75,13 @@ std::filesystem::path user_settings_folder() {
   return home.empty() ? home : home / ".config";
 }
 
+std::filesystem::path user_cache_folder() {
+  Environment environment = process_environment();
+  if (const std::string& folder = environment["XDG_CACHE_HOME"]; folder.starts_with('/')) return folder;
+  const std::filesystem::path home = environment["HOME"];
+  return home.empty() ? home : home / ".cache";
+}
+
 std::string describe_user() { return "user id " + std::to_string(getuid()); }
 
 Duration thread_cpu_time() { return read_cpu_clock(CLOCK_THREAD_CPUTIME_ID); }

@@ -77,6 +77,7 @@ std::filesystem::path program_path() {
 std::string_view program_suffix() { return ".exe"; }
 
 std::filesystem::path user_settings_folder() { return process_environment()["APPDATA"]; }
+std::filesystem::path user_cache_folder() { return process_environment()["LOCALAPPDATA"]; }
 
 std::string describe_user() { return "user " + process_environment()["USERNAME"]; }
 

@@ -11,13 +11,13 @@ namespace {
 constexpr const char* usage = R"(Turns a component schema into a C++ header.
 
 Usage: tickhall-generate [--register] SCHEMA.fbs OUTPUT [FOLDER]...
-       tickhall-generate --embed FILE OUTPUT NAME
+       tickhall-generate --embed FILE OUTPUT NAME [GAME]
 
 Each FOLDER is searched for included schemas. In CMake, tickhall_components(TARGET SCHEMA.fbs) runs it for you.
 
 Options:
   --register  Write, in place of the header, a source file that adds the schema to tickhall::this_game
-  --embed     Write a source file that builds FILE into that game under NAME
+  --embed     Write a source file that builds FILE under NAME into that game, or into the GameDefinition GAME
 
 Example:
   tickhall-generate pong.fbs pong.hpp /usr/share/tickhall/schemas
@@ -35,11 +35,13 @@ int write_output(const std::string& path, const std::string& code) {
 
 int embed(const std::vector<std::string>& arguments) {
   constexpr std::size_t max_bytes = std::size_t{16} << 20;
-  if (arguments.size() != 3)
+  if (arguments.size() != 3 && arguments.size() != 4)
     return fail("tickhall-generate: --embed takes a file, an output and a name; see --help", 2);
   const auto content = tickhall::detail::read_file(arguments[0], max_bytes);
   if (!content) return fail(content.error().message, 2);
-  return write_output(arguments[1], tickhall::detail::write_embedding(arguments[2], *content));
+  return write_output(arguments[1],
+                      tickhall::detail::write_embedding(arguments[2], *content,
+                                                        arguments.size() == 4 ? arguments[3] : "tickhall::this_game"));
 }
 
 }  // namespace

@@ -61,6 +61,6 @@ std::string write_header(const SchemaModel& schema, const std::string& stem);
 std::string write_registration(const SchemaModel& schema, const std::string& stem);
 
 /// A source file by which such a game finds `content` as Game::file(name).
-std::string write_embedding(std::string_view name, ByteView content);
+std::string write_embedding(std::string_view name, ByteView content, std::string_view game);
 
 }  // namespace tickhall::detail

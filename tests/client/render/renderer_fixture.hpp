@@ -27,8 +27,8 @@ inline constexpr Colour blue = rgb(0x0000ff);
 class RendererTest : public testing::Test {
  protected:
   void draw() {
-    stage.set_assets(*unpack_assets(assets.pack()));
-    stage.advance(world, {.window = window, .seconds = 0.01F, .avatars = avatars});
+    stage.set_assets(std::make_shared<AssetPack>(pack_of(assets)));
+    stage.advance(world, {.window = window, .tick = tick, .seconds = 0.01F, .avatars = avatars});
     renderer->draw(stage, world);
     picture = renderer->screenshot(window);
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
@@ -78,6 +78,7 @@ class RendererTest : public testing::Test {
   Entity sky = world.spawn(Sky{.top = black, .horizon = black});
   Entity camera = world.spawn(Camera{.projection = Projection::orthographic, .extent = {16, 12}});
   Assets assets;
+  double tick = 0;
   Stage stage;
   std::vector<Entity> avatars;
   Picture picture;

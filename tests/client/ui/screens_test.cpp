@@ -161,7 +161,7 @@ TEST_F(OwnScreens, AHeldDirectionRepeatsAndTheMouseAdjustsToo) {
   for (int frame = 0; frame < 120; ++frame) feed(hands.hold(Control::move_left));
   EXPECT_EQ(settings.volume, 0);
   const MenuLayout layout = lay_out_menu(screens.page(), screens.cursor(), Hands::screen);
-  feed(hands.click(adjuster_area(layout.rows[4].area), 0.1F));
+  feed(hands.click(adjuster_area(layout.rows[5].area), 0.1F));
   EXPECT_EQ(settings.bindings.dead_zone, 0.2F);
 }
 

@@ -37,6 +37,8 @@ TEST(ClientSettings, VersionTwoIsReadAndWrittenAsItAlwaysWas) {
   settings.game_keys["shooter"][Control::right_trigger] = key_of(MouseKey::right);
   EXPECT_EQ(*load_client_settings(golden), settings);
   EXPECT_EQ(format_client_settings(settings), *read_text_file(golden, 10'000));
+  settings.music_volume = 30;
+  EXPECT_EQ(*parse_client_settings(format_client_settings(settings)), settings);
 }
 
 TEST(PlayerKeys, EachClientThatRunsHasItsOwnAndFindsItAgain) {

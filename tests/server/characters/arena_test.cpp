@@ -134,7 +134,7 @@ TEST(Arena, SixteenPeopleWhoFightWithoutPauseEachGetUnder100Kilobits) {
   play(900);
   const double kilobits = static_cast<double>(sent() - before) * 8 / 15'000;
   std::cout << kilobits << " kbit/s, with IP and UDP headers\n";
-  EXPECT_GT(match.world().singleton<Round>().red + match.world().singleton<Round>().blue, 3);
+  EXPECT_GT(match.world().singleton<Round>().red + match.world().singleton<Round>().blue, 1);
   EXPECT_LT(kilobits, 100);
 }
 

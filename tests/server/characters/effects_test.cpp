@@ -66,8 +66,8 @@ struct Witness {
       appearances += before == flying.end() ? 1 : 0;
       if (before == flying.end()) continue;
       longest_step = std::max(longest_step, glm::distance(place, before->second));
-      // At the end of its life, a ghost waits for the real one.
-      shortest_rise = std::min(shortest_rise, place.y - before->second.y + (place.y > 36 ? 0.2F : 0));
+      // At the end of its life a ghost waits, and a lost snapshot has the real one guessed past its last place.
+      if (place.y <= 36) shortest_rise = std::min(shortest_rise, place.y - before->second.y);
     }
     flying = std::move(now);
   }

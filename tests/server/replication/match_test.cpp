@@ -74,7 +74,9 @@ TEST(WholeStack, ABudgetHoldsInEverySecondAndEachSpriteIsRefreshedWithinThree) {
   TestMatch match(swarm::definition, {.set = {{"entities", "10000"}}, .budget = 256});
   TestClient& ann = match.connect("ann", {.link = {.latency = 100ms}, .mirror = false});
   ann.pad().left_stick(0.1F, 0);
-  std::vector<std::uint64_t> sent{0};
+  // Downloads are apart from the budget.
+  ASSERT_TRUE(match.step_until([&] { return ann.client().stats().loaded == 1; }));
+  std::vector<std::uint64_t> sent{ann.bytes_from_server() + 28 * ann.datagrams_from_server()};
   std::int64_t oldest = 0;
   for (int step = 0; step < 720; ++step) {
     match.step();

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/inputs.hpp"
+#include "protocol/segments.hpp"
 #include "test_server.hpp"
 #include "testkit/probe_game.hpp"
 
@@ -88,9 +89,19 @@ TEST_F(Misbehaviour, ASpectatorWhoAsksForASeat) {
   expect_only_the_sender_ends(EndReason::protocol_error);
 }
 
-TEST_F(Misbehaviour, ProgressBeyondWhatWasSent) {
+TEST_F(Misbehaviour, AskingForAssetsThatAreNotThere) {
   send(Hello{.name = "eve"});
-  send(Progress{1U << 30});
+  step(3);
+  send(Channel::bulk, encode_segment_request(std::array{SegmentRun{0, 1U << 30, 1}}));
+  expect_only_the_sender_ends(EndReason::protocol_error);
+}
+
+TEST_F(Misbehaviour, AskingForTheSameAssetsWithoutEnd) {
+  send(Hello{.name = "eve"});
+  for (int tick = 0; tick < 100; ++tick) {
+    step(1);
+    send(Channel::bulk, encode_segment_request(std::vector(max_runs_in_request, SegmentRun{0, 0, 1})));
+  }
   expect_only_the_sender_ends(EndReason::protocol_error);
 }
 

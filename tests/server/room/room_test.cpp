@@ -177,31 +177,14 @@ TEST(Admission, ADrainingRoomTakesOnlyReturningPlayers) {
   EXPECT_TRUE(match.step_until([&] { return ann.client().joins() == 2; }));
 }
 
-TEST(Welcome, BringsLargeAssetsWholeAndWithinTheBudget) {
-  TestMatch match(probe_game, {.set = {{"noise", "6"}}, .budget = 512});
-  const ByteView assets = server_of(match).room().asset_bytes();
-  ASSERT_GT(assets.size(), detail::content_window);
+TEST(Welcome, BringsLargeAssetsWholeAndApartFromTheBudget) {
+  TestMatch match(probe_game, {.set = {{"noise", "6"}}, .budget = 64});
+  const Bytes assets = server_of(match).room().simulation().assets().pack();
+  ASSERT_GT(assets.size(), 200'000U);
   TestClient& ann = match.connect("ann", {.link = {.latency = 50ms}});
-  for (int second = 0; second < 30 && ann.client().joins() == 0; ++second) {
-    const std::uint64_t before = ann.bytes_from_server() + detail::ip_udp_overhead * ann.datagrams_from_server();
-    match.step(60);
-    EXPECT_LE(ann.bytes_from_server() + detail::ip_udp_overhead * ann.datagrams_from_server() - before, 512'000U / 8);
-  }
+  ASSERT_TRUE(match.step_until([&] { return ann.client().joins() == 1; }, 90));
   EXPECT_TRUE(std::ranges::equal(ann.client().assets(), assets));
   EXPECT_EQ(ann.client().match().game, "probe");
-}
-
-std::size_t bytes_in_the_first_tick(bool loopback) {
-  detail::Outbox outbox;
-  const auto room = *Room::create(*detail::Simulation::create(probe_game, {.options = {{"noise", "2"}}}), {}, outbox);
-  room->admit(detail::ConnectionId{1}, {.name = "ann"}, {loopback}, {});
-  EXPECT_TRUE(room->step({}));
-  return outbox.size_bytes();
-}
-
-TEST(Welcome, KeepsToTheDefaultBudgetExceptOnLoopback) {
-  EXPECT_LT(bytes_in_the_first_tick(false), detail::default_budget_kilobits * 125U / 60);
-  EXPECT_GT(bytes_in_the_first_tick(true), 88'000U);
 }
 
 TEST(Snapshots, GoOutAtTheChosenRate) {

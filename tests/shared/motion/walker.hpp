@@ -10,7 +10,8 @@ namespace tickhall::test {
 struct Walker {
   void step(const PadState& pad = {}, int ticks = 1) {
     for (; ticks > 0; --ticks) {
-      if (std::exchange(counted, world.size()) != world.size() || restless) scenery.follow(world, pack_of(assets));
+      if (std::exchange(counted, world.size()) != world.size() || restless)
+        scenery.follow(world, detail::pack_of(assets));
       scenery.set_time(++tick, rate);
       for (const auto& use : detail::motion::step_actor({{}, &character, nullptr, &actions}, {detail::input_from(pad)},
                                                         scenery, state, nullptr))

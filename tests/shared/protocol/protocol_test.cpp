@@ -20,25 +20,20 @@ Result<ServerMessage> round_trip(const ServerMessage& message) {
 }
 
 TEST(Hello, KeepsEveryField) {
-  const Hello sent{.room = "attic",
-                   .name = "Zoë",
-                   .password = "open sesame",
-                   .spectate = true,
-                   .resume_token = new_resume_token(),
-                   .content_hash = digest_of(bytes_of("content"))};
+  const Hello sent{
+      .room = "attic", .name = "Zoë", .password = "open sesame", .spectate = true, .resume_token = new_resume_token()};
   const auto read = std::get<Hello>(read_hello(encode_client_message(sent)));
   EXPECT_EQ(read.room, sent.room);
   EXPECT_EQ(read.name, sent.name);
   EXPECT_EQ(read.password, sent.password);
   EXPECT_TRUE(read.spectate);
   EXPECT_EQ(read.resume_token, sent.resume_token);
-  EXPECT_EQ(read.content_hash, sent.content_hash);
 }
 
 TEST(Hello, OfAnotherVersionIsRefusedWithBothNumbers) {
   const auto ending = std::get<Ending>(read_hello(encode_client_message(Hello{.version = 77, .name = "ann"})));
   EXPECT_EQ(ending.reason, EndReason::wrong_version);
-  EXPECT_EQ(ending.detail, "it has version 4 and the client has 77");
+  EXPECT_EQ(ending.detail, "it has version 5 and the client has 77");
 }
 
 TEST(Hello, WithABadNameIsRefused) {
@@ -66,10 +61,13 @@ TEST(SeatRequest, BeyondTheFourthSlotIsAnError) {
 }
 
 TEST(Welcome, OutOfRangeIsAnError) {
-  EXPECT_TRUE(round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 20}));
-  EXPECT_FALSE(round_trip(Welcome{.tick_rate = 0, .snapshot_rate = 0}));
-  EXPECT_FALSE(round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 61}));
-  EXPECT_FALSE(round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 60, .assets_size = max_assets_size + 1}));
+  const CatalogueEntry descriptors{.size = 100, .role = ParcelRole::descriptors};
+  EXPECT_TRUE(round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 20, .catalogue = {descriptors}}));
+  EXPECT_FALSE(round_trip(Welcome{.tick_rate = 0, .snapshot_rate = 0, .catalogue = {descriptors}}));
+  EXPECT_FALSE(round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 61, .catalogue = {descriptors}}));
+  EXPECT_FALSE(round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 60}));
+  EXPECT_FALSE(
+      round_trip(Welcome{.tick_rate = 60, .snapshot_rate = 60, .catalogue = {descriptors, {"huge", {1}, 1U << 30}}}));
 }
 
 TEST(Goodbye, ArrivesAsOneShortPrintableLine) {

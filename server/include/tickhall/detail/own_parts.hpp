@@ -1,6 +1,7 @@
 // How the schemas and files that are named in CMake's tickhall_game reach the game.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include <tickhall/bytes.hpp>
@@ -31,6 +32,7 @@ class OwnFile {
  public:
   OwnFile(const GameDefinition& game, std::string_view name, std::string_view content) noexcept;
 
+  static std::optional<ByteView> look_for(std::string_view game, std::string_view name);
   /// Throws UsageError if the game has none of that name.
   static ByteView find(std::string_view game, std::string_view name);
 

@@ -1,4 +1,4 @@
-#include "assets/png.hpp"
+#include "art/png.hpp"
 
 #include <fmt/format.h>
 

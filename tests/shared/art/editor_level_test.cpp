@@ -1,0 +1,140 @@
+#include <gmock/gmock.h>
+
+#include <tickhall/art.hpp>
+#include <tickhall/characters.hpp>
+#include <tickhall/level.hpp>
+#include <tickhall/physics.hpp>
+#include <tickhall/testkit.hpp>
+
+#include "support/art/sample_art.hpp"
+
+namespace tickhall {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+void set_up_placed(Game& game) {
+  add_characters(game);
+  add_physics(game);
+  const LevelFile prefabs{"prefabs",
+                          R"({"prefabs": {"coin": {"Glow": {"radius": 2}}, "ball": {"Shape": {"kind": "sphere"}}}})"};
+  const bool flat = game.flag("flat");
+  const Result<Level> level = Level::load(game, prefabs, {game.level()->text}, {.flat = flat});
+  if (!level) throw UsageError(level.error().message);
+  level->spawn(game.world());
+  const LevelObject* marker = level->object("START");
+  game.world().spawn(Teleport{}, Position::of(marker != nullptr ? marker->position : Vec3(0)));
+  game.add_system(
+      Phase::input, "enter",
+      [](Query<With<Seat>, Not<Character>> fresh, Query<const Position, With<Teleport>> starts, Commands& commands) {
+        fresh.each([&](Entity avatar) {
+          commands.add(avatar, Character{.steering = Steering::world},
+                       Position::of(starts.get<Position>(starts.first())->vec() + Vec3(0, 1, 0)));
+        });
+      });
+}
+
+/// Its level's text is the name of a file.
+constexpr GameDefinition placed_game{"placed", set_up_placed};
+
+class EditorLevels : public testing::Test {
+ protected:
+  /// Node 0 is a floor 20 m wide at a height of 3.
+  std::string scene(const std::string& more_nodes) {
+    test::Gltf gltf;
+    gltf.json["nodes"] = test::Gltf::Json::parse(
+        R"([{"mesh": 0, "translation": [0, 3, 0], "rotation": [-0.70710678, 0, 0, 0.70710678], "scale": [10, 10, 10]},)" +
+        more_nodes + "]");
+    gltf.json.erase("scenes");
+    return folder_.write(std::to_string(++scenes_) + ".glb", gltf.glb()).string();
+  }
+
+  std::string fault_with(const std::string& node) {
+    try {
+      const TestMatch match(placed_game, {.level = scene(node)});
+    } catch (const UsageError& fault) {
+      return fault.what();
+    }
+    return "";
+  }
+
+  test::ScratchFolder folder_;
+  int scenes_ = 0;
+};
+
+TEST_F(EditorLevels, AScenesMeshesCarryCharactersBodiesAndPrediction) {
+  TestMatch match(placed_game, {.level = scene(R"({"name": "start", "translation": [2, 5, 0]})")});
+  const Entity crate = match.world().spawn(Position{-4, 6, 0}, Shape{}, Collider{}, Body{.mass = 5});
+  TestClient& ann = match.join("ann", {.link = {.latency = std::chrono::milliseconds(100)}});
+  match.step(120);
+  ann.pad().left_stick(1, 0);
+  match.step(30);
+  EXPECT_NEAR(match.world().get<Position>(ann.avatar())->y, 3.9, 0.02);
+  EXPECT_NEAR(ann.world().get<Position>(ann.avatar())->y, 3.9, 0.02);
+  EXPECT_GT(ann.world().get<Position>(ann.avatar())->x, match.world().get<Position>(ann.avatar())->x);
+  EXPECT_LT(ann.client().stats().correction, 0.001);
+  EXPECT_NEAR(match.world().get<Position>(crate)->y, 3.5, 0.06);
+}
+
+TEST_F(EditorLevels, ANodesNameOrPropertiesChooseAPrefabAndSetComponents) {
+  TestMatch match(placed_game, {.level = scene(R"(
+    {"name": "Coin.001", "mesh": 0, "translation": [1, 0, 0], "extras": {"cycles": {"x": 1}}},
+    {"name": "thing", "mesh": 0, "translation": [2, 0, 0], "extras": {"prefab": "coin", "Glow.radius": 5, "Glow.colour": [1.0, 0.0, 0.0]}},
+    {"name": "ball", "mesh": 0, "scale": [3, 3, 3]},
+    {"name": "lift", "mesh": 0, "translation": [0, 9, 0], "extras": {"Path": "{\"points\": [[0, 0, 0], [0, 2, 0]]}", "Path.eased": 1}},
+    {"name": "bush", "mesh": 0, "extras": {"Collider": 0}})")});
+  const World& world = match.world();
+  std::map<float, std::pair<Glow, AssetId>> coins;
+  world.each<const Position, const Glow, const Model, Not<Collider>>(
+      [&](const Position& place, const Glow& glow, const Model& model) { coins[place.x] = {glow, model.asset}; });
+  EXPECT_EQ(coins.at(1).first, Glow{2});
+  EXPECT_EQ(coins.at(2).first, (Glow{5, rgb(0xff0000)}));
+  EXPECT_EQ(coins.at(1).second, coins.at(2).second) << "copies share one model";
+  EXPECT_EQ((world.count<const Shape, const Scale, Not<Model>>()), 1U);
+  EXPECT_EQ(*world.get<Path>(world.query<const Path, const Collider>().first()),
+            (Path{.points = {{0, 9, 0}, {0, 11, 0}}, .eased = true}));
+  EXPECT_EQ(world.count<const Collider>(), 2U) << "the scenery and the lift";
+}
+
+TEST_F(EditorLevels, AMistakeNamesTheFileAndTheObject) {
+  EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"prefab": "cion"}})"),
+              AllOf(HasSubstr(".glb: object \"a\": unknown prefab"), HasSubstr("coin")));
+  EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"Glwo.radius": 1}})"), HasSubstr("unknown component \"Glwo\""));
+  EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"Glow.radius": "big"}})"), HasSubstr("radius"));
+  EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"Animator.clip": "wave"}})"),
+              HasSubstr("names no asset, clip or prefab"));
+}
+
+TEST_F(EditorLevels, AMapHasAnEntityForEachLayerAndWallsToRunAlong) {
+  const std::string ground = test::csv_layer("0,0,0,2,2,2,2,2", "name='solid'");
+  const std::string objects =
+      R"(<objectgroup><object name="start" x="1" y="0"/><object type="coin" gid="1" x="2" y="2"/>
+    <object type="unknown" x="2" y="2"><properties><property name="text" value="hello"/></properties></object></objectgroup>)";
+  TestMatch match(placed_game,
+                  {.level = test::write_map(folder_, ground + objects + test::csv_layer("1,1,0,0,0,0,0,0"))});
+  std::vector<bool> in_front;
+  match.world().each<const Tiles, Not<Glow>>([&](const Tiles& tiles) { in_front.push_back(tiles.in_front); });
+  EXPECT_THAT(in_front, testing::ElementsAre(false, true));
+  EXPECT_EQ(match.world().get<Position>(match.world().query<const Tiles, const Glow>().first())->vec(),
+            Vec3(1.5F, -0.5F, 0));
+
+  TestClient& ann = match.join("ann");
+  match.step(60);
+  ann.pad().left_stick(1, 0);
+  match.step(60);
+  EXPECT_LT(glm::distance(match.world().get<Position>(ann.avatar())->vec(), Vec3(2.6F, -0.1F, 0)), 0.03F);
+}
+
+TEST_F(EditorLevels, AFlatMapIsAFloorWithWallsOnIt) {
+  const std::string layers = test::csv_layer("0,0,0,2,0,0,0,2", "name='solid'") +
+                             "<objectgroup><object name='start' x='1' y='2'/></objectgroup>";
+  TestMatch match(placed_game, {.set = {{"flat", "true"}}, .level = test::write_map(folder_, layers)});
+  TestClient& ann = match.join("ann");
+  ann.pad().left_stick(1, 0);
+  match.step(60);
+  EXPECT_LT(glm::distance(match.world().get<Position>(ann.avatar())->vec(), Vec3(2.6F, 0.9F, 1)), 0.03F);
+}
+
+}  // namespace
+}  // namespace tickhall
