@@ -71,7 +71,7 @@ void Viewer::stage_map() {
   const Imported& map = *exhibit_.imported;
   for (const EditorObject& object : map.objects) {
     if (object.look != EditorObject::Look::none)
-      world_.spawn(Position::of(object.place.position), Tiles{AssetId(object.asset)});
+      world_.spawn(Position::of(object.place.position), Rotation{object.place.rotation}, Tiles{AssetId(object.asset)});
   }
   const Colour background = map.background.value_or(theme::night);
   world_.spawn(Sky{background, background});

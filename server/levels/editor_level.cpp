@@ -46,6 +46,8 @@ Status set_field(const Descriptor& descriptor, std::span<const std::string_view>
     if (read) return {};
     if (first) first = read;
   }
+  const bool meant_as_json = trim(text).starts_with('{') || trim(text).starts_with('[');
+  if (meant_as_json && !Value::accept(text)) return Error{fmt::format("{} is not valid JSON", quote(text))};
   return first;
 }
 
@@ -59,15 +61,17 @@ class EditorLevel {
     terms_ = {.tile_size = options.tile_size, .flat = options.flat};
     for (const Prefab& prefab : level_.prefabs_) terms_.prefabs.insert(to_lower(prefab.name()));
     for (const std::string& name : parts_.names()) terms_.components.emplace(bare_name(name));
-    const Result<SharedImport> imported = import_level(store_of(game_.assets()), file, terms_);
-    if (!imported) return imported.error();
+    const Result<SharedImport> shared = import_level(store_of(game_.assets()), file, terms_);
+    if (!shared) return shared.error();
+    Imported imported = **shared;
+    name_apart(imported);
     level_.file_name_ = level_.map_place_ = one_line(file);
     level_.name_ = std::filesystem::path(file).stem().string();
-    if (const Status taken = take_assets(store_of(game_.assets()), **imported); !taken)
+    if (const Status taken = take_assets(store_of(game_.assets()), imported); !taken)
       return level_.fault(taken.error().message);
-    if (const art::Bounds& bounds = (*imported)->bounds; !bounds.empty()) level_.bounds_ = {bounds.low, bounds.high};
+    if (const art::Bounds& bounds = imported.bounds; !bounds.empty()) level_.bounds_ = {bounds.low, bounds.high};
 
-    for (const EditorObject& source : (*imported)->objects) {
+    for (const EditorObject& source : imported.objects) {
       LevelObject& object = level_.objects_.emplace_back(
           LevelObject{source.name, source.kind, source.place.position, source.size, source.points, source.properties});
       if (const Status built = build(source, object); !built)
@@ -84,6 +88,35 @@ class EditorLevel {
     if (prefab.has<T>()) return;
     if (const Result<PrefabPart*> part = parts_.part_in(prefab.parts_, type_info<T>()))
       std::memcpy((*part)->value.data(), &value, sizeof value);
+  }
+
+  template <class T>
+  static void replace(Prefab& prefab, const T& value) {
+    std::memcpy(std::ranges::find(prefab.parts_, &type_info<T>(), &PrefabPart::type)->value.data(), &value,
+                sizeof value);
+  }
+
+  /// Two levels in different folders may have one name, and then so have their parts.
+  void name_apart(Imported& imported) const {
+    const AssetPack& pack = store_of(game_.assets()).pack();
+    std::map<std::string, std::string> renamed;
+    for (LoadedAsset& asset : imported.assets) {
+      std::string& name = renamed[asset.name] = asset.name;
+      const auto taken = [&] {
+        const Art* other = pack.find_art(AssetId(name));
+        return other != nullptr && other != asset.art.get();
+      };
+      while (!name.empty() && taken()) name += '+';
+      asset.name = name;
+    }
+    for (EditorObject& object : imported.objects) object.asset = renamed[object.asset];
+  }
+
+  static void shape_collider(const EditorObject& source, Prefab& prefab) {
+    if (!prefab.has<Collider>() || prefab.has<Shape>() || prefab.has<Model>()) return;
+    Collider collider = *prefab.get<Collider>();
+    if (!collider.mesh && collider.size == Vec3(0)) collider.size = source.box;
+    replace(prefab, collider);
   }
 
   Status take_prefab(const std::string& name, Prefab& prefab) const {
@@ -104,12 +137,12 @@ class EditorLevel {
     const AssetId asset(source.asset);
     if (!own_look && source.look == model) offer(prefab, Model{asset});
     if (!own_look && source.look != model)
-      offer(prefab, Tiles{.asset = asset, .in_front = source.look == tiles_in_front});
-    const Quat turn = own_look ? source.place.rotation : source.look_turn;
-    if (std::abs(turn.w) < 1 - 1e-7F) offer(prefab, Rotation{turn});
+      offer(prefab, Tiles{.asset = asset, .in_front = source.look == tiles_in_front, .flat = terms_.flat});
+    if (std::abs(source.place.rotation.w) < 1 - 1e-7F) offer(prefab, Rotation{source.place.rotation});
     if (own_look && glm::distance(source.place.scale, Vec3(1)) > 1e-3F) offer(prefab, Scale::of(source.place.scale));
     const bool has_characters = static_cast<bool>(parts_.type_named(Collider::tickhall_name));
-    if (source.solid && source.prefab.empty() && has_characters)
+    const bool has_form = !source.asset.empty() || source.box != Vec3(0);
+    if (source.solid && has_form && source.prefab.empty() && has_characters)
       offer(prefab, Collider{.mesh = source.look == none ? asset : AssetId{}});
   }
 
@@ -118,7 +151,7 @@ class EditorLevel {
     const Result<NativeType> type = parts_.type_named(path.front());
     if (!type) return type.error();
     const std::string word = path.size() == 1 ? to_lower(trim(text)) : "?";
-    if (word == "false" || word == "0" || word == "0.0" || word == "null") {
+    if (means_off(word)) {
       std::erase_if(prefab.parts_, [&](const PrefabPart& part) { return part.type == type->info; });
       return {};
     }
@@ -144,8 +177,7 @@ class EditorLevel {
     }
     if (const auto* rotation = prefab.get<Rotation>(); rotation != nullptr && path.spin != Vec3(0))
       path.rotation = rotation->value;
-    std::memcpy(std::ranges::find(prefab.parts_, &type_info<Path>(), &PrefabPart::type)->value.data(), &path,
-                sizeof path);
+    replace(prefab, path);
     return {};
   }
 
@@ -158,6 +190,7 @@ class EditorLevel {
       if (Status taken = terms_.names_component(key) ? take_property(key, text, prefab) : Status(); !taken)
         return taken;
     }
+    shape_collider(source, prefab);
     return place_path(source, prefab);
   }
 

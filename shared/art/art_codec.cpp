@@ -180,6 +180,8 @@ Result<Art::Content> decode(const Bytes& bytes, std::size_t& unpacked_bytes) {
 
 Result<SharedArt> open_art(SharedParcel parcel) {
   static SharedCache<Digest, const Art> held;
+  // A catalogue may list one parcel under thousands of names.
+  if (SharedArt known = held.find(parcel->hash)) return known;
   const auto art = std::make_shared<Art>();
   Result<Art::Content> content = decode(parcel->bytes, art->unpacked_bytes);
   if (!content) return content.error();

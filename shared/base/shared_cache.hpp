@@ -23,6 +23,13 @@ class SharedCache {
     return value;
   }
 
+  /// Null unless one of that key is still held.
+  std::shared_ptr<Value> find(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto known = values_.find(key);
+    return known != values_.end() ? known->second.lock() : nullptr;
+  }
+
  private:
   std::mutex mutex_;
   std::map<Key, std::weak_ptr<Value>> values_;

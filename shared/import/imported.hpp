@@ -23,14 +23,18 @@ struct EditorObject {
   /// A string as it is, and any other value as JSON.
   std::map<std::string, std::string> properties;
 
-  /// How it looks in the editor. That has its scale already, and is turned by `look_turn` in place of its own rotation.
+  /// How it looks in the editor. That has its scale already.
   Look look = Look::none;
-  Quat look_turn{1, 0, 0, 0};
   /// The asset of that look, or of a map's walls.
   std::string asset;
   /// Whether it collides, unless a prefab decides that.
   bool solid = false;
+  /// The form of a Collider that has no other.
+  Vec3 box{0};
 };
+
+/// Whether a property of that value takes its component away.
+bool means_off(std::string_view value);
 
 struct Imported {
   /// A model or a sound, which the game names.

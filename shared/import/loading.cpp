@@ -59,6 +59,11 @@ AssetId load_as(Assets& assets, std::string_view name, const Result<SharedImport
 
 }  // namespace
 
+bool means_off(std::string_view value) {
+  const std::string word = to_lower(trim(value));
+  return word == "false" || word == "0" || word == "0.0" || word == "null";
+}
+
 std::string LevelTerms::prefab_of(const EditorObject& object) const {
   for (const auto& [key, value] : object.properties) {
     if (equal_ignoring_case(key, "prefab") && !trim(value).empty()) return std::string(trim(value));

@@ -24,7 +24,9 @@ class FolderCache final : public ParcelCache {
   void keep(const Parcel& parcel) override {
     const std::uint64_t size = parcel.bytes.size();
     if (size > cap_) return;
-    if (!used_ || *used_ + size > cap_) used_ = shrink_to(cap_ - size);
+    if (!used_) used_ = shrink_to(cap_);
+    // A tenth more, or a full cache would be listed again for each parcel.
+    if (*used_ + size > cap_) used_ = shrink_to(cap_ - size - std::min(cap_ - size, cap_ / 10));
     fs::create_directories(folder_, ignored_);
     // A file that is left half written fails its hash.
     if (write_file(parcel_file(folder_, parcel.hash), parcel.bytes)) *used_ += size;

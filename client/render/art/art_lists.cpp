@@ -83,8 +83,10 @@ void list_layers(const World& world, const ShownMoment& moment, std::vector<Show
     const auto* tiles = moment.assets->find_loaded<art::TileLayer>(shown.asset);
     const std::optional<Look> look = tiles != nullptr ? look_of(world, entity, moment) : std::nullopt;
     if (!look || layers.size() == max_tile_layers || !art::moderate(look->matrix())) return;
-    layers.push_back({tiles, look->matrix(), multiply(multiply(shown.colour, tiles->layer.tint), look->tint),
-                      shown.in_front, glm::dot(look->place.position, look->place.rotation * Vec3(0, 0, 1))});
+    const Quat plane = shown.flat ? glm::normalize(Quat(1, -1, 0, 0)) : Quat(1, 0, 0, 0);
+    layers.push_back({tiles, look->matrix() * glm::mat4_cast(plane),
+                      multiply(multiply(shown.colour, tiles->layer.tint), look->tint), shown.in_front,
+                      glm::dot(look->place.position, look->place.rotation * plane * Vec3(0, 0, 1))});
   });
   std::ranges::stable_sort(layers, {}, &ShownLayer::height);
 }

@@ -24,7 +24,7 @@ class LevelBuilder {
   }
 
   Imported build() && {
-    for (const int root : file_.roots()) find_objects(root, glm::mat4(1));
+    for (const int root : file_.roots()) find_objects(root, {});
     for (const auto& [node, index] : objects_) {
       ModelBuilder builder(file_, options_, apart_);
       builder.add_tree(node, true);
@@ -34,21 +34,42 @@ class LevelBuilder {
     for (const int root : file_.roots()) {
       if (!apart_.contains(root)) builder.add_tree(root);
     }
-    EditorObject scenery{.name = "scenery"};
+    EditorObject scenery{.name = "scenery", .solid = true};
     give_look(scenery, std::move(builder).finish());
-    if (scenery.solid) imported_.objects.insert(imported_.objects.begin(), std::move(scenery));
+    if (!scenery.asset.empty()) imported_.objects.insert(imported_.objects.begin(), std::move(scenery));
     return std::move(imported_);
   }
 
  private:
-  void find_objects(int node, const glm::mat4& above) {
+  /// What a node has from those above it.
+  struct Above {
+    glm::mat4 matrix{1};
+    /// That of an empty, such as Blender makes for an instance of a collection.
+    std::string bare_prefab;
+    bool solid = true;
+  };
+
+  Vec3 size_of_mesh(int mesh) const {
+    art::Bounds bounds;
+    for (const tinygltf::Primitive& primitive : file_.model().meshes.at(mesh).primitives) {
+      const auto points = primitive.attributes.find("POSITION");
+      if (points == primitive.attributes.end()) continue;
+      const tinygltf::Accessor& accessor = file_.model().accessors.at(points->second);
+      for (const std::vector<double>& corner : {accessor.minValues, accessor.maxValues}) {
+        if (corner.size() == 3) bounds.take(Vec3(corner[0], corner[1], corner[2]));
+      }
+    }
+    return bounds.empty() ? Vec3(0) : bounds.size();
+  }
+
+  void find_objects(int node, Above above) {
     const tinygltf::Node& source = file_.model().nodes[node];
     const Json& json = file_.item("nodes", node);
-    const glm::mat4 matrix = above * file_.transform_of(node).matrix();
+    const glm::mat4 matrix = above.matrix * file_.transform_of(node).matrix();
     if (!art::moderate(matrix)) refuse_file("node {} ({}) {}", node, quote(source.name), art::number_fault);
     EditorObject object{.name = source.name, .place = art::Transform::of(matrix)};
     // Blender draws an empty as a cube that reaches 1 each way.
-    object.size = 2.0F * glm::abs(object.place.scale);
+    object.size = (source.mesh < 0 ? Vec3(2) : size_of_mesh(source.mesh)) * glm::abs(object.place.scale);
     if (const Json& extras = member_of(json, "extras"); extras.is_object()) {
       for (const auto& [key, value] : extras.items()) object.properties[key] = property_text(value);
     }
@@ -59,17 +80,23 @@ class LevelBuilder {
       if (light.at("type") != "directional") object.properties.try_emplace("Light", light_fields(light).dump());
     }
     if (!joints_.contains(node)) object.prefab = terms_.prefab_of(object);
+    if (equal_ignoring_case(object.prefab, above.bare_prefab)) object.prefab.clear();
+    if (!object.prefab.empty()) above.bare_prefab = source.mesh < 0 ? object.prefab : "";
+    const auto collider = object.properties.find("Collider");
+    if (collider != object.properties.end()) above.solid = !means_off(collider->second);
+    object.solid = above.solid;
+    above.matrix = matrix;
 
     const bool alone = terms_.stands_alone(object);
     if (alone) {
       apart_.insert(node);
       objects_.emplace_back(node, imported_.objects.size());
     }
-    if (alone || (source.mesh < 0 && source.children.empty() && !joints_.contains(node))) {
-      imported_.bounds.take(object.place.position);
+    if (alone || !joints_.contains(node)) {
+      if (alone || (source.mesh < 0 && source.children.empty())) imported_.bounds.take(object.place.position);
       imported_.objects.push_back(std::move(object));
     }
-    for (const int child : source.children) find_objects(child, matrix);
+    for (const int child : source.children) find_objects(child, above);
   }
 
   void give_look(EditorObject& object, art::Model model) {
@@ -78,8 +105,6 @@ class LevelBuilder {
     model.nodes[0].rest.scale = glm::round(object.place.scale * 65536.0F) / 65536.0F;
     object.asset = add_part(files_, object.name, std::move(model), imported_);
     object.look = EditorObject::Look::model;
-    object.look_turn = object.place.rotation;
-    object.solid = true;
 
     const Art& art = *std::ranges::find(imported_.assets, object.asset, &LoadedAsset::name)->art;
     art::Bounds own;

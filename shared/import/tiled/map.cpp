@@ -16,8 +16,7 @@ Vec2 pair_in(const Json& item, const std::string& x, const std::string& y, float
 }
 
 /// What an item says of itself by a `solid` property, or by being called so.
-std::optional<bool> solidity_of(const Json& item) {
-  Properties properties;
+std::optional<bool> solidity_of(const Json& item, Properties properties = {}) {
   take_properties(item, properties);
   for (const auto& [key, value] : properties) {
     if (key == "solid") return value == "true" || value == "1";
@@ -122,7 +121,6 @@ class MapReader {
   void give_look(EditorObject& object, LayerBuilder& builder) {
     object.asset = add_part(files_, object.name, std::move(builder.layer), imported_);
     object.look = EditorObject::Look::tiles;
-    object.look_turn = plane_;
   }
 
   void read_image(const Json& layer, const Setting& setting, LayerBuilder& builder) {
@@ -159,13 +157,15 @@ class MapReader {
 
   void add_tile_walls(TileRef tile, const Quad& quad, const Setting& setting) {
     if (setting.solid == false || (!setting.solid && setting.parallax != Vec2(1))) return;
+    const std::optional<bool> solid = solidity_of(tile.json());
+    if (solid == false) return;
     const Json& shapes = member_of(member_of(tile.json(), "objectgroup"), "objects");
     for (const Json& shape : shapes) {
       Outline outline = outline_of(shape);
       for (Vec2& point : outline.points) point = quad.at(point / tilesets_.image_of(tile).size());
       walls_.add(std::move(outline));
     }
-    if (shapes.empty() && solidity_of(tile.json()).value_or(setting.solid == true))
+    if (shapes.empty() && solid.value_or(setting.solid == true))
       walls_.add({{quad.at({0, 0}), quad.at({1, 0}), quad.at({1, 1}), quad.at({0, 1})}});
   }
 
@@ -243,14 +243,20 @@ class MapReader {
     EditorObject object = describe(source, outline, centre, {glm::length(quad.across), glm::length(quad.down)});
     const bool shown = source.tile && json.value("visible", true) && setting.visible;
     Setting own = setting;
-    if (const std::optional<bool> solid = solidity_of(json)) own.solid = solid;
+    if (const std::optional<bool> solid = solidity_of(json, source.properties)) own.solid = solid;
 
     if (terms_.stands_alone(object)) {
       play_order_ = order_;
       LayerBuilder alone(tilesets_, unit_);
-      quad.corner -= centre;
+      const Json back{{"rotation", -json.value("rotation", 0.0)}};
+      quad = {turned_by(back, quad.corner - centre), turned_by(back, quad.across), turned_by(back, quad.down)};
       if (shown) alone.stamp(*source.tile, quad);
       if (shown) give_look(object, alone);
+      const bool has_shapes = source.tile && source.tile->json().contains("objectgroup");
+      object.solid = own.solid.value_or(has_shapes);
+      const float depth = 2 * wall_depth_in_tiles * terms_.tile_size;
+      if (glm::length(quad.across) > 0 && glm::length(quad.down) > 0)
+        object.box = object.size + (terms_.flat ? Vec3(0, depth, 0) : Vec3(0, 0, depth));
     } else if (source.tile) {
       if (shown) builder.stamp(*source.tile, quad);
       add_tile_walls(*source.tile, quad, own);

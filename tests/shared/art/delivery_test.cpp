@@ -145,6 +145,12 @@ TEST_F(Delivery, KeepsTheCacheUnderItsCapAndLeavesOtherFiles) {
   EXPECT_TRUE(exists(own));
 }
 
+TEST_F(Delivery, AFullCacheMakesRoomForMoreThanOneParcel) {
+  const auto cache = make_folder_cache(folder_ / "cache", 1000);
+  for (std::uint8_t filling = 0; filling <= 100; ++filling) cache->keep(*make_parcel(Bytes(10, filling)));
+  EXPECT_EQ(cached().size(), 90U);
+}
+
 TEST_F(Delivery, LeavesOutWhatAClientHasNoUseFor) {
   start(500'000, 600'000);
   TestClient& bot = match_->join("bot");

@@ -104,6 +104,78 @@ TEST_F(EditorLevels, AMistakeNamesTheFileAndTheObject) {
   EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"Glow.radius": "big"}})"), HasSubstr("radius"));
   EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"Animator.clip": "wave"}})"),
               HasSubstr("names no asset, clip or prefab"));
+  EXPECT_THAT(fault_with(R"({"name": "a", "extras": {"Path": "{spin: 1}"}})"), HasSubstr("is not valid JSON"));
+}
+
+TEST_F(EditorLevels, AnEmptyStandsForWhatIsBelowIt) {
+  TestMatch match(placed_game, {.level = scene(R"(
+    {"name": "coin.001", "children": [2]}, {"name": "coin", "mesh": 0},
+    {"name": "start", "translation": [2, 5, 0], "children": [4]}, {"name": "pad", "mesh": 0},
+    {"name": "decor", "extras": {"Collider": 0}, "children": [6]},
+    {"name": "fan", "mesh": 0, "extras": {"Path.spin": [0, 90, 0]}})")});
+  const World& world = match.world();
+  EXPECT_EQ(world.count<const Glow>(), 1U) << "an instance of a collection is one coin";
+  EXPECT_EQ((world.count<const Glow, const Model>()), 1U);
+  EXPECT_EQ(world.get<Position>(world.query<const Teleport>().first())->vec(), Vec3(2, 5, 0));
+  EXPECT_EQ((world.count<const Path, Not<Collider>>()), 1U);
+}
+
+TEST_F(EditorLevels, TwoLevelsMayShareAFileName) {
+  static std::array<std::string, 2> files;
+  static std::vector<LevelObject> objects;
+  for (const int index : {0, 1}) {
+    const std::string scaled = std::to_string(index + 1);
+    const std::string made =
+        scene(R"({"name": "rock", "mesh": 0, "extras": {"ore": 3}, "scale": [1, 1, )" + scaled + "]}");
+    create_directory(folder_ / scaled);
+    files[index] = folder_.write(scaled + "/level.glb", test::text_in(made)).string();
+  }
+  TestMatch match({"two", [](Game& game) {
+                     for (const std::string& file : files) {
+                       const Result<Level> level = Level::load(game, {}, {file});
+                       ASSERT_TRUE(level) << level.error().message;
+                       level->spawn(game.world());
+                       objects.push_back(*level->object("rock"));
+                     }
+                   }});
+  std::set<std::uint32_t> models;
+  match.world().each<const Model>([&](const Model& model) { models.insert(model.asset.hash); });
+  EXPECT_EQ(models.size(), 2U);
+  EXPECT_EQ(objects.back().properties.at("ore"), "3") << "a mesh of the scenery is listed too";
+}
+
+TEST_F(EditorLevels, AMapsObjectIsSolidOverItsRectangle) {
+  const std::string objects = R"(<objectgroup><object gid="1" x="0" y="2" width="6" height="1"><properties>
+    <property name="Path.speed" value="1"/><property name="solid" type="bool" value="true"/></properties></object>
+    </objectgroup>)";
+  for (const bool flat : {false, true}) {
+    TestMatch match(placed_game,
+                    {.set = {{"flat", flat ? "true" : "false"}}, .level = test::write_map(folder_, objects)});
+    const Entity lift = match.world().query<const Path, const Collider>().first();
+    ASSERT_TRUE(lift);
+    EXPECT_EQ(match.world().get<Collider>(lift)->size, flat ? Vec3(3, 4, 0.5F) : Vec3(3, 0.5F, 4));
+    EXPECT_FALSE(match.world().has<Rotation>(lift)) << "so that its vectors are the game's";
+    EXPECT_EQ(match.world().get<Tiles>(lift)->flat, flat);
+  }
+}
+
+TEST_F(EditorLevels, SolidHoldsFromATemplateAndOverATilesShapes) {
+  const auto walls = [&](const std::string& layers) {
+    return TestMatch(placed_game, {.level = test::write_map(folder_, layers)}).world().count<const Collider>();
+  };
+  folder_.write("wall.tx", R"(<template><object width="2" height="2"><properties>
+    <property name="solid" type="bool" value="true"/></properties></object></template>)");
+  EXPECT_EQ(walls(R"(<objectgroup><object template="wall.tx" x="0" y="0"><properties>
+    <property name="note" value="hi"/></properties></object></objectgroup>)"),
+            1U);
+  for (const std::string solid : {"true", "false"}) {
+    const std::string tileset =
+        R"(<tileset firstgid="9" name="own" tilewidth="2" tileheight="2">
+      <image source="tiles.png"/><tile id="0"><properties><property name="solid" type="bool" value=")" +
+        solid +
+        R"("/></properties><objectgroup><object x="0" y="0" width="2" height="1"/></objectgroup></tile></tileset>)";
+    EXPECT_EQ(walls(tileset + test::csv_layer("9,0,0,0,0,0,0,0")), solid == "true" ? 1U : 0U);
+  }
 }
 
 TEST_F(EditorLevels, AMapHasAnEntityForEachLayerAndWallsToRunAlong) {
