@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "connection/connection.hpp"
+
 namespace tickhall::detail {
 
 void CrowdReport::add(const CrowdReport& other) {
@@ -54,6 +56,7 @@ Status Crowd::add_bot() {
   }
   Result<Client> client = connect_(std::move(options));
   if (!client) return client.error();
+  if (options_.light) connection_of(*client).skim_snapshots();
   const std::optional<int> slot = client->take_seat();
   bots_.push_back(
       {std::move(*client), Pilot(Rng{options_.seed}.next() + index), Whims(Rng{~options_.seed}.next() + index), slot});

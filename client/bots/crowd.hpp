@@ -1,4 +1,4 @@
-// Many bots on one thread. Each is a whole client that decodes every snapshot.
+// Many bots on one thread. Each is a whole client.
 #pragma once
 
 #include <functional>
@@ -17,6 +17,8 @@ struct CrowdOptions {
   ClientOptions client{.name = "bot", .predict = false, .mirror = false, .known_servers = std::filesystem::path()};
   int count = 1;
   bool steer_only = false;
+  /// They acknowledge snapshots without decoding them.
+  bool light = false;
   /// Added round trips are spread evenly from `client.link.latency` up to this, if it is longer.
   std::chrono::milliseconds longest_latency{0};
   /// Below the rate at which a server, by default, shakes hands with one address.

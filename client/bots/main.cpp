@@ -45,6 +45,7 @@ CommandSyntax bots_syntax(BotFlags& flags) {
                   {"count", "N", "How many bots (1)", into(crowd.count, 1, 20'000)},
                   {"name", "TEXT", "What the bots are called, before their number (bot)", into(crowd.client.name)},
                   {"steer-only", "", "Only move the left stick: no buttons, aim or commands", into(crowd.steer_only)},
+                  {"light", "", "Acknowledge snapshots without decoding them, to run more bots", into(crowd.light)},
                   {"seed", "N", "Varies how the bots play (1)",
                    into(crowd.seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max())},
                   {"duration", "SECONDS", "How long to play once all have joined (until interrupted)", duration},

@@ -52,6 +52,7 @@ void SteeredClock::steer(double local, double target_offset, double jump_beyond)
 
 ClockSync::ClockSync(int tick_rate, int snapshot_rate, Instant origin)
     : tick_rate_(tick_rate),
+      snapshot_rate_(snapshot_rate),
       snapshot_interval_(std::ceil(tick_rate_ / snapshot_rate)),
       origin_(origin),
       arrivals_(jump_seconds * tick_rate_),
@@ -62,6 +63,7 @@ void ClockSync::on_packet_sent(std::uint16_t number, Instant time) { sent_[numbe
 void ClockSync::on_snapshot(Tick tick, Instant arrival) { arrivals_.add(tick.value - local_ticks(arrival)); }
 
 void ClockSync::on_receipt(Tick tick, InputReceipt receipt, Instant arrival) {
+  snapshot_interval_ = std::ceil(receipt.stride * tick_rate_ / snapshot_rate_);
   SentPacket& packet = sent_[receipt.packet % sent_.size()];
   if (receipt.age == InputReceipt::no_age || packet.number != receipt.packet || !packet.time) return;
 

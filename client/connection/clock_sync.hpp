@@ -80,6 +80,7 @@ class ClockSync {
   double local_ticks(Instant time) const { return Seconds(time - origin_).count() * tick_rate_; }
 
   double tick_rate_;
+  double snapshot_rate_;
   double snapshot_interval_;
   Instant origin_;
   double local_ = 0;

@@ -302,6 +302,7 @@ void Connection::start_session() {
   if (current_ && current_->match().epoch != welcome_.epoch) seating_ = {};
   current_ = std::make_shared<Session>(welcome_, content_, options_.mirror ? worlds_.get() : nullptr, stats_,
                                        endpoint_->now());
+  if (skims_) current_->replica().skim();
   requested_slots_.reset();
   // Presses from before the first session are the player's first inputs; those from an outage are stale.
   if (joins_ > 0) pads_.restart();

@@ -41,6 +41,9 @@ class Connection {
     cache_ = std::move(cache);
   }
 
+  /// Acknowledges snapshots without decoding them. Call it before the first receive().
+  void skim_snapshots() { skims_ = true; }
+
   std::optional<int> take_seat();
   void leave_seat(int slot);
   void set_pad(int slot, const PadState& pad);
@@ -103,6 +106,7 @@ class Connection {
 
   Welcome welcome_;
   std::optional<Download> download_;
+  bool skims_ = false;
   ArtWanted art_wanted_ = options_.mirror ? ArtWanted::shapes : ArtWanted::none;
   std::shared_ptr<ParcelCache> cache_;
   /// Of the newest welcome.

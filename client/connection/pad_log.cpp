@@ -78,6 +78,8 @@ bool PadLog::urgent() const {
                      [](const Entry& entry) { return entry.switched && entry.sendings == 0; });
 }
 
+bool PadLog::settled() const { return unacknowledged_.empty() && std::ranges::none_of(pads_, may_be_acting); }
+
 bool PadLog::idle() const { return unacknowledged_.empty() && pads_ == decltype(pads_){}; }
 
 void PadLog::play(int slot, Tick first, std::span<PadState> pads) const {

@@ -31,6 +31,8 @@ class PadLog {
 
   /// Whether a press or a release waits for its first sending.
   bool urgent() const;
+  /// Whether the server knows every pad, and none may be acting with what its player sees just then.
+  bool settled() const;
   /// Whether every pad is neutral, and the server knows it.
   bool idle() const;
 

@@ -11,6 +11,8 @@ namespace {
 
 /// How often each side speaks when it has nothing to say.
 constexpr Seconds heartbeat{0.1};
+/// The same while a control is held, which a server lets go of after 0.3 s of silence.
+constexpr Seconds holding_heartbeat{0.045};
 constexpr Seconds max_extrapolation{0.1};
 
 Tick whole_tick(double time) { return {static_cast<std::uint32_t>(std::clamp(time, 0.0, 4294967295.0))}; }
@@ -55,9 +57,11 @@ Status Session::receive(ByteView datagram, Instant arrival, PadLog& pads) {
 
 bool Session::packet_due(const PadLog& pads, Instant now) const {
   if (!last_packet_ || pads.urgent()) return true;
-  const bool busy = acknowledgement_owed_ || !pads.idle();
+  const bool busy = acknowledgement_owed_ || !pads.settled();
   // Less than a whole tick, so that frames at the tick rate each send one, however uneven they are.
-  return now - *last_packet_ >= (busy ? std::min(clock_.tick_length() * 0.75, heartbeat) : heartbeat);
+  return now - *last_packet_ >= (busy          ? std::min(clock_.tick_length() * 0.75, heartbeat)
+                                 : pads.idle() ? heartbeat
+                                               : holding_heartbeat);
 }
 
 void Session::send(ClientEndpoint& endpoint, const Seating& seating, PadLog& pads, Instant now, float loss) {

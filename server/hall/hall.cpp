@@ -169,6 +169,9 @@ void Hall::send_mail() {
   collected_.notices.clear();
   collected_.messages.drain_into(*this);
   endpoint_.flush();
+  const Duration delay =
+      std::max(endpoint_.backlog(), collected_.posted ? Clock::now() - *collected_.posted : Duration());
+  mailbox_.set_load({routed_ >= Strain::fewest_clients, delay > Strain::tolerated_delay});
   if (sleepers_close_at_) close_sleepers(Clock::now());
 }
 
@@ -191,7 +194,7 @@ void Hall::note(const Mail::Notice& mail) {
   if (notice.kind == RoomNotice::Kind::ended) {
     log_.info("client left", {room, number, {"name", notice.name}, reason});
   } else if (notice.kind == RoomNotice::Kind::refused) {
-    ++refusals_[reason.value];
+    ++refusals_[notice.ending.detail == overload_refusal().detail ? "overloaded" : reason.value];
     log_.info("client refused", {number, {"address", address}, reason, {"detail", notice.ending.detail}});
   } else {
     if (client != clients_.end() && !std::exchange(client->second.welcomed, true)) ++welcomed_;

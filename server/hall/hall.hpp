@@ -79,6 +79,8 @@ class Hall final : private MessageSink {
   void disconnect(ConnectionId connection, std::string_view cause) override;
 
   bool full() const { return routed_ >= settings_.room.max_clients; }
+  /// Half of the rooms that are awake turn newcomers away, so no more are opened.
+  bool overloaded() const;
   /// Such a name stays the config's even while its room is closed, since its save is kept under it.
   bool is_configured(std::string_view name) const;
   void route(const ConnectionEvent& event, HallClient& client);

@@ -91,6 +91,7 @@ std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& he
   if (services_.factory.sanctions().holds(Sanction::banned, facts.player_id)) return Ending{EndReason::banned};
   if (draining_) return Ending{EndReason::draining};
   if (full()) return Ending{EndReason::full};
+  if (overloaded()) return overload_refusal();
   if (!wanted.password.empty() && !same_secret(hello.password, wanted.password)) {
     return Ending{EndReason::wrong_password};
   }
@@ -103,6 +104,17 @@ std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& he
   if (is_new) opened_by_[*name] = from.subscriber();
   log_.info("room opened", {{"room", *name}, {"game", (*room)->settings().game}, {"origin", name_of(origin)}});
   return *room;
+}
+
+bool Hall::overloaded() const {
+  int awake = 0;
+  int refusing = 0;
+  for (const auto& [name, room] : rooms_) {
+    const RoomPulse pulse = room->pulse();
+    awake += pulse.state == RoomState::awake ? 1 : 0;
+    refusing += pulse.state == RoomState::awake && pulse.overloaded ? 1 : 0;
+  }
+  return refusing > 0 && 2 * refusing >= awake;
 }
 
 bool Hall::may_open_another(const IpAddress& subscriber) const {

@@ -147,6 +147,7 @@ Status HostedRoom::work(bool draining) {
   }
   Room& room = open_->room();
   room.set_draining(draining);
+  room.thin_snapshots(strain_.level() + 1);
   feed_room();
   if (taken_.closing) {
     room.shut_down(taken_.closing->reason);
@@ -221,6 +222,7 @@ void HostedRoom::feed_room() {
   auto admission = taken_.admissions.begin();
   while (const std::optional<ConnectionEvent> event = taken_.events.pop()) {
     if (event->kind == ConnectionEvent::Kind::connected) {
+      admission->facts.overloaded = strain_.turns_newcomers_away();
       open_->room().admit(event->connection, admission->hello, admission->facts, event->time);
       ++admission;
     } else {
@@ -281,6 +283,9 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
     services_.log.warning("room cannot keep up, so its game runs slow",
                           {{"room", settings_.name}, {"tick_ms", (now - began) / std::chrono::milliseconds(1)}});
   }
+  const Mailbox::Load load = services_.mailbox.load();
+  if (stepped_ || was_due) strain_.note_tick(now, load.crowded && (load.behind || outcome.late));
+  if (state_ != RoomState::awake) strain_ = {};
 
   std::unique_lock lock(mutex_);
   if (stepped_) report_.ticks.times.add(now - began);
@@ -292,6 +297,9 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (changed || pulse.occupied) pulse.vacant_since = now;
   pulse.state = state_;
   pulse.occupied = occupied;
+  const bool door_moved = pulse.overloaded != strain_.turns_newcomers_away();
+  pulse.strain = strain_.level();
+  pulse.overloaded = strain_.turns_newcomers_away();
   pulse.occupancy = std::move(occupancy);
   pulse.progress = now;
   pulse.busy = state_ == RoomState::awake || !inbox_.empty();
@@ -299,6 +307,11 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (pulse.busy) alarm_.set(state_ == RoomState::awake ? schedule_.due() : now, shared_from_this());
   lock.unlock();
 
+  if (door_moved && strain_.turns_newcomers_away()) {
+    services_.log.warning("room is overloaded, so it turns newcomers away", {{"room", settings_.name}});
+  } else if (door_moved) {
+    services_.log.info("room takes newcomers again", {{"room", settings_.name}});
+  }
   if (just_ended) {
     Mail nothing;
     services_.mailbox.post(nothing);

@@ -12,6 +12,7 @@
 #include "hall/mailbox.hpp"
 #include "hall/report.hpp"
 #include "hall/room_factory.hpp"
+#include "hall/strain.hpp"
 #include "hall/tick_schedule.hpp"
 #include "hall/workers.hpp"
 #include "storage/disk_worker.hpp"
@@ -111,6 +112,7 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
   bool afresh_ = false;
   CrashScene scene_;
   TickSchedule schedule_;
+  Strain strain_;
   RoomState state_ = RoomState::starting;
   std::string failure_;
   bool stepped_ = false;

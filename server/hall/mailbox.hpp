@@ -1,8 +1,10 @@
 // Carries the rooms' output to the network thread.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +22,8 @@ struct Mail {
 
   Outbox messages;
   std::vector<Notice> notices;
+  /// When the oldest of it came into the mailbox. None if nothing did.
+  std::optional<Instant> posted;
 };
 
 class Mailbox {
@@ -34,6 +38,7 @@ class Mailbox {
     for (Mail::Notice& notice : mail.notices) waiting_.notices.push_back(std::move(notice));
     mail.notices.clear();
     const bool already_woken = std::exchange(woken_, true);
+    if (!already_woken) waiting_.posted = Clock::now();
     lock.unlock();
     if (!already_woken) wake_();
   }
@@ -42,6 +47,7 @@ class Mailbox {
   void collect(Mail& emptied) {
     const std::scoped_lock lock(mutex_);
     std::swap(emptied, waiting_);
+    waiting_.posted.reset();
     woken_ = false;
   }
 
@@ -51,6 +57,14 @@ class Mailbox {
     return waiting_.messages.size_bytes() > max_waiting_bytes;
   }
 
+  /// What the network thread has to tell the rooms.
+  struct alignas(2) Load {
+    bool crowded = false;
+    bool behind = false;
+  };
+  void set_load(Load load) { load_ = load; }
+  Load load() const { return load_; }
+
  private:
   static constexpr std::size_t max_waiting_bytes = std::size_t{64} << 20;
 
@@ -58,6 +72,7 @@ class Mailbox {
   std::mutex mutex_;
   Mail waiting_;
   bool woken_ = false;
+  std::atomic<Load> load_{Load{false, false}};
 };
 
 }  // namespace tickhall::detail

@@ -50,6 +50,9 @@ struct RoomPulse {
   bool busy = false;
   /// It has failed to open, because it crashes the server.
   bool set_aside = false;
+  /// Strain::level(), and whether newcomers are turned away for it.
+  int strain = 0;
+  bool overloaded = false;
   /// When it last finished a piece of work or was woken.
   Instant progress;
   /// When it fell vacant, or failed.

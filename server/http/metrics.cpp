@@ -121,6 +121,17 @@ void write_room_metrics(MetricsWriter& out, const ServerReport& report) {
   using R = const RoomReport&;
   each("late_ticks_total", "Ticks that ended after the next was due.", [](R room) { return room.ticks.late; });
   each("skipped_ticks_total", "Ticks given up after a stall.", [](R room) { return room.ticks.skipped; });
+  each("room_strain", "From 0 to 5. Overload has a room send one snapshot in this many and one.",
+       [](R room) { return room.pulse.strain; });
+  each("room_overloaded", "1 while overload has a room turn newcomers away.",
+       [](R room) { return room.pulse.overloaded; });
+  each("room_slow_clients", "Clients that get fewer snapshots because they answer late.",
+       [](R room) { return room.details.slow_clients; });
+  out.family("withheld_snapshots_total", "Snapshots that clients were not sent.");
+  for (const RoomReport& room : report.rooms) {
+    out.sample(label("room", room.name) + "," + label("cause", "overload"), room.details.withheld.overload);
+    out.sample(label("room", room.name) + "," + label("cause", "slow_client"), room.details.withheld.slow_client);
+  }
   each("room_cpu_seconds_total", "Processor time of a room's ticks.", [](R room) { return room.ticks.cpu; });
   each("room_entities", "Entities in a room's world.", [](R room) { return room.details.entities; });
   each("room_clients", "Connections to a room.", [](R room) { return room.details.clients.size(); });

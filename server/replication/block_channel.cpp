@@ -22,14 +22,17 @@ std::uint32_t baseline_grid(const FrameData& frame, std::size_t clients) {
 
 /// Baselines too close together magnify rounding noise, and ones too far apart miss changes of course. Things that
 /// turn are mostly bodies that collide, for which the second matters more.
-std::int64_t wanted_spacing(std::int64_t age, bool turning) {
-  return turning ? 2 : std::clamp<std::int64_t>(age, 3, 16);
+std::int64_t wanted_spacing(std::int64_t age, bool turning, bool three) {
+  return turning ? 2 : std::clamp<std::int64_t>(age, three ? 1 : 3, 16);
 }
 
 /// Things that turn also get a third baseline, this many ticks before the newer. That brings in the pose coder, which
 /// saves about a seventh of their bytes for a few times the work, so a very busy world goes without.
 constexpr std::int64_t wanted_long_spacing = 8;
 constexpr std::uint32_t most_rows_for_poses = 16'384;
+/// Other things get one that is as far before the older as that is before the newer, and so can be continued in a
+/// curve.
+constexpr std::uint32_t most_rows_for_curves = 4096;
 
 }  // namespace
 
@@ -69,7 +72,7 @@ BlockChannel::Choice BlockChannel::choose_baselines(const FrameData& frame, std:
   const State& state = states_[index];
   const Mask rows = rows_of_node(node);
   const bool turning = frame.blocks()[index]->turning;
-  const std::size_t wanted = turning && frame.changing_rows <= most_rows_for_poses ? 3 : 2;
+  const std::size_t wanted = frame.changing_rows <= (turning ? most_rows_for_poses : most_rows_for_curves) ? 3 : 2;
   Choice choice{.key = {index, node}, .under_way = state.offered};
   SectionKey& key = choice.key;
   // Each baseline moves back through the versions until it is far enough from the newer.
@@ -85,10 +88,10 @@ BlockChannel::Choice BlockChannel::choose_baselines(const FrameData& frame, std:
       ++next;
     } else if (next == 1) {
       key.spacing = back - key.age;
-      if (key.spacing >= wanted_spacing(key.age, turning)) ++next;
+      if (key.spacing >= wanted_spacing(key.age, turning, wanted == 3)) ++next;
     } else {
       key.reach = back - key.age - key.spacing;
-      if (key.spacing + key.reach >= wanted_long_spacing) ++next;
+      if (turning ? key.spacing + key.reach >= wanted_long_spacing : key.reach >= std::max(key.spacing, 3U)) ++next;
     }
   }
   return choice;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t max_flights = 1 << 14;
 constexpr std::chrono::seconds longest_flight{6};
+constexpr std::chrono::seconds quickest_stretch{30};
 
 /// A message is lost once one that was sent this much later has arrived, beyond the usual jitter.
 constexpr std::chrono::milliseconds reordering_allowed{100};
@@ -29,6 +30,11 @@ void Link::note_answer(Instant sent, Instant now) {
   round_trip_ = newest_answered_ ? round_trip_ + (sample - round_trip_) / 8 : sample;
   newest_answered_ = std::max(newest_answered_.value_or(sent), sent);
   unanswered_since_.reset();
+  if (now >= stretch_ends_) {
+    quickest_before_ = std::exchange(quickest_, sample);
+    stretch_ends_ = now + quickest_stretch;
+  }
+  quickest_ = std::min(quickest_, sample);
   budget.note_round_trip(sent, sample);
   budget.review(now, round_trip_);
 }
@@ -49,6 +55,11 @@ bool Link::silent(Instant now) const {
                              ? std::clamp<Duration>(2 * patience(), std::chrono::seconds(1), std::chrono::seconds(3))
                              : std::chrono::seconds(3);
   return unanswered_since_ && now - *unanswered_since_ > limit;
+}
+
+Duration Link::queueing() const {
+  if (!newest_answered_) return {};
+  return std::max(round_trip_ - std::min(quickest_, quickest_before_) - 2 * deviation_, Duration::zero());
 }
 
 Duration Link::patience() const {

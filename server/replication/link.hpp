@@ -60,6 +60,8 @@ class Link {
   Duration patience() const;
   Duration round_trip() const { return round_trip_; }
   Duration deviation() const { return deviation_; }
+  /// How much longer than it can be the round trip is, beyond its jitter.
+  Duration queueing() const;
   std::uint64_t lost() const { return lost_; }
 
   Budget budget;
@@ -84,6 +86,10 @@ class Link {
   std::optional<Instant> newest_answered_;  ///< When the newest acknowledged message was sent.
   Duration round_trip_{};
   Duration deviation_{};
+  /// The shortest round trips of this stretch of time and the last, so that a longer route is accepted in the end.
+  Duration quickest_ = Duration::max();
+  Duration quickest_before_ = Duration::max();
+  Instant stretch_ends_;
   std::uint64_t lost_ = 0;
 };
 

@@ -10,7 +10,7 @@ bool Outgoing::begin(Link& link, std::size_t payload, Instant now, const Preambl
   now_ = now;
   preamble_ = preamble;
   allowance_ = link.budget.allowance(now);
-  parcel_.bytes.clear();
+  bundle_.bytes.clear();
   ends_.clear();
   drain_backlog();
   start_message();
@@ -23,13 +23,13 @@ bool Outgoing::begin(Link& link, std::size_t payload, Instant now, const Preambl
 
 std::span<const ByteView> Outgoing::finish(bool even_if_empty) {
   if (has_items_ || (even_if_empty && ends_.empty() && room() != 0)) end_message();
-  parcel_.datagrams.clear();
+  bundle_.datagrams.clear();
   std::size_t start = 0;
   for (const std::size_t end : ends_) {
-    parcel_.datagrams.emplace_back(&parcel_.bytes[start], end - start);
+    bundle_.datagrams.emplace_back(&bundle_.bytes[start], end - start);
     start = end;
   }
-  return parcel_.datagrams;
+  return bundle_.datagrams;
 }
 
 std::size_t Outgoing::room() const {
@@ -128,8 +128,8 @@ std::size_t Outgoing::emit(const Datagram& datagram) {
   const ByteView bytes = writer_.write(datagram);
   const std::size_t size = bytes.size() + settings_.overhead;
   invariant(bytes.size() <= settings_.max_payload && size <= allowance_, "a datagram fits its limit and the budget");
-  parcel_.bytes.insert(parcel_.bytes.end(), bytes.begin(), bytes.end());
-  ends_.push_back(parcel_.bytes.size());
+  bundle_.bytes.insert(bundle_.bytes.end(), bytes.begin(), bytes.end());
+  ends_.push_back(bundle_.bytes.size());
   allowance_ -= size;
   link_->budget.spend(size);
   link_->datagrams_sent += 1;

@@ -19,7 +19,7 @@ struct Preamble {
 };
 
 /// The datagrams of one snapshot.
-struct Parcel {
+struct Bundle {
   Bytes bytes;
   std::vector<ByteView> datagrams;
 };
@@ -35,8 +35,8 @@ class Outgoing {
   /// The datagrams, valid until the next `begin`. With `even_if_empty`, at least one if the budget allows.
   std::span<const ByteView> finish(bool even_if_empty);
 
-  /// Exchanges what `finish` gave for an old parcel, so that it outlasts the next `begin`.
-  void hand_over(Parcel& parcel) { std::swap(parcel_, parcel); }
+  /// Exchanges what `finish` gave for an old bundle, so that it outlasts the next `begin`.
+  void hand_over(Bundle& bundle) { std::swap(bundle_, bundle); }
 
   Instant now() const { return now_; }
   Duration patience() const { return link_->patience(); }
@@ -84,7 +84,7 @@ class Outgoing {
   bool has_items_ = false;
   BitWriter body_;
   DatagramWriter writer_;
-  Parcel parcel_;
+  Bundle bundle_;
   std::vector<std::size_t> ends_;
 };
 

@@ -66,7 +66,7 @@ struct ReplicatedClient {
   int lingering = 0;
   Instant rationed_until = Instant::min();
   bool rationed = false;
-  Parcel parcel;  ///< What the crew has written for it.
+  Bundle bundle;  ///< What the crew has written for it.
 };
 
 /// What one thread needs to write snapshots.
@@ -258,7 +258,7 @@ void Distributor::send(std::span<const ClientNote> clients, Instant now, const R
     ReplicatedClient& client = *at(clients[position].client);
     if (client.delivery.sends_blocks()) return;
     write(client, now, clients[position].note, desk(hand));
-    desk(hand).out.hand_over(client.parcel);
+    desk(hand).out.hand_over(client.bundle);
   });
   for (std::size_t position = 0; position < clients.size(); ++position) {
     if (position + 3 < clients.size()) {
@@ -268,7 +268,7 @@ void Distributor::send(std::span<const ClientNote> clients, Instant now, const R
     }
     ReplicatedClient& client = *at(clients[position].client);
     deliver(position, together && !client.delivery.sends_blocks()
-                          ? client.parcel.datagrams
+                          ? client.bundle.datagrams
                           : write(client, now, clients[position].note, desk(0)));
   }
 }
@@ -345,7 +345,8 @@ ReplicationStats Replicator::stats(ClientIndex index) const {
           .listed = client.list.size(),
           .sharing = client.delivery.started() && client.delivery.sends_blocks(),
           .deviation = client.link.deviation(),
-          .rationed = client.rationed};
+          .rationed = client.rationed,
+          .queueing = client.link.queueing()};
 }
 
 }  // namespace tickhall::detail

@@ -44,6 +44,7 @@ struct ReplicationStats {
   bool sharing = false;              ///< Whether it is sent the shared blocks.
   Duration deviation{};              ///< Of the round trip.
   bool rationed = false;             ///< Its budget has held entities back within the last two seconds.
+  Duration queueing{};               ///< The part of the round trip that is spent in queues.
 };
 
 struct ClientNote {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include <tickhall/identity.hpp>
 
@@ -75,6 +76,7 @@ class LiveRoom final : public Room {
   void kick(std::string_view player_id, const Ending& ending) override;
   Status announce(std::string_view text) override;
   void set_draining(bool draining) override { draining_ = draining; }
+  void thin_snapshots(int stride) override { stride_ = stride; }
   void shut_down(EndReason reason) override;
 
   bool can_sleep() const override {
@@ -121,6 +123,8 @@ class LiveRoom final : public Room {
   SeatBook seats_;
   ProfileDesk profiles_;
   Clients clients_;
+  /// The same, since walking the tree for each packet misses the cache at every level.
+  std::unordered_map<ConnectionId, Clients::iterator> client_index_;
   std::vector<std::shared_ptr<RoomObserver>> observers_;
   std::function<void(const RoomNotice&)> listener_;
 
@@ -129,6 +133,8 @@ class LiveRoom final : public Room {
   std::vector<ClientNote> notes_;
   std::vector<ConnectionId> addressed_;  ///< Beside `notes_`.
   Frame frame_;
+  int stride_ = 1;
+  WithheldSnapshots withheld_;
   bool draining_ = false;
   std::optional<EndReason> closed_;
 };
@@ -170,15 +176,17 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientFa
   if (!claim &&
       (facts.server_full || clients_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)))
     return refuse(connection, hello, {EndReason::full});
+  if (!claim && facts.overloaded) return refuse(connection, hello, overload_refusal());
 
   const SeatClaim own{token_hash, claim.value_or(SeatClaim{}).seats, id, same_client ? claim->commands_taken : 0,
                       hello.spectate};
   clients_.try_emplace(connection,
                        RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, shipment_,
                                  settings_.downloads != nullptr ? *settings_.downloads : own_downloads_,
-                                 settings_.sanctions, tick_rate(), Seconds(1.0 / snapshot_rate())},
+                                 settings_.sanctions, tick_rate(), snapshot_rate()},
                        connection, hello, own,
                        settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits), facts.payload);
+  client_index_[connection] = clients_.find(connection);
   Welcome welcome = welcome_;
   for (std::size_t slot = 0; slot < own.seats.size(); ++slot)
     welcome.held_slots |= static_cast<std::uint8_t>(own.seats[slot] != SeatId::none ? 1U << slot : 0);
@@ -202,8 +210,9 @@ void LiveRoom::refuse(ConnectionId connection, const Hello& hello, const Ending&
 }
 
 void LiveRoom::handle(const ConnectionEvent& event) {
-  const auto client = clients_.find(event.connection);
-  if (client == clients_.end()) return;
+  const auto found = client_index_.find(event.connection);
+  if (found == client_index_.end()) return;
+  const Clients::iterator client = found->second;
   now_ = std::max(now_, event.time);
   if (event.kind == ConnectionEvent::Kind::disconnected) {
     remove(client, ending_for(event));
@@ -219,6 +228,7 @@ void LiveRoom::remove(Clients::iterator client, const Ending& ending) {
   } else {
     for (const SeatId seat : client->second.claim().seats) seats_.leave(seat);
   }
+  client_index_.erase(client->first);
   clients_.erase(client);
   notify(notice);
 }
@@ -253,15 +263,21 @@ void LiveRoom::gather_input() {
 void LiveRoom::send_updates(Instant due) {
   notes_.clear();
   addressed_.clear();
-  for (auto& [connection, client] : clients_) {
-    const std::optional<ClientNote> note = client.update(due);
-    if (!note) continue;
-    notes_.push_back(*note);
-    addressed_.push_back(connection);
-  }
   const auto snapshots_by = [&](std::int64_t tick) { return tick * snapshot_rate() / tick_rate(); };
-  const std::int64_t tick = simulation_->tick().value;
-  if (snapshots_by(tick) == snapshots_by(tick - 1)) return;
+  const std::int64_t snapshot = snapshots_by(simulation_->tick().value);
+  const bool snapshot_due = snapshot != snapshots_by(std::int64_t{simulation_->tick().value} - 1);
+  for (auto& [connection, client] : clients_) {
+    if (!client.playing()) continue;
+    client.update();
+    if (!snapshot_due) continue;
+    if (const std::optional<ClientNote> note = client.turn_at(snapshot, stride_, due)) {
+      notes_.push_back(*note);
+      addressed_.push_back(connection);
+    } else {
+      ++(client.slow() ? withheld_.slow_client : withheld_.overload);
+    }
+  }
+  if (!snapshot_due) return;
   replicator_.send(notes_, now_, [this](std::size_t position, std::span<const ByteView> datagrams) {
     for (const ByteView datagram : datagrams) sink_.send(addressed_[position], Channel::unreliable, datagram);
   });
@@ -349,10 +365,11 @@ ConnectionId LiveRoom::connection_of(SeatId seat) const {
 
 RoomStatus LiveRoom::status() const {
   const World& world = simulation_->world();
-  RoomStatus status{world.tick(), world.size()};
+  RoomStatus status{.tick = world.tick(), .entities = world.size(), .withheld = withheld_};
   std::map<SeatId, ConnectionId> holders;
   for (const auto& [connection, client] : clients_) {
     status.clients.push_back({connection, client.name(), !client.seated(), client.claim().player_id});
+    status.slow_clients += client.slow() ? 1 : 0;
     for (const SeatId seat : client.claim().seats) holders[seat] = connection;
   }
   world.each<const Seat, const Player, Optional<const PlayerId>>(

@@ -44,10 +44,13 @@ struct ClientFacts {
   std::string player_id;
   /// Then only a player who has a place gets in, whose old connection may not have timed out yet.
   bool server_full = false;
+  /// Likewise.
+  bool overloaded = false;
   /// Then only the very client that it once let in gets back in.
   bool ticket_expired = false;
 };
 
+inline Ending overload_refusal() { return {EndReason::full, "it is overloaded"}; }
 inline Ending expired_ticket() { return {EndReason::bad_ticket, "it has expired"}; }
 
 class Room {
@@ -81,6 +84,8 @@ class Room {
   virtual Status announce(std::string_view text) = 0;
   /// While draining, only returning players are admitted.
   virtual void set_draining(bool draining) = 0;
+  /// Sends each client only one snapshot in `stride`, down to ten a second.
+  virtual void thin_snapshots(int stride) = 0;
   /// Ends every connection and tells the observers. Seats stay in the world. With `restarting`, clients keep retrying.
   virtual void shut_down(EndReason reason) = 0;
 

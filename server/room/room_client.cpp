@@ -32,6 +32,7 @@ RoomClient::RoomClient(const RoomParts& room, ConnectionId connection, const Hel
       budget_kilobits_(budget_kilobits),
       payload_(payload),
       upload_(room.shipment, room.downloads, payload, room.tick_rate),
+      pace_(room.snapshot_rate, static_cast<std::uint32_t>(connection)),
       claim_(claim),
       seat_requests_(seat_requests_per_second),
       packets_(2 * room.tick_rate + spare_packets_per_second),
@@ -134,8 +135,9 @@ void RoomClient::take_commands() {
 Glance RoomClient::believed(const std::optional<Glance>& claim, Tick view_tick, Tick tick) const {
   const ReplicationStats stats = room_.replicator.stats(*replica_);
   const Glance whole_tick{.tick = view_tick.value, .own_moment = INT16_MAX};
-  return bounded(claim.value_or(whole_tick), tick, room_.tick_rate,
-                 {stats.round_trip + 4 * stats.deviation, room_.snapshot_interval, stats.rationed});
+  return bounded(
+      claim.value_or(whole_tick), tick, room_.tick_rate,
+      {stats.round_trip + 4 * stats.deviation, Seconds(pace_.stride()) / room_.snapshot_rate, stats.rationed});
 }
 
 Status RoomClient::contribute(Instant now, std::vector<SeatInput>& inputs) {
@@ -165,6 +167,7 @@ void RoomClient::update_seating() {
   std::array<Entity, max_seats_per_connection> avatars;
   std::size_t count = 0;
   for (std::size_t slot = 0; slot < avatars.size(); ++slot) {
+    if (claim_.seats[slot] == SeatId::none) continue;
     const Entity avatar = room_.simulation.avatar(claim_.seats[slot]);
     seating.slots[slot] = {claim_.seats[slot], avatar};
     if (avatar) avatars[count++] = avatar;
@@ -183,6 +186,7 @@ void RoomClient::send_reliable(const ServerMessage& message) {
 
 InputReceipt RoomClient::receipt_at(Instant due) const {
   InputReceipt receipt = newest_;
+  receipt.stride = static_cast<std::uint8_t>(pace_.stride());
   if (newest_arrival_) {
     const double age = Seconds(due - *newest_arrival_).count() * room_.tick_rate * InputReceipt::age_units_per_tick;
     receipt.age = static_cast<std::uint16_t>(std::clamp<double>(age + 0.5, 0, InputReceipt::no_age));
@@ -190,10 +194,15 @@ InputReceipt RoomClient::receipt_at(Instant due) const {
   return receipt;
 }
 
-std::optional<ClientNote> RoomClient::update(Instant due) {
-  if (!playing()) return std::nullopt;
+void RoomClient::update() {
   update_seating();
   if (std::exchange(receipt_due_, false)) send_reliable(CommandReceipt{claim_.commands_taken});
+}
+
+std::optional<ClientNote> RoomClient::turn_at(std::int64_t snapshot, int room_stride, Instant due) {
+  pace_.set_room_stride(room_stride);
+  if (!pace_.takes(snapshot)) return std::nullopt;
+  pace_.note_queueing(room_.replicator.stats(*replica_).queueing, due);
   receipt_ = encode_receipt(receipt_at(due));
   return ClientNote{*replica_, receipt_};
 }

@@ -11,6 +11,7 @@
 #include "room/command_inbox.hpp"
 #include "room/profile_desk.hpp"
 #include "room/seat_book.hpp"
+#include "room/snapshot_pace.hpp"
 #include "room/upload.hpp"
 
 namespace tickhall::detail {
@@ -26,7 +27,7 @@ struct RoomParts {
   DownloadRate& downloads;
   const Sanctions* sanctions = nullptr;
   int tick_rate = 0;
-  Seconds snapshot_interval{};
+  int snapshot_rate = 0;
 };
 
 class RoomClient {
@@ -43,9 +44,11 @@ class RoomClient {
   /// Before a tick: makes the seats match the newest request, and adds one input for each, and its commands.
   /// Fails if a profile cannot be read.
   Status contribute(Instant now, std::vector<SeatInput>& inputs);
-  /// After a tick: sends seats, and returns where a snapshot goes, if they have started. The note lasts
+  /// After a tick, if it is playing: sends seats and receipts.
+  void update();
+  /// Then, for the room's snapshot of that number: where it goes, unless this client is to do without. The note lasts
   /// until the next call.
-  std::optional<ClientNote> update(Instant due);
+  std::optional<ClientNote> turn_at(std::int64_t snapshot, int room_stride, Instant due);
   /// After every snapshot of the tick, so that it delays none.
   void upload(Instant now) { upload_.send(room_.sink, connection_, now); }
 
@@ -53,6 +56,7 @@ class RoomClient {
   const SeatClaim& claim() const { return claim_; }
   /// Whether snapshots have started, and the seats count as present.
   bool playing() const { return replica_.has_value(); }
+  bool slow() const { return pace_.slow(); }
   bool seated() const { return claim_.seats != SeatClaim{}.seats; }
 
  private:
@@ -75,6 +79,7 @@ class RoomClient {
   std::size_t payload_;
   Upload upload_;
   std::optional<ClientIndex> replica_;
+  SnapshotPace pace_;
 
   SeatClaim claim_;
   std::uint8_t wanted_slots_ = 0;

@@ -92,12 +92,20 @@ struct SystemStatus {
   Duration total{};
 };
 
+/// Snapshots that clients were not sent, by the cause.
+struct WithheldSnapshots {
+  std::uint64_t overload = 0;
+  std::uint64_t slow_client = 0;
+};
+
 struct RoomStatus {
   Tick tick;
   std::size_t entities = 0;
   std::vector<ClientStatus> clients;
   std::vector<PlayerStatus> players;
   std::vector<SystemStatus> systems;
+  WithheldSnapshots withheld;
+  int slow_clients = 0;
 };
 
 }  // namespace tickhall::detail

@@ -35,6 +35,7 @@ class AsioGateway final : public Gateway, DatagramPort {
   void disconnect(ConnectionId connection, std::string_view cause) override { core_.disconnect(connection, cause); }
   std::optional<ConnectionEvent> poll() override { return core_.poll(); }
   std::optional<ConnectionStats> stats(ConnectionId connection) const override { return core_.stats(connection); }
+  Duration backlog() const override { return unread_since_ ? now() - *unread_since_ : Duration(); }
   Address local_address() const override { return transport_->local_address(); }
   LinkSummary link_summary() const override { return core_.link_summary(); }
   void ban(const IpAddress& address) override { core_.ban(address); }
@@ -112,8 +113,11 @@ class AsioGateway final : public Gateway, DatagramPort {
     for (bool first = true; first || now() < deadline; first = false) {
       const Transport::Received batch = transport_->receive();
       for (const ReceivedDatagram& datagram : batch.datagrams) core_.receive(datagram.route, datagram.bytes);
-      if (!batch.more) return first && batch.datagrams.empty() ? Backlog::none : Backlog::cleared;
+      if (batch.more) continue;
+      unread_since_.reset();
+      return first && batch.datagrams.empty() ? Backlog::none : Backlog::cleared;
     }
+    if (!unread_since_) unread_since_ = now();
     return Backlog::remains;
   }
 
@@ -133,6 +137,7 @@ class AsioGateway final : public Gateway, DatagramPort {
   asio::steady_timer read_timer_;
   asio::steady_timer timer_;
   bool timer_set_ = false;
+  std::optional<Instant> unread_since_;
   std::shared_ptr<bool> running_ = std::make_shared<bool>(true);
 };
 

@@ -70,6 +70,7 @@ void write_block(BitWriter& out, const FrameSchema& schema, const Block& block, 
   const bool everything = disclosure == Disclosure::everything;
   Rows rows;
   rows.present = disclosed_rows(&block, range, disclosure);
+  rows.turning = block.turning;
   const Mask before = disclosed_rows(baselines.newer, range, disclosure);
   if (baselines.newer != nullptr) rows.with_newer = same_entities(block, *baselines.newer, rows.present & before);
   add_older(rows, baselines, disclosure);

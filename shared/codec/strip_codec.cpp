@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/wide.hpp"
+#include "codec/curve_codec.hpp"
 #include "codec/numbers.hpp"
 #include "codec/palette.hpp"
 
@@ -131,7 +132,7 @@ void read_group(BitReader& in, const Descriptor& descriptor, Strip& strip, const
   });
 }
 
-/// Those of `changed` that go to the pose coder.
+/// Those of `changed` that can be coded from three baselines.
 Mask pose_rows(const Descriptor& descriptor, const Mask& changed, StripBaselines baselines, const Rows& rows) {
   if (baselines.oldest == nullptr || !is_pose(descriptor)) return {};
   return changed & rows.with_oldest & rows_of(baselines.older) & baselines.oldest->rows;
@@ -139,6 +140,36 @@ Mask pose_rows(const Descriptor& descriptor, const Mask& changed, StripBaselines
 
 PoseGroup pose_group(const Descriptor& descriptor, const Group& group, StripBaselines baselines, const Rows& rows) {
   return {descriptor, group, *baselines.newer, *baselines.older, *baselines.oldest, rows.ratios[0], rows.long_ratio};
+}
+
+/// Returns false if the rows are better left to the codes for two baselines.
+bool write_poses(BitWriter& out, PoseCoder& coder, const PoseGroup& group, const Strip& strip, bool turning) {
+  // In eighths of a bit: what the pose coder saves on a value, and what naming a curve costs.
+  constexpr int pose_saving = 6;
+  constexpr int curve_cost = 12 * 8;
+  if (strip.lanes == 3) {
+    const CurveFit fit = fit_curve(group, strip);
+    const int values = 3 * static_cast<int>(group.members.size());
+    const bool curved = (fit.saving - (turning ? pose_saving : 0)) * values > curve_cost;
+    out.put_flag(turning && !curved);
+    if (curved || !turning) {
+      out.put_flag(curved);
+      if (curved) write_curved(out, group, fit.curve, strip);
+      return curved;
+    }
+  }
+  coder.write(out, group, strip);
+  return true;
+}
+
+bool read_poses(BitReader& in, PoseCoder& coder, const PoseGroup& group, Strip& strip) {
+  if (strip.lanes == 3 && !in.take_flag()) {
+    const bool curved = in.take_flag();
+    if (curved) read_curved(in, group, strip);
+    return curved;
+  }
+  coder.read(in, group, strip);
+  return true;
 }
 
 /// The rows that have changed, as the exceptions to those that were `moving`. Exceptions are likelier or less likely
@@ -181,8 +212,10 @@ void StripWriter::write(TypeIndex type, const Strip* strip, StripBaselines basel
   write_changed(out_, changed, held, moving, active_);
   active_ |= changed;
   if (has.none()) return;
-  const Mask poses = pose_rows(schema_[type], changed, baselines, rows_);
-  if (poses.any()) poses_.write(out_, pose_group(schema_[type], {*strip, poses}, baselines, rows_), *strip);
+  Mask poses = pose_rows(schema_[type], changed, baselines, rows_);
+  if (poses.any() &&
+      !write_poses(out_, poses_, pose_group(schema_[type], {*strip, poses}, baselines, rows_), *strip, rows_.turning))
+    poses = {};
   write_group(out_, schema_[type], *strip, (changed & moving) - poses, baselines, rows_);
   write_group(out_, schema_[type], *strip, changed - moving - poses, {.newer = baselines.newer}, rows_);
   write_group(out_, schema_[type], *strip, has - had, {}, rows_);
@@ -218,8 +251,9 @@ Ref<Strip> StripReader::read(TypeIndex type, StripBaselines baselines) {
   } else if (held != changed) {
     copy_rows(*baselines.newer, strip, held - changed);
   }
-  const Mask poses = pose_rows(descriptor, changed, baselines, rows_);
-  if (poses.any()) poses_.read(in, pose_group(descriptor, {strip, poses}, baselines, rows_), strip);
+  Mask poses = pose_rows(descriptor, changed, baselines, rows_);
+  if (poses.any() && !read_poses(in, poses_, pose_group(descriptor, {strip, poses}, baselines, rows_), strip))
+    poses = {};
   read_group(in, descriptor, strip, (changed & moving) - poses, baselines, rows_);
   read_group(in, descriptor, strip, changed - moving - poses, {.newer = baselines.newer}, rows_);
   read_group(in, descriptor, strip, has - had, {}, rows_);

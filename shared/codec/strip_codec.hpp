@@ -19,6 +19,8 @@ struct Rows {
   Mask with_oldest;      ///< Those of them that have a third. Only with `one_ratio`.
   Ratio long_ratio = 0;  ///< For the first baseline with the third.
   bool one_ratio = true;
+  /// For the writer: things turn here, so they are likely to be bodies that collide.
+  bool turning = false;
   std::array<Ratio, block_rows> ratios;  ///< By row; all equal if `one_ratio`.
 };
 

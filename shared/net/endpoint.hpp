@@ -118,6 +118,8 @@ class ServerEndpoint : public MessageSink {
   virtual void flush() = 0;
   /// Nothing once the connection has ended.
   virtual std::optional<ConnectionStats> stats(ConnectionId connection) const = 0;
+  /// For how long datagrams have been coming faster than they were read.
+  virtual Duration backlog() const { return {}; }
 };
 
 /// A client's way to one server.

@@ -1,5 +1,7 @@
 #include "net/server_core.hpp"
 
+#include <bit>
+
 namespace tickhall::detail {
 namespace {
 
@@ -29,6 +31,7 @@ ServerCore::ServerCore(DatagramPort& port, const ServerIdentity& identity, const
 void ServerCore::forget_everything() {
   open_.clear();
   connections_.clear();
+  by_port_.clear();
   inbox_ = {};
   gatekeeper_.emplace(static_cast<DatagramPort&>(*this), identity_, limits_, counters_,
                       [this](const IpAddress& address) { return check_admission(address); });
@@ -59,12 +62,22 @@ void ServerCore::receive(const Route& route, ByteView datagram) {
   }
 }
 
+ServerCore::Connection* ServerCore::connection_from(const Address& remote) {
+  by_port_.resize(8 * std::bit_ceil(connections_.size() + 1));
+  auto*& recent = by_port_[(remote.port + 31U * remote.ip.bytes.back()) & (by_port_.size() - 1)];
+  if (recent != nullptr && recent->first == remote) return &recent->second;
+  const auto known = connections_.find(remote);
+  if (known == connections_.end()) return nullptr;
+  recent = &*known;
+  return &known->second;
+}
+
 void ServerCore::receive_sealed(const Route& route, ByteView datagram) {
-  const auto known = connections_.find(route.remote);
-  if (known != connections_.end() && deliver(known->second, datagram) != SecureConnection::Arrival::forged) return;
+  Connection* const known = connection_from(route.remote);
+  if (known != nullptr && deliver(*known, datagram) != SecureConnection::Arrival::forged) return;
   if (const std::optional<Gatekeeper::Confirmed> handshake = gatekeeper_->confirm(route.remote, datagram)) {
     deliver(admit(route, *handshake), datagram);
-  } else if (known != connections_.end() || gatekeeper_->is_pending(route.remote)) {
+  } else if (known != nullptr || gatekeeper_->is_pending(route.remote)) {
     ++counters_.dropped_forged;
   } else {
     ++counters_.dropped_junk;
@@ -87,6 +100,7 @@ ServerCore::Connection& ServerCore::admit(const Route& route, const Gatekeeper::
   if (const auto earlier = connections_.find(route.remote); earlier != connections_.end()) {
     report_end(earlier->second, {DisconnectReason::lost, "a new connection came from the same address"});
     connections_.erase(earlier);
+    by_port_.clear();
   }
   // Others may have taken the last places since the hello.
   const std::optional<RefusalCode> refusal = check_admission(route.remote.ip);
@@ -199,6 +213,7 @@ void ServerCore::update() {
     report_if_ended(connection);
     say_farewell_if_due(connection);
     const bool done = connection.id == ConnectionId::none && !connection.farewell && time >= connection.deadline;
+    if (done) by_port_.clear();
     entry = done ? connections_.erase(entry) : std::next(entry);
   }
 }

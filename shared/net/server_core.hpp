@@ -58,6 +58,8 @@ class ServerCore final : public ServerEndpoint, DatagramPort {
 
   Instant now() const override { return port_.now(); }
   void transmit(const Route& route, ByteView datagram) override;
+  /// Null if there is none.
+  Connection* connection_from(const Address& remote);
   void receive_sealed(const Route& route, ByteView datagram);
   SecureConnection::Arrival deliver(Connection& connection, ByteView datagram);
   Connection& admit(const Route& route, const Gatekeeper::Confirmed& handshake);
@@ -75,6 +77,8 @@ class ServerCore final : public ServerEndpoint, DatagramPort {
   std::optional<Gatekeeper> gatekeeper_;
   /// Ordered rather than hashed, because senders choose the keys.
   std::map<Address, Connection> connections_;
+  /// Some of those by their port, which spares most datagrams the walk through the tree. Cleared when one is erased.
+  std::vector<std::pair<const Address, Connection>*> by_port_;
   std::unordered_map<ConnectionId, Connection*> open_;
   ConnectionId unflushed_ = ConnectionId::none;
   std::uint32_t last_id_ = 0;

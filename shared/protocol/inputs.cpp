@@ -1,6 +1,7 @@
 #include "protocol/inputs.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/pad_bytes.hpp"
 #include "protocol/messages.hpp"
@@ -59,14 +60,16 @@ Status decode_input_packet(ByteView bytes, InputPacket& out) {
 ReceiptBytes encode_receipt(InputReceipt receipt) {
   const auto low = [](std::uint16_t value) { return static_cast<std::uint8_t>(value); };
   const auto high = [](std::uint16_t value) { return static_cast<std::uint8_t>(value >> 8); };
-  const auto [sequence, packet, age] = receipt;
+  const auto [sequence, packet, bare_age, stride] = receipt;
+  const auto age = static_cast<std::uint16_t>(bare_age | (stride - 1) << std::bit_width(InputReceipt::no_age));
   return {low(sequence), high(sequence), low(packet), high(packet), low(age), high(age)};
 }
 
 std::optional<InputReceipt> decode_receipt(ByteView bytes) {
   if (bytes.size() != ReceiptBytes{}.size()) return std::nullopt;
   const auto number = [&](std::size_t at) { return static_cast<std::uint16_t>(bytes[at] | bytes[at + 1] << 8); };
-  return InputReceipt{number(0), number(2), number(4)};
+  return InputReceipt{number(0), number(2), static_cast<std::uint16_t>(number(4) & InputReceipt::no_age),
+                      static_cast<std::uint8_t>((number(4) >> std::bit_width(InputReceipt::no_age)) + 1)};
 }
 
 }  // namespace tickhall::detail

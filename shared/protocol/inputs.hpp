@@ -54,11 +54,14 @@ Status decode_input_packet(ByteView bytes, InputPacket& out);
 /// What a room has heard from one client when it sends a snapshot.
 struct InputReceipt {
   static constexpr int age_units_per_tick = 64;
-  static constexpr std::uint16_t no_age = 0xFFFF;
+  static constexpr std::uint16_t no_age = 0x1FFF;
+  static constexpr int longest_stride = 8;
 
   std::uint16_t sequence = 0;  ///< Of the newest change.
   std::uint16_t packet = 0;    ///< The number of the newest packet.
   std::uint16_t age = no_age;  ///< From that packet's arrival to the snapshot's tick.
+  /// It is sent one in this many of the room's snapshots. That shares its 16 bits with the age.
+  std::uint8_t stride = 1;
 };
 
 using ReceiptBytes = std::array<std::uint8_t, 6>;

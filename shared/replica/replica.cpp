@@ -66,6 +66,7 @@ class Replica::State : public codec::Assembler {
     codec::BitReader in(body);
     const std::size_t note_size = in.take(8);
     in.skip(note_size * 8);
+    if (skims && !in.failed()) return accept(sequence, at, body.subspan(1, note_size));
     const bool all_there = in.take_flag();
     const bool no_blocks = in.take_flag();
     const bool newest = sequence > received.newest();
@@ -84,11 +85,15 @@ class Replica::State : public codec::Assembler {
       ++discarded;
       return Receipt{.tick = at};
     }
-    received.add(sequence);
     complete |= all_there;
+    return accept(sequence, at, body.subspan(1, note_size));
+  }
+
+  Receipt accept(codec::Sequence sequence, Tick at, ByteView note) {
+    received.add(sequence);
     const bool advanced = !std::exchange(started, true) || at > tick;
     if (advanced) store.scene().forget_endings(tick = at);
-    return Receipt{at, true, advanced, body.subspan(1, note_size)};
+    return Receipt{at, true, advanced, note};
   }
 
   codec::Store store;
@@ -102,6 +107,7 @@ class Replica::State : public codec::Assembler {
   Tick tick;
   bool started = false;
   bool complete = false;
+  bool skims = false;
 };
 
 Replica::Replica(SharedSchema schema, std::size_t memory_limit)
@@ -113,6 +119,8 @@ Result<Receipt> Replica::receive(ByteView datagram) {
   if (!read) return read.error();
   return state_->receive(*read);
 }
+
+void Replica::skim() { state_->skims = true; }
 
 ByteView Replica::acknowledgement() {
   state_->acknowledgement.clear();

@@ -50,6 +50,9 @@ class Replica {
   /// that the server is faulty: end the connection.
   Result<Receipt> receive(ByteView datagram);
 
+  /// From now on `receive` acknowledges without decoding, so the world stays as it is. For load tests.
+  void skim();
+
   /// For `Replicator::acknowledge`. Put it in every packet to the server, and send one soon after receiving: its
   /// delay makes snapshots larger. Loss and reordering do no harm. Empty before the first datagram.
   ByteView acknowledgement();

@@ -16,6 +16,7 @@
 #include "mirror/mirror.hpp"
 #include "replica/replica.hpp"
 #include "replication/replicator.hpp"
+#include "support/motions_game.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {
@@ -260,11 +261,26 @@ void measure_stream(Report& report) {
   report.add(measure + ": decoding", "Tickhall", "ns per sprite", costs.decoding);
 }
 
+/// `targets` are for round trips of 0 and 100 ms.
+void measure_motions(Report& report, const std::string& name, test::Motions scene, std::array<double, 2> targets) {
+  for (const int slow : {0, 1}) {
+    const std::chrono::milliseconds round_trip(100 * slow);
+    const std::string measure = "motions, " + name + ", " + std::to_string(round_trip.count()) + " ms";
+    if (!report.wants(measure)) continue;
+    const double traffic = test::motions_traffic(scene, round_trip, std::chrono::seconds(60));
+    report.target(measure, "kB/s", report.add(measure, "Tickhall", "kB/s", {{traffic}}), Bound::at_most,
+                  targets.at(slow));
+  }
+}
+
 void measure_all(Report& report) {
   measure_codec(report, "all move", 1, 0, 0.8);
   measure_codec(report, "kicked", 1, 0.3125, 2.1);
   measure_codec(report, "a tenth move", 0.1, 0, 0);
   measure_cubes(report);
+  measure_motions(report, "up and down", test::Motions::up_and_down, {6.5, 8});
+  measure_motions(report, "all axes", test::Motions::all_axes, {26, 39});
+  measure_motions(report, "wander", test::Motions::wander, {28, 42});
   measure_stream(report);
   measure_load(report, "replication, 75,000 to one client", {{"entities", "75000"}}, [](Session& session) {
     session.add_client(2, true);

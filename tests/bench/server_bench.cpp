@@ -1,114 +1,12 @@
 // The real server with real bots over loopback UDP, encryption included. The bots share the machine with it.
 #include <algorithm>
 #include <array>
-#include <list>
-#include <thread>
 
-#include <fmt/format.h>
-
-#include "base/text.hpp"
-#include "bench/bare_sockets.hpp"
+#include "bench/loaded_server.hpp"
 #include "bench/support/report.hpp"
-#include "bench/support/usage.hpp"
-#include "http/http.hpp"
-#include "support/process.hpp"
 
 namespace tickhall::bench {
 namespace {
-
-using namespace std::chrono_literals;
-using detail::Clock;
-
-constexpr auto window_length = 3s;
-constexpr auto settling_time = 2s;
-constexpr int most_clients = 4000;
-/// 60, less the tick by which each edge of a window can be off.
-constexpr double full_tick_rate = 59;
-
-test::Arguments at_mixed_round_trips(test::Arguments flags = {}) {
-  flags.insert(flags.end(), {"--latency", "20", "--max-latency", "200"});
-  return flags;
-}
-
-/// What the server did in one stretch of time.
-struct Window {
-  double ticks_per_second = 0;
-  double late_percent = 0;
-  double cpu_percent = 0;
-  DatagramLoad load;
-};
-
-class LoadedServer {
- public:
-  explicit LoadedServer(const test::Arguments& options) : process_("tickhall-server", server_arguments(options)) {
-    const std::string line = process_.wait_for_line("status page at").value();
-    http_.port = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
-  }
-
-  /// Whether they all joined.
-  bool add_bots(int count, test::Arguments flags = {}) {
-    flags.insert(flags.end(), {process_.wait_for_address(), "--count", std::to_string(count), "--reconnect", "0"});
-    const std::optional<std::string> line = bots_.emplace_back("tickhall-bots", flags).wait_for_line("bots joined");
-    clients_ += count;
-    std::this_thread::sleep_for(settling_time);
-    return line && std::stoi(*line) == count;
-  }
-
-  Window measure() {
-    const Reading first = read();
-    std::this_thread::sleep_for(window_length);
-    const Reading last = read();
-    if (first.metrics.empty() || last.metrics.empty()) return {.late_percent = 100};
-    const double seconds = detail::Seconds(last.time - first.time).count();
-    const auto rate = [&](const char* metric) { return (last.total(metric) - first.total(metric)) / seconds; };
-    const double ticks = rate("tickhall_tick_duration_seconds_count");
-    return {ticks,
-            100 * rate("tickhall_late_ticks_total") / ticks,
-            100 * (last.cpu - first.cpu).count() / seconds,
-            {clients_, rate("tickhall_sent_datagrams_total"), rate("tickhall_sent_bytes_total"),
-             rate("tickhall_received_datagrams_total"), rate("tickhall_received_bytes_total")}};
-  }
-
-  /// Whether every bot stayed and decoded all that it got.
-  bool dismiss_bots() {
-    return std::ranges::all_of(bots_, [](test::Process& bots) { return bots.stop() == 0; });
-  }
-
-  double peak_megabytes() const { return bench::peak_megabytes(process_); }
-
- private:
-  struct Reading {
-    double total(std::string_view metric) const {
-      for (const std::string_view line : detail::split(metrics, '\n')) {
-        if (line.substr(0, line.find_first_of(" {")) == metric)
-          return std::stod(std::string(line.substr(line.rfind(' '))));
-      }
-      throw std::runtime_error(fmt::format("the server has no metric {}", metric));
-    }
-
-    std::string metrics;
-    detail::Instant time;
-    detail::Seconds cpu;
-  };
-
-  static test::Arguments server_arguments(const test::Arguments& options) {
-    test::Arguments all{"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--http", "127.0.0.1:0"};
-    all.insert(all.end(), {"--max-clients", std::to_string(most_clients), "--joins-per-second", "0"});
-    for (const std::string& option : options) all.insert(all.end(), {"--set", option});
-    return all;
-  }
-
-  /// Without metrics if the server is too loaded to give them, which counts as holding no ticks at all.
-  Reading read() const {
-    const Result<detail::HttpResponse> response = detail::http_call(http_, {.path = "/metrics"}, 10s);
-    return {response && response->status == 200 ? response->body : "", Clock::now(), cpu_time(process_)};
-  }
-
-  test::Process process_;
-  detail::HostAndPort http_{"127.0.0.1"};
-  std::list<test::Process> bots_;
-  int clients_ = 0;
-};
 
 struct Workload {
   std::string name;

@@ -20,6 +20,27 @@ using testing::HasSubstr;
 
 nlohmann::json main_room_of(const Hosted& server) { return server.status().at("rooms").at(0); }
 
+TEST(Survival, AnOverloadedRoomThinsItsSnapshotsTurnsNewcomersAwayAndRecovers) {
+  Hosted server({"--game", "heavy"}, {}, TICKHALL_TROUBLED_SERVER);
+  const Client& ann = server.join("ann");
+  const auto reports = [&](const std::string& line) {
+    return server.until(
+        [&] { return server.get("/metrics").body.find("tickhall_" + line + "\n") != std::string::npos; });
+  };
+  // With ann they are just enough to count as a crowd.
+  Process bots("tickhall-bots", {server.address, "--count", "31", "--light"});
+  ASSERT_TRUE(reports("room_overloaded{room=\"main\"} 1"));
+  EXPECT_THAT(server.join("bob").ending().message(), HasSubstr("overloaded"));
+  EXPECT_TRUE(reports("refusals_total{reason=\"overloaded\"} 1"));
+  EXPECT_THAT(server.get("/metrics").body, testing::Not(HasSubstr("cause=\"overload\"} 0\n")));
+  EXPECT_EQ(bots.stop(), 0) << bots.errors();
+
+  ASSERT_TRUE(reports("room_overloaded{room=\"main\"} 0"));
+  EXPECT_EQ(server.join("bob").state(), ClientState::playing);
+  EXPECT_EQ(ann.state(), ClientState::playing);
+  EXPECT_EQ(ann.joins(), 1);
+}
+
 TEST(Survival, ARoomThatCrashesTwiceIsNamedSetAsideAndCanBeReset) {
   const ScratchFolder folder;
   const std::string config =

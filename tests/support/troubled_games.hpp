@@ -37,16 +37,22 @@ inline void crash_on_cue(const Time& time) {
   if (nowhere != nullptr) *nowhere = 1;
 }
 
+/// At 60 ticks a second it is late on any machine once it has 17 players.
+inline void dawdle_over_players(Query<const Seat> players) {
+  players.each([](const Seat&) { std::this_thread::sleep_for(std::chrono::milliseconds(1)); });
+}
+
 inline void set_up_calm(Game& game) {
   for (int count = game.option("things", 10, 0, 1000); count > 0; --count) game.world().spawn(Position{});
   game.add_system(Phase::movement, "drift", drift);
 }
 
-inline constexpr std::array<GameDefinition, 5> troubled_games{{
+inline constexpr std::array<GameDefinition, 6> troubled_games{{
     {"calm", set_up_calm},
     {"throwing", [](Game& game) { game.add_system(Phase::scoring, "throw on cue", throw_on_cue); }},
     {"stuck", [](Game& game) { game.add_system(Phase::scoring, "stick on cue", stick_on_cue); }},
     {"crashing", [](Game& game) { game.add_system(Phase::scoring, "crash on cue", crash_on_cue); }},
+    {"heavy", [](Game& game) { game.add_system(Phase::scoring, "dawdle over players", dawdle_over_players); }},
     {"ancient", [](Game& game) { game.world().singleton<Time>().tick = {0xFDFF'FFF0}; }},
 }};
 

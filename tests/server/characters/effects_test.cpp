@@ -65,9 +65,13 @@ struct Witness {
       const auto before = flying.find(name);
       appearances += before == flying.end() ? 1 : 0;
       if (before == flying.end()) continue;
-      longest_step = std::max(longest_step, glm::distance(place, before->second));
-      // At the end of its life a ghost waits, and a lost snapshot has the real one guessed past its last place.
-      if (place.y <= 36) shortest_rise = std::min(shortest_rise, place.y - before->second.y);
+      // At the end of its life a ghost waits, and lost snapshots have the real one guessed past its last place, for at
+      // most 0.1 s, and then taken back.
+      const float step = glm::distance(place, before->second);
+      EXPECT_LT(step, 0.1F * 25);
+      if (place.y > 36) continue;
+      longest_step = std::max(longest_step, step);
+      shortest_rise = std::min(shortest_rise, place.y - before->second.y);
     }
     flying = std::move(now);
   }

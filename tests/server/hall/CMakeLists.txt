@@ -1,5 +1,5 @@
 tickhall_test(hall
-  SOURCES rooms_test.cpp tick_schedule_test.cpp trouble_test.cpp warm_room_test.cpp
+  SOURCES rooms_test.cpp strain_test.cpp tick_schedule_test.cpp trouble_test.cpp warm_room_test.cpp
   LINK tickhall_allocation_counter tickhall_connection tickhall_hall)
 
 if(LINUX)

@@ -44,9 +44,9 @@ TEST(GoldenHashes, OfBlocksListsAndAStreamAreUnchanged) {
     rig.step();
     stream.add(encoder.encode(rig.frame(), tick % 300 == 0));
   }
-  EXPECT_EQ(blocks.value, 11474156133433571432U);
+  EXPECT_EQ(blocks.value, 1145714981452225332U);
   EXPECT_EQ(budgeted.value, 12393332192946416607U);
-  EXPECT_EQ(near_list.value, 2458989715960524608U);
+  EXPECT_EQ(near_list.value, 1981728893200255960U);
   EXPECT_EQ(stream.value, 18422419213366322261U);
 }
 

@@ -52,6 +52,7 @@ class StripHistory {
     rows.present = rows.with_newer = rows.with_older = rows.with_oldest = present;
     rows.ratios.fill(ratio_of(8, 2));
     rows.long_ratio = ratio_of(8, 8);
+    rows.turning = true;
   }
 
   Bytes write() const {
@@ -142,6 +143,7 @@ TEST(Poses, OfAnySizeComeBackBesideRowsWithFewerBaselines) {
     StripHistory history = wild_poses(rng);
     history.rows.with_oldest &= history.rows.with_older &= some_rows(rng);
     history.rows.with_oldest &= some_rows(rng);
+    history.rows.turning = round % 2 == 0;
     ASSERT_TRUE(history.comes_back_from(history.write())) << "round " << round;
   }
 }
@@ -159,7 +161,7 @@ TEST(Poses, KeepTheirBitsWithAnyInstructions) {
   const bool wide = std::exchange(use_wide_instructions, false);
   EXPECT_EQ(checksum(), widest);
   use_wide_instructions = wide;
-  EXPECT_EQ(widest, 979475911U) << "the pose model is part of the protocol, and changes only with its version";
+  EXPECT_EQ(widest, 2736509416U) << "the pose model is part of the protocol, and changes only with its version";
 }
 
 TEST(Poses, CutShortAreRefusedAndGarbledAreHarmless) {
@@ -185,6 +187,20 @@ TEST(Poses, InAPlaneDoNotPayForTheThirdAxis) {
   };
   EXPECT_LT(size_with(3), 3 * block_rows / 2) << "a steady course costs under 4 bits an axis";
   EXPECT_LT(size_with(1), size_with(3) / 2);
+}
+
+TEST(Curves, ContinueEachRowsOwnAcceleration) {
+  for (const bool turning : {false, true}) {
+    StripHistory history(place_component(), Mask::all(), [](int ago, std::uint32_t row, std::uint32_t lane) {
+      const Lane pull = static_cast<Lane>((row * 37 + lane * 11) % 41) - 20;
+      return static_cast<Lane>(row) * ago + 3 * pull * ago * ago;
+    });
+    history.rows.turning = turning;
+    const Bytes bytes = history.write();
+    EXPECT_TRUE(history.comes_back_from(bytes));
+    history.rows.with_oldest = {};
+    EXPECT_GT(history.write().size(), 2 * bytes.size());
+  }
 }
 
 TEST(Palettes, MakeASwapBetweenColoursInUseCostNothingForEachRow) {
