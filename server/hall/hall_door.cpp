@@ -49,7 +49,7 @@ std::variant<std::string, Ending> Hall::quick_choice(const Hello& hello, const s
     const HostedRoomSettings& offered = room->settings();
     const RoomPulse pulse = room->pulse();
     if (std::ranges::count(pulse.occupancy.awaited, player_id) > 0) return offered.name;
-    if (!offered.is_listed() || pulse.ended()) continue;
+    if (!offered.is_listed() || pulse.ended() || pulse.overloaded) continue;
     const bool opens = offered.password.empty() || same_secret(hello.password, offered.password);
     if (opens) candidates.push_back({offered.name, offered.game, connected[room.get()], pulse.occupancy});
     locked_out = locked_out || !opens;

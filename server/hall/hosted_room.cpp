@@ -210,7 +210,11 @@ Status HostedRoom::open_room() {
   Result<std::unique_ptr<OpenRoom>> opened = factory.open(settings_, origin_, mail_.messages, scene_);
   if (!opened) return opened.error();
   open_ = *std::move(opened);
-  open_->room().on_notice([this](const RoomNotice& notice) { mail_.notices.push_back({settings_.name, notice}); });
+  connections_ = 0;
+  open_->room().on_notice([this](const RoomNotice& notice) {
+    connections_ += notice.kind == RoomNotice::Kind::ended ? -1 : notice.kind == RoomNotice::Kind::refused ? 0 : 1;
+    mail_.notices.push_back({settings_.name, notice});
+  });
   storage_of(open_->room().simulation().world()).on_warning([this](const std::string& mistake) {
     services_.log.warning("the game has a mistake", {{"room", settings_.name}, {"cause", mistake}});
   });
@@ -284,8 +288,10 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
                           {{"room", settings_.name}, {"tick_ms", (now - began) / std::chrono::milliseconds(1)}});
   }
   const Mailbox::Load load = services_.mailbox.load();
-  if (stepped_ || was_due) strain_.note_tick(now, load.crowded && (load.behind || outcome.late));
-  if (state_ != RoomState::awake) strain_ = {};
+  // Fewer snapshots do nothing for a small room whose own game is slow.
+  const bool curable = connections_ >= Strain::fewest_clients || now - began < schedule_.period() / 2;
+  if (stepped_ || was_due) strain_.note_tick(now, load.behind || (outcome.slipping && curable));
+  if (state_ != RoomState::awake || !load.crowded) strain_ = {};
 
   std::unique_lock lock(mutex_);
   if (stepped_) report_.ticks.times.add(now - began);

@@ -12,7 +12,7 @@ class Strain {
   /// How long datagrams may wait for the network thread, coming or going.
   static constexpr std::chrono::milliseconds tolerated_delay{30};
 
-  /// `behind` if the tick was late, or datagrams wait too long.
+  /// `behind` if the tick was slipping, or datagrams wait too long.
   void note_tick(Instant now, bool behind);
 
   /// From 0. Clients are sent one snapshot in `level() + 1`.

@@ -16,10 +16,13 @@ class TickSchedule {
   struct Outcome {
     bool late = false;         ///< The tick ended after the next one was due.
     std::int64_t skipped = 0;  ///< Due times given up, which the game sees as a pause.
+    bool slipping = false;     ///< It was late, and made up no time, as those after a stall do.
   };
 
   /// Ticks fall on `origin` plus whole periods.
   TickSchedule(int tick_rate, Instant origin) : rate_(tick_rate), origin_(origin) {}
+
+  Duration period() const { return Duration(std::chrono::seconds(1)) / rate_; }
 
   Instant due() const {
     const Duration second = std::chrono::seconds(1);
@@ -33,6 +36,8 @@ class TickSchedule {
   Outcome complete(Instant now) {
     ++index_;
     Outcome outcome{.late = now > due()};
+    outcome.slipping = outcome.late && now - last_end_ >= period();
+    last_end_ = now;
     if (now - due() > max_catch_up) {
       outcome.skipped = index_at(now - max_catch_up) + 1 - index_;
       index_ += outcome.skipped;
@@ -49,6 +54,7 @@ class TickSchedule {
 
   std::int64_t rate_;
   Instant origin_;
+  Instant last_end_;
   std::int64_t index_ = 0;
 };
 

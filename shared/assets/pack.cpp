@@ -204,7 +204,7 @@ Shipment AssetPack::shipment() const {
 
 Status load_parcel(AssetPack& pack, const CatalogueEntry& entry, SharedParcel parcel) {
   Result<SharedArt> art = open_art(std::move(parcel));
-  const Status status = art ? pack.load({entry.name, *std::move(art), entry.role == ParcelRole::music}) : art.error();
+  Status status = art ? pack.load({entry.name, *std::move(art), entry.role == ParcelRole::music}) : art.error();
   if (status) return status;
   return Error{"asset " + quote(entry.name.empty() ? hex_of(entry.hash) : entry.name) + ": " + status.error().message};
 }

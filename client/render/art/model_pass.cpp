@@ -123,8 +123,8 @@ int ModelPass::draw_chosen(const Shading& shading, bool depth_only) {
     set_material(*program, shading.scene, batch, depth_only);
     bind_mesh(*batch.model);
     upload<PieceInstance>(instance_buffer_, instances_);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
     const auto* first =
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
         reinterpret_cast<const GLvoid*>(batch.model->surface_places[batch.surface].first_index * sizeof(std::uint32_t));
     glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(batch.model->surfaces[batch.surface].indices),
                             GL_UNSIGNED_INT, first, static_cast<GLsizei>(instances_.size()));

@@ -52,7 +52,8 @@ void check_indices(const Json& at, std::span<const std::string_view> path, const
     const std::string key(path[0]);
     return check_indices(member_of(at, key), path.subspan(1), where + "." + key, list, count);
   }
-  for (const auto& [key, item] : at.items()) check_indices(item, path.subspan(1), where + "[" + key + "]", list, count);
+  for (const auto& [key, item] : at.items())
+    check_indices(item, path.subspan(1), fmt::format("{}[{}]", where, key), list, count);
 }
 
 void check_references(const Json& json) {

@@ -33,7 +33,7 @@ std::vector<std::uint32_t> corners_of(const tinygltf::Primitive& primitive, File
 }
 
 std::uint16_t to_word(float share) {
-  return share > 0 ? static_cast<std::uint16_t>(std::min(share, 1.0F) * 65535 + 0.5F) : 0;
+  return share > 0 ? static_cast<std::uint16_t>(std::floor(std::min(share, 1.0F) * 65535 + 0.5F)) : 0;
 }
 
 struct Attributes {

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "hall/tick_schedule.hpp"
+
 namespace tickhall::detail {
 namespace {
 
@@ -17,12 +19,22 @@ class Strained : public testing::Test {
   Instant now_{1h};
 };
 
-TEST_F(Strained, OneStallChangesNothing) {
-  for (int round = 0; round < 20; ++round) {
-    run(1030ms, false);
-    for (int tick = 0; tick < 25; ++tick) strain_.note_tick(now_, true);
-    EXPECT_EQ(strain_.level(), 0);
+TEST_F(Strained, StallsChangeNothingHoweverLongItTakesToCatchUp) {
+  TickSchedule schedule(60, now_);
+  int late = 0;
+  for (int tick = 0; tick < 5000; ++tick) {
+    now_ = std::max(now_, schedule.due()) + (tick % 199 == 0 ? 400ms : 12ms);
+    const TickSchedule::Outcome outcome = schedule.complete(now_);
+    late += outcome.late ? 1 : 0;
+    strain_.note_tick(now_, outcome.slipping);
+    ASSERT_EQ(strain_.level(), 0) << tick;
   }
+  EXPECT_GT(late, 1000);
+  for (int tick = 0; tick < 60; ++tick) {
+    now_ += tick % 2 == 0 ? 30ms : 5ms;
+    strain_.note_tick(now_, schedule.complete(now_).slipping);
+  }
+  EXPECT_TRUE(strain_.turns_newcomers_away());
 }
 
 TEST_F(Strained, ThinsSnapshotsBeforeItTurnsNewcomersAway) {
