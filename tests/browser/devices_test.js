@@ -189,7 +189,8 @@ test("the menu's best graphics draw, with multisampling", async (t) => {
     });
   const page = await open(t, `${(await serve(t, ["--game", "cubes"])).url}?name=ann`, { prepare });
   await playing(page);
-  for (const key of ["Escape", "ArrowDown", "Enter", "ArrowDown", "ArrowDown", "ArrowLeft", "Escape", "Escape"]) {
+  const keys = ["Escape", "ArrowDown", "Enter", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowLeft", "Escape", "Escape"];
+  for (const key of keys) {
     await page.keyboard.press(key);
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
   }
