@@ -80,7 +80,12 @@ void Simulation::seal_types() {
 }
 
 Entity Simulation::avatar(SeatId seat) const {
-  const auto found = std::ranges::lower_bound(seats_, seat, {}, &SeatedAvatar::seat);
+  // Seats are numbered in order, so one is no further back from the last than their numbers are apart.
+  if (seats_.empty() || seat > seats_.back().seat) return {};
+  const std::size_t apart = static_cast<std::uint32_t>(seats_.back().seat) - static_cast<std::uint32_t>(seat);
+  auto found = seats_.end() - 1 - static_cast<std::ptrdiff_t>(std::min(apart, seats_.size() - 1));
+  if (found->seat != seat || found == seats_.begin() || (found - 1)->seat == seat)
+    found = std::ranges::lower_bound(seats_, seat, {}, &SeatedAvatar::seat);
   return found != seats_.end() && found->seat == seat && world().alive(found->entity) ? found->entity : Entity{};
 }
 

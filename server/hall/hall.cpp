@@ -56,7 +56,7 @@ Result<std::shared_ptr<HostedRoom>> Hall::open_room(HostedRoomSettings settings,
     return Error{fmt::format("the server has {} rooms, which is its --max-rooms", rooms_.size())};
   }
 
-  const Duration period = Duration(std::chrono::seconds(1)) / settings.tick_rate;
+  const Duration period = TickSchedule(settings.tick_rate, started_).period();
   const Instant tick_origin = started_ - period * static_cast<int>(rooms_opened_++ % tick_phases) / tick_phases;
   auto room = std::make_shared<HostedRoom>(services_, std::move(settings), origin, tick_origin);
   room->set_draining(draining_);
@@ -194,7 +194,7 @@ void Hall::note(const Mail::Notice& mail) {
   if (notice.kind == RoomNotice::Kind::ended) {
     log_.info("client left", {room, number, {"name", notice.name}, reason});
   } else if (notice.kind == RoomNotice::Kind::refused) {
-    ++refusals_[notice.ending.detail == overload_refusal().detail ? "overloaded" : reason.value];
+    ++refusals_[notice.for_overload ? "overloaded" : reason.value];
     log_.info("client refused", {number, {"address", address}, reason, {"detail", notice.ending.detail}});
   } else {
     if (client != clients_.end() && !std::exchange(client->second.welcomed, true)) ++welcomed_;

@@ -75,6 +75,9 @@ class Hall final : private MessageSink {
     bool welcomed = false;
   };
 
+  struct Overloaded {};
+  using Door = std::variant<std::shared_ptr<HostedRoom>, Ending, Overloaded>;
+
   void send(ConnectionId connection, Channel channel, ByteView message) override;
   void disconnect(ConnectionId connection, std::string_view cause) override;
 
@@ -89,10 +92,9 @@ class Hall final : private MessageSink {
   // hall_door.cpp: from a client's hello to its room.
   void greet(const ConnectionEvent& event, HallClient& client);
   std::variant<std::string, Ending> quick_choice(const Hello& hello, const std::string& player_id) const;
-  std::variant<std::shared_ptr<HostedRoom>, Ending> room_for(const Hello& hello, const ClientFacts& facts,
-                                                             const IpAddress& from);
+  Door room_for(const Hello& hello, const ClientFacts& facts, const IpAddress& from);
   bool may_open_another(const IpAddress& subscriber) const;
-  void refuse(ConnectionId connection, const Ending& ending);
+  void refuse(ConnectionId connection, const Ending& ending, bool for_overload = false);
 
   void note(const Mail::Notice& mail);
   void close_room(const std::shared_ptr<HostedRoom>& room, bool discard_save);

@@ -26,8 +26,9 @@ void Hall::greet(const ConnectionEvent& event, HallClient& client) {
     if (const auto* ending = std::get_if<Ending>(&choice)) return refuse(event.connection, *ending);
     hello.room = std::get<std::string>(choice);
   }
-  const std::variant<std::shared_ptr<HostedRoom>, Ending> room = room_for(hello, facts, client.address.ip);
+  const Door room = room_for(hello, facts, client.address.ip);
   if (const auto* ending = std::get_if<Ending>(&room)) return refuse(event.connection, *ending);
+  if (std::holds_alternative<Overloaded>(room)) return refuse(event.connection, overload_refusal(), true);
   client.room = std::get<0>(room);
   client.spectator = hello.spectate;
   client.player_id = facts.player_id;
@@ -49,7 +50,7 @@ std::variant<std::string, Ending> Hall::quick_choice(const Hello& hello, const s
     const HostedRoomSettings& offered = room->settings();
     const RoomPulse pulse = room->pulse();
     if (std::ranges::count(pulse.occupancy.awaited, player_id) > 0) return offered.name;
-    if (!offered.is_listed() || pulse.ended() || pulse.overloaded) continue;
+    if (!offered.is_listed() || pulse.ended() || pulse.overloaded()) continue;
     const bool opens = offered.password.empty() || same_secret(hello.password, offered.password);
     if (opens) candidates.push_back({offered.name, offered.game, connected[room.get()], pulse.occupancy});
     locked_out = locked_out || !opens;
@@ -67,8 +68,7 @@ std::variant<std::string, Ending> Hall::quick_choice(const Hello& hello, const s
   return quick_room_name(number);
 }
 
-std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& hello, const ClientFacts& facts,
-                                                                 const IpAddress& from) {
+Hall::Door Hall::room_for(const Hello& hello, const ClientFacts& facts, const IpAddress& from) {
   if (shut_down_reason_) return Ending{*shut_down_reason_};
   const Result<std::string> name = parse_room_name(hello.room.empty() ? "main" : hello.room);
   if (!name) return Ending{EndReason::no_such_room, "a room's name has only letters, digits, - and _"};
@@ -91,7 +91,7 @@ std::variant<std::shared_ptr<HostedRoom>, Ending> Hall::room_for(const Hello& he
   if (services_.factory.sanctions().holds(Sanction::banned, facts.player_id)) return Ending{EndReason::banned};
   if (draining_) return Ending{EndReason::draining};
   if (full()) return Ending{EndReason::full};
-  if (overloaded()) return overload_refusal();
+  if (overloaded()) return Overloaded{};
   if (!wanted.password.empty() && !same_secret(hello.password, wanted.password)) {
     return Ending{EndReason::wrong_password};
   }
@@ -112,7 +112,7 @@ bool Hall::overloaded() const {
   for (const auto& [name, room] : rooms_) {
     const RoomPulse pulse = room->pulse();
     awake += pulse.state == RoomState::awake ? 1 : 0;
-    refusing += pulse.state == RoomState::awake && pulse.overloaded ? 1 : 0;
+    refusing += pulse.state == RoomState::awake && pulse.overloaded() ? 1 : 0;
   }
   return refusing > 0 && 2 * refusing >= awake;
 }
@@ -124,8 +124,9 @@ bool Hall::may_open_another(const IpAddress& subscriber) const {
   return held == 0 || held < rooms_held_per_room_left * left;
 }
 
-void Hall::refuse(ConnectionId connection, const Ending& ending) {
-  note({"", {.kind = RoomNotice::Kind::refused, .connection = connection, .ending = ending}});
+void Hall::refuse(ConnectionId connection, const Ending& ending, bool for_overload) {
+  note({"",
+        {.kind = RoomNotice::Kind::refused, .connection = connection, .ending = ending, .for_overload = for_overload}});
   send_goodbye(*this, connection, ending);
 }
 

@@ -210,11 +210,7 @@ Status HostedRoom::open_room() {
   Result<std::unique_ptr<OpenRoom>> opened = factory.open(settings_, origin_, mail_.messages, scene_);
   if (!opened) return opened.error();
   open_ = *std::move(opened);
-  connections_ = 0;
-  open_->room().on_notice([this](const RoomNotice& notice) {
-    connections_ += notice.kind == RoomNotice::Kind::ended ? -1 : notice.kind == RoomNotice::Kind::refused ? 0 : 1;
-    mail_.notices.push_back({settings_.name, notice});
-  });
+  open_->room().on_notice([this](const RoomNotice& notice) { mail_.notices.push_back({settings_.name, notice}); });
   storage_of(open_->room().simulation().world()).on_warning([this](const std::string& mistake) {
     services_.log.warning("the game has a mistake", {{"room", settings_.name}, {"cause", mistake}});
   });
@@ -289,7 +285,7 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
   }
   const Mailbox::Load load = services_.mailbox.load();
   // Fewer snapshots do nothing for a small room whose own game is slow.
-  const bool curable = connections_ >= Strain::fewest_clients || now - began < schedule_.period() / 2;
+  const bool curable = occupancy.connections >= Strain::fewest_clients || now - began < schedule_.period() / 2;
   if (stepped_ || was_due) strain_.note_tick(now, load.behind || (outcome.slipping && curable));
   if (state_ != RoomState::awake || !load.crowded) strain_ = {};
 
@@ -303,9 +299,8 @@ void HostedRoom::conclude(Instant began, Duration cpu_before) {
   if (changed || pulse.occupied) pulse.vacant_since = now;
   pulse.state = state_;
   pulse.occupied = occupied;
-  const bool door_moved = pulse.overloaded != strain_.turns_newcomers_away();
+  const bool door_moved = pulse.overloaded() != strain_.turns_newcomers_away();
   pulse.strain = strain_.level();
-  pulse.overloaded = strain_.turns_newcomers_away();
   pulse.occupancy = std::move(occupancy);
   pulse.progress = now;
   pulse.busy = state_ == RoomState::awake || !inbox_.empty();

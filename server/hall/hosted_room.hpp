@@ -113,7 +113,6 @@ class HostedRoom final : public Job, public std::enable_shared_from_this<HostedR
   CrashScene scene_;
   TickSchedule schedule_;
   Strain strain_;
-  int connections_ = 0;
   RoomState state_ = RoomState::starting;
   std::string failure_;
   bool stepped_ = false;

@@ -34,7 +34,7 @@ class Mailbox {
   /// Empties `mail`. Empty mail wakes the network thread too.
   void post(Mail& mail) {
     std::unique_lock lock(mutex_);
-    mail.messages.drain_into(waiting_.messages);
+    mail.messages.move_into(waiting_.messages);
     for (Mail::Notice& notice : mail.notices) waiting_.notices.push_back(std::move(notice));
     mail.notices.clear();
     const bool already_woken = std::exchange(woken_, true);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "hall/strain.hpp"
 #include "hall/tick_times.hpp"
 #include "net/server_limits.hpp"
 #include "room/settings.hpp"
@@ -50,15 +51,15 @@ struct RoomPulse {
   bool busy = false;
   /// It has failed to open, because it crashes the server.
   bool set_aside = false;
-  /// Strain::level(), and whether newcomers are turned away for it.
+  /// Strain::level().
   int strain = 0;
-  bool overloaded = false;
   /// When it last finished a piece of work or was woken.
   Instant progress;
   /// When it fell vacant, or failed.
   Instant vacant_since;
   Occupancy occupancy;
 
+  bool overloaded() const { return strain >= Strain::closing_level; }
   bool ended() const { return state == RoomState::failed || state == RoomState::closed; }
 };
 

@@ -9,6 +9,8 @@ class Strain {
  public:
   /// With fewer connections than this, they are not what makes a server slow.
   static constexpr int fewest_clients = 32;
+  /// From this level on, newcomers are turned away.
+  static constexpr int closing_level = 2;
   /// How long datagrams may wait for the network thread, coming or going.
   static constexpr std::chrono::milliseconds tolerated_delay{30};
 
@@ -17,7 +19,7 @@ class Strain {
 
   /// From 0. Clients are sent one snapshot in `level() + 1`.
   int level() const { return level_; }
-  bool turns_newcomers_away() const { return level_ >= 2; }
+  bool turns_newcomers_away() const { return level_ >= closing_level; }
 
  private:
   static constexpr std::chrono::seconds first_patience{3};

@@ -124,7 +124,7 @@ void write_room_metrics(MetricsWriter& out, const ServerReport& report) {
   each("room_strain", "From 0 to 5. Overload has a room send one snapshot in this many and one.",
        [](R room) { return room.pulse.strain; });
   each("room_overloaded", "1 while overload has a room turn newcomers away.",
-       [](R room) { return room.pulse.overloaded; });
+       [](R room) { return room.pulse.overloaded(); });
   each("room_slow_clients", "Clients that get fewer snapshots because they answer late.",
        [](R room) { return room.details.slow_clients; });
   out.family("withheld_snapshots_total", "Snapshots that clients were not sent.");

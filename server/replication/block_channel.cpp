@@ -11,8 +11,8 @@ constexpr std::size_t join_bits_per_snapshot = std::size_t{32} * 1024 * 8;
 /// Smaller blocks without a baseline are repeated in every snapshot, so that new entities move from the start.
 constexpr std::size_t repeated_bits = std::size_t{400} * 8;
 
-/// The kind, the block's number, the node and the flag, at their longest.
-constexpr std::size_t block_header_bits = item_bits + 22 + 15 + 1;
+/// The kind, the block's number, the node and the flags, at their longest.
+constexpr std::size_t block_header_bits = item_bits + 22 + 15 + 2;
 
 /// The ticks between baselines. A coarser grid costs bytes, but more clients share each encoding and both sides keep
 /// fewer versions.
@@ -41,7 +41,9 @@ struct BlockChannel::Pass {
   SectionCache& cache;
   Outgoing& out;
   std::uint32_t grid = 1;
+  bool follows = false;
   std::size_t join_bits = 0;
+  Mask kept;                   ///< Rows of the current block that went with a baseline, to be kept.
   std::size_t block_bits = 0;  ///< Of the current block, with baselines.
 };
 
@@ -49,6 +51,11 @@ void BlockChannel::write(const FrameData& frame, std::size_t clients, SectionCac
   if (states_.empty()) blocks_to_join_ = frame.block_count;
   states_.resize(frame.block_count);
   Pass pass{frame, cache, out, baseline_grid(frame, clients)};
+  // The first snapshot in a step of the grid is the one that is kept, so it is no follower.
+  const bool in_same_step = pass.grid == 1 || written_at_.value / pass.grid == frame.tick.value / pass.grid;
+  const bool steady = out.link().steady();
+  followed_ = pass.follows = steady && !followed_ && in_same_step;
+  written_at_ = frame.tick;
   const std::uint32_t first = std::exchange(first_block_, 0);
   bool stopped = false;
   demand_ = 0;
@@ -59,7 +66,10 @@ void BlockChannel::write(const FrameData& frame, std::size_t clients, SectionCac
     if (!stopped) {
       if (out.now() >= state.offer_expires) state.offered = {};
       pass.block_bits = 0;
+      pass.kept = {};
       stopped = !write_node(pass, index, 1);
+      if (steady && !pass.follows && pass.kept == Mask::all() && state.versions.back().tick < frame.tick)
+        state.versions.push_back({frame.tick, {}, frame.blocks()[index], in_flight_.back().sequence});
       if (stopped) first_block_ = index;
       state.usual_bits = stopped ? std::max(state.usual_bits, pass.block_bits) : pass.block_bits;
     }
@@ -67,20 +77,23 @@ void BlockChannel::write(const FrameData& frame, std::size_t clients, SectionCac
   }
 }
 
-BlockChannel::Choice BlockChannel::choose_baselines(const FrameData& frame, std::uint32_t index,
-                                                    std::uint32_t node) const {
+BlockChannel::Choice BlockChannel::choose_baselines(const Pass& pass, std::uint32_t index, std::uint32_t node) const {
+  const FrameData& frame = pass.frame;
   const State& state = states_[index];
   const Mask rows = rows_of_node(node);
   const bool turning = frame.blocks()[index]->turning;
   const std::size_t wanted = frame.changing_rows <= (turning ? most_rows_for_poses : most_rows_for_curves) ? 3 : 2;
-  Choice choice{.key = {index, node}, .under_way = state.offered};
+  Choice choice{.key = {{}, index, node}, .under_way = state.offered};
   SectionKey& key = choice.key;
   // Each baseline moves back through the versions until it is far enough from the newer.
   std::size_t next = 0;
   for (auto version = state.versions.rbegin(); version != state.versions.rend() && next < wanted; ++version) {
     if (version->tick >= frame.tick) continue;
     choice.under_way |= version->rows;
-    if (!version->rows.covers(rows)) continue;
+    if (!version->rows.covers(rows)) {
+      if (!pass.follows || version->hoped < pass.out.link().oldest_sequence() || version->tick < state.floor) continue;
+      choice.leans = true;
+    }
     choice.named[next] = version->block.get();
     const auto back = static_cast<std::uint32_t>(frame.tick - version->tick);
     if (next == 0) {
@@ -91,7 +104,7 @@ BlockChannel::Choice BlockChannel::choose_baselines(const FrameData& frame, std:
       if (key.spacing >= wanted_spacing(key.age, turning, wanted == 3)) ++next;
     } else {
       key.reach = back - key.age - key.spacing;
-      if (turning ? key.spacing + key.reach >= wanted_long_spacing : key.reach >= std::max(key.spacing, 3U)) ++next;
+      if (turning ? key.spacing + key.reach >= wanted_long_spacing : key.reach >= std::max(key.spacing, 4U)) ++next;
     }
   }
   return choice;
@@ -104,7 +117,8 @@ bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t nod
   if (current_rows(state, *pass.frame.blocks()[index]).covers(rows)) return true;
   const auto write_halves = [&] { return write_node(pass, index, 2 * node) && write_node(pass, index, 2 * node + 1); };
 
-  const auto [key, named, under_way] = choose_baselines(pass.frame, index, node);
+  const Choice choice = choose_baselines(pass, index, node);
+  const auto& [key, named, leans, under_way] = choice;
   const Block* const newer = named[0];
   if (newer == nullptr && state.offered.covers(rows)) return true;
   if (newer == nullptr && (under_way & rows).any()) return node >= block_rows || write_halves();
@@ -117,18 +131,22 @@ bool BlockChannel::write_node(Pass& pass, std::uint32_t index, std::uint32_t nod
   if (!pass.out.fit(bits)) return false;
 
   // A slow client would otherwise hold a version for each tick of its round trip.
-  const std::uint32_t grid = std::max(pass.grid, std::bit_floor(std::min(key.age, 128U) / 8));
-  const bool keep = newer == nullptr || state.kept_at == tick || state.kept_at.value / grid != tick.value / grid;
+  if (!leans) state.grid = std::max(pass.grid, std::bit_floor(std::min(key.age, 128U) / 8));
+  const bool due = state.kept_at == tick || state.kept_at.value / state.grid != tick.value / state.grid;
+  const bool keep = leans ? state.grid == 1 : newer == nullptr || due;
+  if (keep && newer != nullptr) pass.kept |= rows;
   BitWriter& body = pass.out.add(Item::block);
   body.put_natural(index);
   body.put_natural(node - 1);
   body.put_flag(keep);
+  body.put_flag(leans);
   body.append(section.bytes, section.bits);
-  note_sent(pass, key, keep, bits);
+  note_sent(pass, choice, keep, bits);
   return true;
 }
 
-void BlockChannel::note_sent(Pass& pass, const SectionKey& key, bool keep, std::size_t bits) {
+void BlockChannel::note_sent(Pass& pass, const Choice& choice, bool keep, std::size_t bits) {
+  const SectionKey& key = choice.key;
   State& state = states_[key.block];
   const Ref<Block>& block = pass.frame.blocks()[key.block];
   in_flight_.push_back({pass.out.sequence(), key.block, key.node, block->changed_at, keep ? block : Ref<Block>()});
@@ -141,6 +159,7 @@ void BlockChannel::note_sent(Pass& pass, const SectionKey& key, bool keep, std::
     state.offered |= rows;
     return;
   }
+  if (choice.leans) return;
   // On reading this, the client drops the versions before the oldest that it names.
   const Tick oldest = pass.frame.tick - key.age - key.spacing - key.reach;
   state.floor = std::max(state.floor, oldest);
@@ -148,7 +167,7 @@ void BlockChannel::note_sent(Pass& pass, const SectionKey& key, bool keep, std::
   for (Version& version : state.versions) {
     if (version.tick < oldest) version.rows -= rows;
   }
-  std::erase_if(state.versions, [](const Version& version) { return version.rows.none(); });
+  std::erase_if(state.versions, [&](const Version& version) { return version.tick < oldest && version.rows.none(); });
 }
 
 void BlockChannel::write_unchanged(const FrameData& frame, Outgoing& out) const {

@@ -1,4 +1,7 @@
 // Sends one client the public world as shared blocks, against the versions of them that it has acknowledged.
+//
+// On a steady link, every other snapshot is a follower: it also leans on the snapshots before it that are still on
+// their way, and so is far smaller. Nothing leans on a follower, so a loss is never passed on along a chain.
 #pragma once
 
 #include <vector>
@@ -42,14 +45,16 @@ class BlockChannel {
     Tick tick;
     Mask rows;
     Ref<Block> block;
+    Sequence hoped = 0;  ///< If followers may lean on all its rows: the last message that carries some.
   };
 
   struct State {
     std::vector<Version> versions;  ///< Oldest first.
     Tick floor;                     ///< The client may have dropped anything older.
     Tick kept_at;
-    Tick current_as_of;  ///< The block's `changed_at` to which `current` refers.
-    Mask current;        ///< Rows that the client has acknowledged since then.
+    std::uint32_t grid = 1;  ///< The ticks between the versions that are kept.
+    Tick current_as_of;      ///< The block's `changed_at` to which `current` refers.
+    Mask current;            ///< Rows that the client has acknowledged since then.
     Mask joined;
     Mask offered;  ///< Rows that went without a baseline, and are not repeated before `offer_expires`.
     Instant offer_expires;
@@ -67,6 +72,7 @@ class BlockChannel {
   struct Choice {
     SectionKey key;
     NamedBaselines named{};
+    bool leans = false;
     Mask under_way;  ///< Without a baseline: the rows that have been offered, or of which the client has some version.
   };
 
@@ -76,15 +82,17 @@ class BlockChannel {
     return state.current_as_of == block.changed_at ? state.current : Mask{};
   }
 
-  Choice choose_baselines(const FrameData& frame, std::uint32_t index, std::uint32_t node) const;
+  Choice choose_baselines(const Pass& pass, std::uint32_t index, std::uint32_t node) const;
 
   /// Returns false if the budget ran out.
   bool write_node(Pass& pass, std::uint32_t index, std::uint32_t node);
-  void note_sent(Pass& pass, const SectionKey& key, bool keep, std::size_t bits);
+  void note_sent(Pass& pass, const Choice& choice, bool keep, std::size_t bits);
 
   std::vector<State> states_;  ///< By block.
   InFlight<Sent> in_flight_;
   std::uint32_t first_block_ = 0;  ///< Where the budget ran out, so that no block starves.
+  Tick written_at_;
+  bool followed_ = false;  ///< The last snapshot was a follower.
   std::size_t blocks_to_join_ = 0;
   std::size_t joined_blocks_ = 0;
   std::size_t demand_ = 0;

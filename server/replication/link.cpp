@@ -39,6 +39,12 @@ void Link::note_answer(Instant sent, Instant now) {
   budget.review(now, round_trip_);
 }
 
+void Link::note_disorder() {
+  constexpr std::uint32_t most_proof = 8192;
+  if (steady()) proof_ = in_order_ < 4 * proof_ ? std::min(4 * proof_, most_proof) : std::max(proof_ / 2, least_proof);
+  in_order_ = 0;
+}
+
 void Link::retire(Instant now) {
   for (; !flights_.empty(); flights_.pop_front(), ++oldest_) {
     const Flight& flight = flights_.front();
@@ -46,6 +52,7 @@ void Link::retire(Instant now) {
     const bool overtaken = newest_answered_ && *newest_answered_ - flight.sent > reordering_allowed + 4 * deviation_;
     if (!overtaken && now - flight.sent < longest_flight && flights_.size() < max_flights) return;
     budget.note_lost(flight.sent);
+    note_disorder();
     ++lost_;
   }
 }

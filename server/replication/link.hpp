@@ -40,6 +40,9 @@ class Link {
       for (Sequence sequence = std::max(range.first, oldest_); sequence <= range.last; ++sequence) {
         Flight& flight = flights_[static_cast<std::size_t>(sequence - oldest_)];
         if (std::exchange(flight.arrived, true)) continue;
+        if (sequence != newest_arrived_ + 1) note_disorder();
+        ++in_order_;
+        newest_arrived_ = std::max(newest_arrived_, sequence);
         budget.note_delivered(flight.sent, flight.bytes);
         newest_sent = flight.sent;
         arrived(sequence, flight.tick);
@@ -55,6 +58,9 @@ class Link {
 
   /// Whether nothing has been acknowledged for so long that only heartbeats are worth sending.
   bool silent(Instant now) const;
+
+  /// Whether messages have been arriving, all and in order, for so long that the next ones can be counted on.
+  bool steady() const { return in_order_ >= proof_; }
 
   /// How long to wait before taking a message for lost.
   Duration patience() const;
@@ -78,10 +84,17 @@ class Link {
     bool arrived = false;
   };
 
+  static constexpr std::uint32_t least_proof = 128;
+
   void note_answer(Instant sent, Instant now);
+  void note_disorder();
 
   Ring<Flight> flights_;
   Sequence oldest_ = 1;
+  Sequence newest_arrived_ = 0;
+  std::uint32_t in_order_ = 0;
+  /// It grows whenever trust proves premature, and shrinks when it was rewarded for long.
+  std::uint32_t proof_ = least_proof;
   std::optional<Instant> unanswered_since_;
   std::optional<Instant> newest_answered_;  ///< When the newest acknowledged message was sent.
   Duration round_trip_{};

@@ -39,6 +39,7 @@ class Outgoing {
   void hand_over(Bundle& bundle) { std::swap(bundle_, bundle); }
 
   Instant now() const { return now_; }
+  const Link& link() const { return *link_; }
   Duration patience() const { return link_->patience(); }
   bool has_sent() const { return has_items_ || !ends_.empty(); }
 

@@ -30,7 +30,7 @@ struct ReplicatorSettings {
   /// The largest datagram that `send` may return. At least 400.
   std::size_t max_payload = 1152;
   /// What each datagram grows by on its way to the wire: transport, encryption, UDP and IP. Budgets count it.
-  std::size_t overhead = 58;
+  std::size_t overhead = 54;
 };
 
 struct ReplicationStats {

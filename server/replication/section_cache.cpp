@@ -20,14 +20,8 @@ SectionCache::Section SectionCache::get(const SectionKey& key, const NamedBaseli
   out_.put_natural(key.age);
   if (key.age != 0) out_.put_natural(key.spacing);
   if (key.spacing != 0) out_.put_natural(key.reach);
-  BlockBaselines baselines{.newer = named[0]};
-  if (can_extrapolate(key.age, key.spacing)) baselines = {named[0], named[1], ratio_of(key.age, key.spacing)};
-  if (baselines.older != nullptr && key.reach != 0 && can_extrapolate(key.age, key.spacing + key.reach)) {
-    baselines.oldest = named[2];
-    baselines.long_ratio = ratio_of(key.age, key.spacing + key.reach);
-  }
-  write_block(out_, *frame_->schema, *frame_->blocks()[key.block], rows_of_node(key.node), baselines,
-              Disclosure::public_only);
+  write_block(out_, *frame_->schema, *frame_->blocks()[key.block], rows_of_node(key.node),
+              BlockBaselines::of(key, named), Disclosure::public_only);
   const std::size_t bits = out_.bits() - start;
   out_.align();
   const auto index = static_cast<std::uint32_t>(entries_.size());

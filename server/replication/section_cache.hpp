@@ -10,20 +10,13 @@
 
 namespace tickhall::detail::codec {
 
-/// Some rows of a block, against its values `age` ticks ago, `spacing` ticks before that, and `reach` ticks before
-/// that. Each is 0 for no such baseline.
-struct SectionKey {
+/// Some rows of a block, against its values at up to three earlier ticks.
+struct SectionKey : BaselineAges {
   std::uint32_t block = 0;
   std::uint32_t node = 1;
-  std::uint32_t age = 0;
-  std::uint32_t spacing = 0;
-  std::uint32_t reach = 0;
 
   friend bool operator==(const SectionKey&, const SectionKey&) = default;
 };
-
-/// The baselines that a SectionKey names, newest first.
-using NamedBaselines = std::array<const Block*, 3>;
 
 class SectionCache {
  public:

@@ -60,7 +60,9 @@ class LiveRoom final : public Room {
         replicator_(capture_.schema(), {.max_payload = max_payload, .overhead = datagram_overhead + ip_udp_overhead},
                     *settings_.crew),
         seats_(*simulation_, settings_.grace, claims),
-        profiles_(*simulation_, settings_.profiles, std::move(profiles)) {}
+        profiles_(*simulation_, settings_.profiles, std::move(profiles)) {
+    storage_of(simulation_->world()).use_crew(*settings_.crew);
+  }
 
   Status prepare_content();
 
@@ -100,10 +102,11 @@ class LiveRoom final : public Room {
                     tick_rate());
   }
   std::uint32_t known_spectators() const { return simulation_->world().singleton<Attendance>().spectators; }
+  DownloadRate& downloads() { return settings_.downloads != nullptr ? *settings_.downloads : own_downloads_; }
   ConnectionId connection_of(SeatId seat) const;
 
   std::optional<SeatClaim> take_over(const std::function<bool(const SeatClaim&)>& fits);
-  void refuse(ConnectionId connection, const Hello& hello, const Ending& ending);
+  void refuse(ConnectionId connection, const Hello& hello, const Ending& ending, bool for_overload = false);
   void remove(Clients::iterator client, const Ending& ending);
   void notify(const RoomNotice& notice) const;
   void gather_input();
@@ -176,13 +179,12 @@ void LiveRoom::admit(ConnectionId connection, const Hello& hello, const ClientFa
   if (!claim &&
       (facts.server_full || clients_.size() + seats_.holds() >= static_cast<std::size_t>(settings_.max_clients)))
     return refuse(connection, hello, {EndReason::full});
-  if (!claim && facts.overloaded) return refuse(connection, hello, overload_refusal());
+  if (!claim && facts.overloaded) return refuse(connection, hello, overload_refusal(), true);
 
   const SeatClaim own{token_hash, claim.value_or(SeatClaim{}).seats, id, same_client ? claim->commands_taken : 0,
                       hello.spectate};
   clients_.try_emplace(connection,
-                       RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, shipment_,
-                                 settings_.downloads != nullptr ? *settings_.downloads : own_downloads_,
+                       RoomParts{*simulation_, sink_, replicator_, seats_, profiles_, shipment_, downloads(),
                                  settings_.sanctions, tick_rate(), snapshot_rate()},
                        connection, hello, own,
                        settings_.budget_kilobits.value_or(facts.loopback ? 0 : default_budget_kilobits), facts.payload);
@@ -204,9 +206,9 @@ std::optional<SeatClaim> LiveRoom::take_over(const std::function<bool(const Seat
   return seats_.reclaim(fits).value_or(seatless);
 }
 
-void LiveRoom::refuse(ConnectionId connection, const Hello& hello, const Ending& ending) {
+void LiveRoom::refuse(ConnectionId connection, const Hello& hello, const Ending& ending, bool for_overload) {
   send_goodbye(sink_, connection, ending);
-  notify({RoomNotice::Kind::refused, connection, hello.name, ending});
+  notify({RoomNotice::Kind::refused, connection, hello.name, ending, for_overload});
 }
 
 void LiveRoom::handle(const ConnectionEvent& event) {
@@ -292,7 +294,9 @@ Status LiveRoom::step(Instant due) {
     simulation_->step(input_);
     replicator_.publish(frame());
     send_updates(due);
-    for (auto& [connection, client] : clients_) client.upload(now_);
+    if (downloads().busy > 0) {
+      for (auto& [connection, client] : clients_) client.upload(now_);
+    }
   } catch (const std::exception& failure) {
     return fail(failure.what());
   } catch (...) {
@@ -389,7 +393,7 @@ RoomStatus LiveRoom::status() const {
 Occupancy LiveRoom::occupancy() const {
   const auto seated = std::ranges::count_if(clients_, [](const auto& client) { return client.second.seated(); });
   Occupancy occupancy{seats_.taken() - static_cast<int>(seated),
-                      std::min(simulation_->seat_limit(), settings_.max_clients)};
+                      std::min(simulation_->seat_limit(), settings_.max_clients), static_cast<int>(clients_.size())};
   for (SeatClaim& held : seats_.claims()) {
     if (!held.player_id.empty()) occupancy.awaited.push_back(std::move(held.player_id));
   }

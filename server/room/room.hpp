@@ -34,6 +34,7 @@ struct RoomNotice {
   ConnectionId connection = ConnectionId::none;
   std::string name;
   Ending ending;  ///< For `refused` and `ended`, after which the room no longer knows the connection.
+  bool for_overload = false;
 };
 
 /// What a room needs to know of a client, beyond its own word.

@@ -92,11 +92,12 @@ class RoomClient {
   CommandInbox commands_;
   bool receipt_due_ = false;
   InputPacket packet_;
-  std::array<InputBuffer, max_seats_per_connection> pads_;
   InputReceipt newest_;
   ReceiptBytes receipt_{};
   std::optional<Instant> newest_arrival_;
   std::uint8_t view_age_ = 0;
+  /// Last, since they are large and mostly unused.
+  std::array<InputBuffer, max_seats_per_connection> pads_;
 };
 
 }  // namespace tickhall::detail

@@ -83,7 +83,8 @@ struct PlayerStatus {
 struct Occupancy {
   /// Seats beyond one for each connected player: a client's further ones, and those that are held.
   int further_seats = 0;
-  int capacity = 0;                  ///< 0 until the room has opened.
+  int capacity = 0;  ///< 0 until the room has opened.
+  int connections = 0;
   std::vector<std::string> awaited;  ///< The ids for which seats are held.
 };
 

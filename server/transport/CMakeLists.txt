@@ -1,11 +1,11 @@
 tickhall_library(transport
-  SOURCES event_loop.cpp gateway.cpp udp/udp_listener.cpp
+  SOURCES event_loop.cpp gateway.cpp quick_sealer.cpp udp/udp_listener.cpp
   PUBLIC tickhall_net
-  PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::Crypto)
 
 tickhall_library(webrtc
-  SOURCES webrtc/dtls.cpp webrtc/sctp.cpp webrtc/sdp.cpp webrtc/signalling.cpp webrtc/stun.cpp webrtc/webrtc_core.cpp
-          webrtc/webrtc_listener.cpp
+  SOURCES webrtc/crc32c.cpp webrtc/dtls.cpp webrtc/sctp.cpp webrtc/sdp.cpp webrtc/signalling.cpp webrtc/stun.cpp
+          webrtc/webrtc_core.cpp webrtc/webrtc_listener.cpp
   PUBLIC tickhall_net
   PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt OpenSSL::SSL PkgConfig::sodium)
 

@@ -4,6 +4,7 @@
 #include <boost/asio/steady_timer.hpp>
 
 #include "net/server_core.hpp"
+#include "transport/quick_sealer.hpp"
 #include "transport/recycled.hpp"
 
 namespace tickhall::detail {
@@ -68,6 +69,7 @@ class AsioGateway final : public Gateway, DatagramPort {
  private:
   Instant now() const override { return Clock::now(); }
   void transmit(const Route& route, ByteView datagram) override { transport_->send(route, datagram); }
+  Sealer& sealer() override { return *sealer_; }
 
   /// A handler that was already queued when the server stopped must not touch it.
   auto while_running(void (AsioGateway::*step)()) {
@@ -132,6 +134,7 @@ class AsioGateway final : public Gateway, DatagramPort {
   }
 
   std::unique_ptr<ListeningTransport> transport_;
+  std::unique_ptr<Sealer> sealer_ = make_quick_sealer();
   ServerCore core_;
   std::function<void()> on_events_;
   asio::steady_timer read_timer_;

@@ -30,6 +30,7 @@ std::span<Sample> BatchReader::read_values(const Decoding& decoding, std::option
   describe_batch(batch_, rows);
   LaneBuffer generations;
   read_integers(decoding.in, generations.data(), (rows.present - rows.with_newer).count());
+  rows.poses_from_two = decoding.in.take_flag();
   read_strips(decoding, batch, rows);
 
   values_.clear();

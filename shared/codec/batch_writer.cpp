@@ -1,5 +1,7 @@
 #include "codec/batch_writer.hpp"
 
+#include <algorithm>
+
 #include "codec/numbers.hpp"
 
 namespace tickhall::detail::codec {
@@ -38,6 +40,8 @@ void BatchWriter::write(BitWriter& out, const BatchColumns& batch) {
 
   Rows rows;
   describe_batch(batch.rows, rows);
+  rows.poses_from_two = tumbles(batch);
+  out.put_flag(rows.poses_from_two);
   StripWriter strips(out, batch.schema, rows);
   for (std::size_t index = 0; index < changed_.size(); ++index) {
     if (changed_[index] == 0) continue;
@@ -48,6 +52,21 @@ void BatchWriter::write(BitWriter& out, const BatchColumns& batch) {
     strips.write(type, value.get(), {newer.get(), older.get()});
   }
   strips.finish();
+}
+
+bool BatchWriter::tumbles(const BatchColumns& batch) const {
+  constexpr std::size_t fewest_turning = 4;
+  std::size_t turning = 0;
+  for (std::size_t index = 0; index < changed_.size(); ++index) {
+    const auto type = static_cast<TypeIndex>(index);
+    if (changed_[type] == 0 || batch.schema[type].lanes != 4 || !is_pose(batch.schema[type])) continue;
+    for (const BatchRow& row : batch.rows) {
+      const Lane* const now = row.older != nullptr ? row.value->find(type) : nullptr;
+      const Lane* const before = now != nullptr ? row.newer->find(type) : nullptr;
+      turning += before != nullptr && !equal_lanes(now, before, 4) ? 1 : 0;
+    }
+  }
+  return turning >= std::max(fewest_turning, batch.rows.size() / 2);
 }
 
 void BatchWriter::find_changed_types(const BatchColumns& batch) {

@@ -14,6 +14,8 @@ class BatchWriter {
 
  private:
   void find_changed_types(const BatchColumns& batch);
+  /// Whether most rows turn, and so are likely to be bodies that collide.
+  bool tumbles(const BatchColumns& batch) const;
   void mark_all_types(const Record& record);
   /// For two records that have the same components.
   void mark_different_types(const Record& value, const Record& baseline);

@@ -92,17 +92,7 @@ class BitWriter {
   void align() { put(0, (8 - cursor_.used) % 8); }
 
   /// Appends the first `count` bits of `source`, which is padded with zero bits.
-  void append(const std::uint8_t* source, std::size_t count) {
-    BitCursor cursor = reserve(count / 8 + 1);
-    for (; count >= 64; count -= word_bits, source += word_bits / 8) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, source, sizeof word);
-      cursor.put(word & low_bits(word_bits), word_bits);
-    }
-    for (; count >= 8; count -= 8) cursor.put(*source++, 8);
-    if (count != 0) cursor.put(*source, static_cast<std::uint32_t>(count));
-    resume(cursor);
-  }
+  void append(const std::uint8_t* source, std::size_t count);
   void append(const BitWriter& other) { append(other.bytes_.data(), other.bits()); }
 
  private:

@@ -22,10 +22,11 @@ void add_older(Rows& rows, const BlockBaselines& baselines, Disclosure disclosur
     return same_entities(*baselines.newer, *block, disclosed_rows(block, among, disclosure));
   };
   rows.with_older = also_in(baselines.older, rows.with_newer);
-  rows.ratios.fill(baselines.ratio);
+  rows.ratios[0] = baselines.ratio;
   if (baselines.oldest == nullptr) return;
   rows.with_oldest = also_in(baselines.oldest, rows.with_older);
   rows.long_ratio = baselines.long_ratio;
+  rows.fresh = baselines.fresh;
 }
 
 /// Who has gone and who has come since the newer baseline, which had the rows `before`.
@@ -64,6 +65,18 @@ Ref<Strip> read_roster(const Decoding& decoding, const Mask& range, const Block*
 }
 
 }  // namespace
+
+BlockBaselines BlockBaselines::of(const BaselineAges& ages, const NamedBaselines& named) {
+  const std::size_t usable = ages.usable();
+  if (usable < 2) return {.newer = named[0]};
+  if (usable < 3) return {named[0], named[1], ratio_of(ages.age, ages.spacing)};
+  return {named[0],
+          named[1],
+          ratio_of(ages.age, ages.spacing),
+          named[2],
+          ratio_of(ages.age, ages.spacing + ages.reach),
+          ages.age <= fresh_age};
+}
 
 void write_block(BitWriter& out, const FrameSchema& schema, const Block& block, const Mask& range,
                  const BlockBaselines& baselines, Disclosure disclosure) {

@@ -7,12 +7,34 @@
 
 namespace tickhall::detail::codec {
 
+/// The ticks back to the newer baseline, from there to the older, and from there to the oldest. 0 for none.
+struct BaselineAges {
+  std::uint32_t age = 0;
+  std::uint32_t spacing = 0;
+  std::uint32_t reach = 0;
+
+  /// How many of the baselines count. The others are too old, or too close together.
+  std::size_t usable() const {
+    if (!can_extrapolate(age, spacing)) return age != 0 ? 1 : 0;
+    return reach != 0 && can_extrapolate(age, spacing + reach) ? 3 : 2;
+  }
+
+  friend bool operator==(const BaselineAges&, const BaselineAges&) = default;
+};
+
+/// Newest first.
+using NamedBaselines = std::array<const Block*, 3>;
+
 struct BlockBaselines {
+  /// Those of `named` that are usable.
+  static BlockBaselines of(const BaselineAges& ages, const NamedBaselines& named);
+
   const Block* newer = nullptr;
   const Block* older = nullptr;  ///< Only beside `newer`.
   Ratio ratio = 0;
   const Block* oldest = nullptr;  ///< Only beside `older`.
   Ratio long_ratio = 0;           ///< For `newer` with `oldest`.
+  bool fresh = false;
 };
 
 /// Recordings hold everything; shared blocks hold only what every client may see.

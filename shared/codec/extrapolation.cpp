@@ -45,9 +45,14 @@ std::int64_t scaled_sine(std::int64_t x, std::int64_t square) {
 
 }  // namespace
 
-void extrapolate(const Lane* newer, const Lane* older, const Ratio* ratios, std::uint32_t count, Lane* guesses) {
+void extrapolate(const Lane* newer, const Lane* older, std::span<const Ratio> ratios, std::uint32_t count,
+                 Lane* guesses) {
   run_wide([=] {
-    for (std::uint32_t i = 0; i < count; ++i) guesses[i] = extrapolate(newer[i], older[i], ratios[i]);
+    if (const Ratio ratio = ratios[0]; ratios.size() == 1) {
+      for (std::uint32_t i = 0; i < count; ++i) guesses[i] = extrapolate(newer[i], older[i], ratio);
+    } else {
+      for (std::uint32_t i = 0; i < count; ++i) guesses[i] = extrapolate(newer[i], older[i], ratios[i]);
+    }
   });
 }
 

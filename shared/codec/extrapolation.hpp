@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "codec/bits.hpp"
 #include "schema/lanes.hpp"
@@ -29,7 +30,9 @@ constexpr Lane extrapolate(Lane newer, Lane older, Ratio ratio) {
   return plus(newer, static_cast<Lane>(travel + 2048) >> 12);
 }
 
-void extrapolate(const Lane* newer, const Lane* older, const Ratio* ratios, std::uint32_t count, Lane* guesses);
+/// With a ratio for each row, or one for all.
+void extrapolate(const Lane* newer, const Lane* older, std::span<const Ratio> ratios, std::uint32_t count,
+                 Lane* guesses);
 
 /// A quaternion's four lanes: which part is largest, then the other three.
 using RotationLanes = std::array<Lane, 4>;

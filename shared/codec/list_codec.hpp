@@ -8,6 +8,7 @@
 //   spacings      for each row, ticks from there back to its older baseline; 0 if it has none
 //   kept          the set of rows that may become baselines
 //   generations   for each row without a baseline
+//   tumbles       whether poses go to the pose coder
 //   strips        for each component in which some row differs from its newer baseline
 //
 // A row's Position, the "placed" type, lies beside its record (see frame/sample.hpp). The record's own is out of date.

@@ -17,6 +17,7 @@ class RecentFrames {
  public:
   bool empty() const { return !frames_.front(); }
   const FrameData& newest() const { return frames_.front().data(); }
+  bool has(std::uint32_t block) const { return !empty() && block < newest().block_count; }
   void clear() { frames_.fill({}); }
 
   void push(Frame frame) {
@@ -24,17 +25,21 @@ class RecentFrames {
     frames_.front() = std::move(frame);
   }
 
-  /// `tick` is later than the newest frame's.
-  BlockBaselines baselines(std::uint32_t block, Tick tick) const {
-    if (empty() || block >= newest().block_count) return {};
-    const Block* newer = newest().blocks()[block].get();
+  /// `tick` is later than the newest frame's. Where things are `turning`, the frame next to the first comes between.
+  BlockBaselines baselines(std::uint32_t block, Tick tick, bool turning) const {
+    if (!has(block)) return {};
     const FrameData& oldest = std::find_if(frames_.rbegin(), frames_.rend(), [](const Frame& frame) {
                                 return static_cast<bool>(frame);
                               })->data();
-    const auto age = static_cast<std::uint32_t>(tick - newest().tick);
-    const auto spacing = static_cast<std::uint32_t>(newest().tick - oldest.tick);
-    if (block >= oldest.block_count || !can_extrapolate(age, spacing)) return {.newer = newer};
-    return {newer, oldest.blocks()[block].get(), ratio_of(age, spacing)};
+    const auto ticks = [](Tick later, Tick earlier) { return static_cast<std::uint32_t>(later - earlier); };
+    const auto in = [&](const FrameData& frame) { return frame.blocks()[block].get(); };
+    const std::uint32_t age = ticks(tick, newest().tick);
+    if (block >= oldest.block_count) return {.newer = in(newest())};
+    if (!turning || !frames_[2] || block >= frames_[1].data().block_count)
+      return BlockBaselines::of({age, ticks(newest().tick, oldest.tick)}, {in(newest()), in(oldest)});
+    const FrameData& older = frames_[1].data();
+    return BlockBaselines::of({age, ticks(newest().tick, older.tick), ticks(older.tick, oldest.tick)},
+                              {in(newest()), in(older), in(oldest)});
   }
 
  private:
@@ -63,10 +68,14 @@ ByteView StreamEncoder::encode(const Frame& frame, bool keyframe) {
   out.put_natural(frame.data().block_count);
   for (std::uint32_t index = 0; index < frame.data().block_count; ++index) {
     const codec::Block& block = *frame.data().blocks()[index];
-    const codec::BlockBaselines baselines = state.baselines(index, frame.tick());
-    if (baselines.newer != nullptr) out.put_flag(baselines.newer != &block);
-    if (baselines.newer == &block) continue;
-    write_block(out, frame.schema(), block, codec::Mask::all(), baselines, codec::Disclosure::everything);
+    if (state.has(index)) {
+      const bool changed = state.newest().blocks()[index].get() != &block;
+      out.put_flag(changed);
+      if (!changed) continue;
+      out.put_flag(block.turning);
+    }
+    write_block(out, frame.schema(), block, codec::Mask::all(), state.baselines(index, frame.tick(), block.turning),
+                codec::Disclosure::everything);
   }
   out.put_natural(frame.data().event_count);
   for (const codec::Ref<codec::Record>& event : frame.data().events()) write_event(out, *event);
@@ -77,6 +86,7 @@ ByteView StreamEncoder::encode(const Frame& frame, bool keyframe) {
 struct StreamDecoder::State : codec::RecentFrames {
   SharedSchema schema;
   std::size_t memory_limit = 0;
+  StreamForm form = StreamForm::with_poses;
   codec::Pool pool;
   codec::BlockReader block_reader;
   codec::EventDecoder event_decoder;
@@ -96,10 +106,12 @@ struct StreamDecoder::State : codec::RecentFrames {
     const std::uint32_t block_count = in.take_natural();
     if (block_count > codec::max_blocks) in.fail("it has too many entities");
     for (std::uint32_t index = 0; index < block_count && !in.failed(); ++index) {
-      const codec::BlockBaselines earlier = baselines(index, tick);
-      const bool unchanged = earlier.newer != nullptr && !in.take_flag();
-      blocks.push_back(unchanged ? newest().blocks()[index]
-                                 : block_reader.read(decoding, codec::Mask::all(), earlier).block);
+      if (has(index) && !in.take_flag()) {
+        blocks.push_back(newest().blocks()[index]);
+        continue;
+      }
+      const bool turning = has(index) && form == StreamForm::with_poses && in.take_flag();
+      blocks.push_back(block_reader.read(decoding, codec::Mask::all(), baselines(index, tick, turning)).block);
     }
     for (std::uint32_t left = in.take_natural(); left != 0 && !in.failed(); --left) {
       events.push_back(event_decoder.read(decoding));
@@ -110,7 +122,9 @@ struct StreamDecoder::State : codec::RecentFrames {
   }
 };
 
-StreamDecoder::StreamDecoder(SharedSchema schema, std::size_t memory_limit) : state_(std::make_unique<State>()) {
+StreamDecoder::StreamDecoder(SharedSchema schema, std::size_t memory_limit, StreamForm form)
+    : state_(std::make_unique<State>()) {
+  state_->form = form;
   state_->schema = std::move(schema);
   state_->memory_limit = memory_limit;
 }

@@ -28,11 +28,16 @@ class StreamEncoder {
   std::unique_ptr<State> state_;
 };
 
+enum class StreamForm : std::uint8_t { plain, with_poses };
+
 /// To seek, decode from the last keyframe at or before the tick wanted. A keyframe may follow anything.
 class StreamDecoder {
  public:
+  static constexpr std::size_t usual_limit = std::size_t{1} << 30;
+
   /// Frames that would take more than `memory_limit` bytes, with those that the caller keeps, are refused.
-  explicit StreamDecoder(SharedSchema schema, std::size_t memory_limit = std::size_t{1} << 30);
+  explicit StreamDecoder(SharedSchema schema, std::size_t memory_limit = usual_limit,
+                         StreamForm form = StreamForm::with_poses);
   ~StreamDecoder();
   StreamDecoder(StreamDecoder&& other) noexcept;
   StreamDecoder& operator=(StreamDecoder&& other) noexcept;

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "base/wide.hpp"
-#include "codec/curve_codec.hpp"
 #include "codec/numbers.hpp"
 #include "codec/palette.hpp"
+#include "codec/poses/curve_codec.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
@@ -20,6 +20,7 @@ class Guesser {
         in_newer_(group.in(newer_)),
         in_older_(group.in(older_)),
         count_(group.size()),
+        one_ratio_(rows.one_ratio),
         ratios_(rows.ratios.data()) {
     if (older_ != nullptr && !rows.one_ratio)
       ratios_ = Selection(Mask::all(), group.rows()).gather(ratios_, own_ratios_.data());
@@ -36,7 +37,8 @@ class Guesser {
     if (newer_ == nullptr) return zeros.data();
     const Lane* const newer = in_newer_.gather(newer_->lane(lane), scratch_[0].data());
     if (older_ == nullptr || leaf.field.precision == 0) return newer;
-    extrapolate(newer, in_older_.gather(older_->lane(lane), scratch_[1].data()), ratios_, count_, scratch_[2].data());
+    const Lane* const older = in_older_.gather(older_->lane(lane), scratch_[1].data());
+    extrapolate(newer, older, {ratios_, one_ratio_ ? 1 : count_}, count_, scratch_[2].data());
     return scratch_[2].data();
   }
 
@@ -53,7 +55,7 @@ class Guesser {
       const RotationLanes guess =
           extrapolate_rotation({newer[0][row], newer[1][row], newer[2][row], newer[3][row]},
                                {older[0][row], older[1][row], older[2][row], older[3][row]},
-                               older_ != nullptr ? ratios_[row] : 0, largest[row], leaf.field.bits);
+                               older_ != nullptr ? ratios_[one_ratio_ ? 0 : row] : 0, largest[row], leaf.field.bits);
       for (std::uint32_t i = 0; i < 3; ++i) scratch_[i][row] = guess[i + 1];
     }
     return scratch_;
@@ -65,6 +67,7 @@ class Guesser {
   Selection in_newer_;
   Selection in_older_;
   std::uint32_t count_;
+  bool one_ratio_;
   const Ratio* ratios_;
   LaneBuffer own_ratios_;
   std::array<LaneBuffer, 3> scratch_;
@@ -132,41 +135,56 @@ void read_group(BitReader& in, const Descriptor& descriptor, Strip& strip, const
   });
 }
 
-/// Those of `changed` that can be coded from three baselines.
+/// Those of `changed` that have the baselines for a curve or the pose coder.
 Mask pose_rows(const Descriptor& descriptor, const Mask& changed, StripBaselines baselines, const Rows& rows) {
-  if (baselines.oldest == nullptr || !is_pose(descriptor)) return {};
-  return changed & rows.with_oldest & rows_of(baselines.older) & baselines.oldest->rows;
+  if ((baselines.oldest == nullptr && !rows.poses_from_two) || !is_pose(descriptor)) return {};
+  const Mask with_two = changed & rows.with_older & rows_of(baselines.older);
+  return baselines.oldest == nullptr ? with_two : with_two & rows.with_oldest & baselines.oldest->rows;
 }
 
 PoseGroup pose_group(const Descriptor& descriptor, const Group& group, StripBaselines baselines, const Rows& rows) {
-  return {descriptor, group, *baselines.newer, *baselines.older, *baselines.oldest, rows.ratios[0], rows.long_ratio};
+  const PoseBaselines kind = baselines.oldest == nullptr ? PoseBaselines::two
+                             : rows.fresh                ? PoseBaselines::three_fresh
+                                                         : PoseBaselines::three;
+  return {descriptor,      group, *baselines.newer, *baselines.older, baselines.oldest, rows.ratios.data(),
+          rows.long_ratio, kind};
 }
 
-/// Returns false if the rows are better left to the codes for two baselines.
+/// Returns false if the rows are better left to the plain codes.
 bool write_poses(BitWriter& out, PoseCoder& coder, const PoseGroup& group, const Strip& strip, bool turning) {
-  // In eighths of a bit: what the pose coder saves on a value, and what naming a curve costs.
+  // In eighths of a bit for each value.
   constexpr int pose_saving = 6;
-  constexpr int curve_cost = 12 * 8;
-  if (strip.lanes == 3) {
-    const CurveFit fit = fit_curve(group, strip);
-    const int values = 3 * static_cast<int>(group.members.size());
-    const bool curved = (fit.saving - (turning ? pose_saving : 0)) * values > curve_cost;
+  if (strip.lanes == 4) {
+    coder.write_rotations(out, group, strip, turning);
+    return true;
+  }
+  Lines lines;
+  draw_vectors(group, lines);
+  const GroupLanes values(strip, group.members);
+  if (group.oldest != nullptr) {
+    const CurveFit fit = fit_curve(group, lines, values);
+    const bool curved = fit.pays(lines.count, turning ? pose_saving : 0);
     out.put_flag(turning && !curved);
     if (curved || !turning) {
       out.put_flag(curved);
-      if (curved) write_curved(out, group, fit.curve, strip);
-      return curved;
+      if (!curved) return false;
+      LaneTriple errors;
+      write_curved(out, lines, fit.curve, values, errors);
+      coder.carry(group, errors);
+      return true;
     }
   }
-  coder.write(out, group, strip);
+  coder.write_vectors(out, group, lines, values);
   return true;
 }
 
 bool read_poses(BitReader& in, PoseCoder& coder, const PoseGroup& group, Strip& strip) {
-  if (strip.lanes == 3 && !in.take_flag()) {
-    const bool curved = in.take_flag();
-    if (curved) read_curved(in, group, strip);
-    return curved;
+  if (strip.lanes == 3 && group.oldest != nullptr && !in.take_flag()) {
+    if (!in.take_flag()) return false;
+    LaneTriple errors;
+    read_curved(in, group, strip, errors);
+    coder.carry(group, errors);
+    return true;
   }
   coder.read(in, group, strip);
   return true;

@@ -6,7 +6,7 @@
 
 #include "codec/bits.hpp"
 #include "codec/extrapolation.hpp"
-#include "codec/pose_codec.hpp"
+#include "codec/poses/pose_codec.hpp"
 #include "frame/block.hpp"
 
 namespace tickhall::detail::codec {
@@ -18,10 +18,13 @@ struct Rows {
   Mask with_older;       ///< Those of them that have a second.
   Mask with_oldest;      ///< Those of them that have a third. Only with `one_ratio`.
   Ratio long_ratio = 0;  ///< For the first baseline with the third.
+  bool fresh = false;    ///< The first baseline is at most `fresh_age` ticks old.
   bool one_ratio = true;
+  /// Poses that have two baselines go to the pose coder. Only without `one_ratio`.
+  bool poses_from_two = false;
   /// For the writer: things turn here, so they are likely to be bodies that collide.
   bool turning = false;
-  std::array<Ratio, block_rows> ratios;  ///< By row; all equal if `one_ratio`.
+  std::array<Ratio, block_rows> ratios;  ///< By row; only the first if `one_ratio`.
 };
 
 /// One component in the baselines. Any may be null, and may have rows that Rows rules out.

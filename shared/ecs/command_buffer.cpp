@@ -5,6 +5,7 @@
 namespace tickhall::detail {
 
 void CommandBuffer::add_bytes(Entity entity, const TypeInfo& type, const std::byte* value) {
+  storage_.require_alone();
   close();
   make_room(type.size, 1);
   std::byte* const copy = free_;

@@ -19,6 +19,7 @@ Storage::~Storage() {
 }
 
 TypeId Storage::add_type(const TypeInfo& type) {
+  require_alone();
   if (types_.size() == no_type) throw UsageError("a world holds at most 65,535 types");
   if (type.index >= ids_.size()) ids_.resize(type.index + 1, no_type);
   types_.push_back({.info = &type});
@@ -96,6 +97,7 @@ const Match& Storage::match(std::span<const TypeId> required, std::span<const Ty
   for (const std::unique_ptr<Match>& match : matches_) {
     if (std::ranges::equal(match->required, required) && std::ranges::equal(match->excluded, excluded)) return *match;
   }
+  require_alone();
   Match& match = *matches_.emplace_back(std::make_unique<Match>());
   match.required.assign(required.begin(), required.end());
   match.excluded.assign(excluded.begin(), excluded.end());
@@ -123,6 +125,7 @@ void Storage::stop_watch(Watch& watch) {
 std::byte* Storage::singleton(TypeId type) {
   Type& entry = types_[type];
   if (!entry.singleton) {
+    require_alone();
     require_declared(type);
     entry.singleton = std::make_unique<Values>(*entry.info);
     entry.info->construct(entry.singleton->append());
@@ -131,6 +134,7 @@ std::byte* Storage::singleton(TypeId type) {
 }
 
 EventQueue& Storage::events(TypeId type) {
+  require_alone();
   Type& entry = types_[type];
   if (!entry.events) {
     require_declared(type);

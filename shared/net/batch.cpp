@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tickhall/detail/prefetch.hpp>
+
 namespace tickhall::detail {
 
 void EventBatch::push(const ConnectionEvent& event) {
@@ -15,6 +17,10 @@ std::optional<ConnectionEvent> EventBatch::pop() {
   if (empty()) return std::nullopt;
   Entry& entry = entries_[next_++];
   entry.event.data = ByteView(data_).subspan(entry.offset, entry.size);
+  // Another core wrote them. What follows is fetched while the caller deals with this.
+  constexpr std::size_t ahead = 1024;
+  for (std::size_t at = entry.offset + ahead; at < std::min(entry.offset + entry.size + ahead, data_.size()); at += 64)
+    start_loading(&data_[at]);
   return entry.event;
 }
 
@@ -50,6 +56,13 @@ void Outbox::send(ConnectionId connection, Channel channel, ByteView message) {
 
 void Outbox::disconnect(ConnectionId connection, std::string_view cause) {
   events_.push({.kind = ConnectionEvent::Kind::disconnected, .connection = connection, .data = bytes_of(cause)});
+}
+
+void Outbox::move_into(Outbox& other) {
+  // If small rooms traded too, each would end up with memory for the largest.
+  constexpr std::size_t least_traded = 64 << 10;
+  if (!other.empty() || size_bytes() < least_traded) return drain_into(other);
+  std::swap(events_, other.events_);
 }
 
 void Outbox::drain_into(MessageSink& sink) {

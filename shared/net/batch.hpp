@@ -53,6 +53,8 @@ class Outbox final : public MessageSink {
 
   /// Passes everything on in order, and becomes empty.
   void drain_into(MessageSink& sink);
+  /// The same. It trades a large load for the other's memory, rather than copy it.
+  void move_into(Outbox& other);
   bool empty() const { return events_.empty(); }
   std::size_t size_bytes() const { return events_.size_bytes(); }
 

@@ -28,7 +28,20 @@ std::uint64_t full_number(std::uint32_t header, std::uint64_t expected) {
   return lowest + (header - lowest) % number_range;
 }
 
+struct SodiumSealer final : Sealer {
+  void seal(const Work& work) override {
+    crypto_aead_chacha20poly1305_ietf_encrypt(work.out.data(), nullptr, work.plaintext.data(), work.plaintext.size(),
+                                              work.header.data(), work.header.size(), nullptr, work.nonce.data(),
+                                              work.key.data());
+  }
+};
+
 }  // namespace
+
+Sealer& Sealer::portable() {
+  static SodiumSealer sealer;
+  return sealer;
+}
 
 void start_sodium() {
   static const bool started = sodium_init() >= 0;
@@ -78,16 +91,15 @@ bool looks_sealed(ByteView datagram) {
 Cipher::Cipher(const ConnectionKeys& keys, std::uint64_t first_number)
     : keys_(keys), next_(first_number), expected_(first_number) {}
 
-ByteView Cipher::seal(SealedKind kind, ByteView plaintext, DatagramBuffer& buffer) {
+ByteView Cipher::seal(SealedKind kind, ByteView plaintext, DatagramBuffer& buffer, Sealer& sealer) {
   invariant(plaintext.size() <= max_plaintext, "a sealed datagram fits its buffer");
   const std::uint64_t number = next_++;
   const auto header = SealHeader::of(sealed_bit | (kind == SealedKind::goodbye ? goodbye_bit : 0) |
                                      static_cast<std::uint32_t>(number % number_range));
   std::ranges::copy(header.bytes, buffer.begin());
   const Nonce nonce = nonce_for(number);
-  crypto_aead_chacha20poly1305_ietf_encrypt(buffer.data() + sizeof header, nullptr, plaintext.data(), plaintext.size(),
-                                            header.bytes.data(), sizeof header, nullptr, wire_bytes(nonce).data(),
-                                            keys_.transmit.bytes.data());
+  sealer.seal({keys_.transmit.bytes, wire_bytes(nonce).first<sizeof nonce>(), header.bytes, plaintext,
+               std::span(buffer).subspan(sizeof header, plaintext.size() + Sealer::tag_bytes)});
   return ByteView(buffer).first(plaintext.size() + seal_overhead);
 }
 

@@ -10,6 +10,7 @@
 
 #include "net/endpoint.hpp"
 #include "net/packets.hpp"
+#include "net/sealer.hpp"
 
 namespace tickhall::detail {
 
@@ -75,7 +76,7 @@ class Cipher {
 
   explicit Cipher(const ConnectionKeys& keys, std::uint64_t first_number = 0);
 
-  ByteView seal(SealedKind kind, ByteView plaintext, DatagramBuffer& buffer);
+  ByteView seal(SealedKind kind, ByteView plaintext, DatagramBuffer& buffer, Sealer& sealer = Sealer::portable());
   Unsealed open(ByteView datagram, DatagramBuffer& buffer);
 
   /// One more than the highest number opened: how many datagrams the other side is known to have sent.

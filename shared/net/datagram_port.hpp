@@ -5,6 +5,7 @@
 
 #include "base/address.hpp"
 #include "base/clock.hpp"
+#include "net/sealer.hpp"
 
 namespace tickhall::detail {
 
@@ -15,6 +16,7 @@ class DatagramPort {
   virtual Instant now() const = 0;
   /// Copies the datagram. It must not call back into the core.
   virtual void transmit(const Route& route, ByteView datagram) = 0;
+  virtual Sealer& sealer() { return Sealer::portable(); }
 };
 
 /// How often a core's update() should run while it has connections.

@@ -24,7 +24,7 @@ inline constexpr std::size_t max_payload = 1152;
 inline constexpr std::size_t narrow_datagram = 548;
 inline constexpr std::size_t narrow_payload = max_payload - (max_datagram - narrow_datagram);
 /// UDP payload spent on encryption and ENet for one unreliable message. Messages that share a datagram spend less.
-inline constexpr std::size_t datagram_overhead = 30;
+inline constexpr std::size_t datagram_overhead = 26;
 /// The IPv4 and UDP headers, for budgets that count them.
 inline constexpr std::size_t ip_udp_overhead = 28;
 /// The longest reliable messages. Sending a longer message, or an empty one, breaks an invariant.

@@ -14,7 +14,7 @@
 
 namespace tickhall::detail {
 
-inline constexpr std::uint8_t transport_version = 2;
+inline constexpr std::uint8_t transport_version = 3;
 
 template <std::size_t Size>
 using ByteArray = std::array<std::uint8_t, Size>;

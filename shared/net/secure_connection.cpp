@@ -1,7 +1,6 @@
 #include "net/secure_connection.hpp"
 
 #include "base/text.hpp"
-#include "net/enet/filter.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -52,12 +51,12 @@ void SecureConnection::send(Channel channel, ByteView message) {
 void SecureConnection::flush() {
   if (closure_) return;
   serviced_ = port_.now();
-  peer_.service(serviced_);
+  peer_.flush(serviced_);
 }
 
 void SecureConnection::transmit(SealedKind kind, ByteView plaintext) {
   DatagramBuffer buffer;
-  const ByteView sealed = cipher_.seal(kind, plaintext, buffer);
+  const ByteView sealed = cipher_.seal(kind, plaintext, buffer, port_.sealer());
   ++traffic_.datagrams_sent;
   traffic_.bytes_sent += sealed.size();
   port_.transmit(route_, sealed);
@@ -93,8 +92,8 @@ SecureConnection::Arrival SecureConnection::receive_data(Instant now, ByteView p
   if (!message_rate_.take(now, contents->messages) || !byte_rate_.take(now, contents->message_bytes)) {
     return Arrival::over_rate;
   }
-  serviced_ = now;
-  peer_.receive(now, plaintext, id, inbox);
+  if (!contents->for_enet.empty()) serviced_ = now;
+  peer_.receive(now, *contents, id, inbox);
   if (!peer_.healthy()) say_goodbye({DisconnectReason::violation, "reliable messages are not being handled in order"});
   return Arrival::accepted;
 }

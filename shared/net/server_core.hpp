@@ -58,6 +58,7 @@ class ServerCore final : public ServerEndpoint, DatagramPort {
 
   Instant now() const override { return port_.now(); }
   void transmit(const Route& route, ByteView datagram) override;
+  Sealer& sealer() override { return port_.sealer(); }
   /// Null if there is none.
   Connection* connection_from(const Address& remote);
   void receive_sealed(const Route& route, ByteView datagram);

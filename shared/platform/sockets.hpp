@@ -42,15 +42,17 @@ std::optional<NativeSocket> open_socket(bool v4);
 void close_socket(NativeSocket socket);
 /// Has each datagram say which of this machine's addresses it was sent to.
 void report_destinations(NativeSocket socket, bool v4);
+/// Whether the system takes several datagrams for one address as one, and cuts them apart itself.
+bool can_segment(NativeSocket socket);
 /// Why the last call failed.
 std::error_code last_socket_error();
 
-struct UdpSocket::State {
-  struct Queued {
-    Route route;
-    std::size_t size = 0;
-  };
+struct QueuedDatagram {
+  Route route;
+  std::size_t size = 0;
+};
 
+struct UdpSocket::State {
   State(NativeSocket opened, bool is_v4);
   ~State() { close_socket(socket); }
   State(const State&) = delete;
@@ -59,7 +61,8 @@ struct UdpSocket::State {
   NativeSocket socket;
   bool v4;
   bool connected = false;
-  std::vector<Queued> queued;
+  bool segments = can_segment(socket);
+  std::vector<QueuedDatagram> queued;
   Bytes queued_bytes;
   std::uint64_t unsent = 0;
 };

@@ -26,16 +26,15 @@ class InputBuffer {
   const std::optional<Glance>& glance() const { return glance_; }
 
  private:
-  PadChange& at(std::size_t index) { return waiting_[(first_ + index) % capacity]; }
   void apply_oldest();
 
-  std::array<PadChange, capacity> waiting_{};
-  std::size_t first_ = 0;
   std::size_t count_ = 0;
   PadState pad_;
   std::optional<Glance> glance_;
   std::optional<std::uint8_t> view_age_;
   int stale_after_;
+  /// Oldest first. Few ever wait, so moving them up touches less memory than a ring would.
+  std::array<PadChange, capacity> waiting_{};
 };
 
 }  // namespace tickhall::detail

@@ -9,7 +9,6 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "recording/contents.hpp"
 #include "wire/recording_generated.h"
 
 namespace tickhall::detail {
@@ -46,9 +45,9 @@ Status ChunkPacker::pack(ChunkKind kind, Tick first, Tick last, ByteView payload
   if (ZSTD_isError(size) != 0) return Error{fmt::format("cannot compress a chunk: {}", ZSTD_getErrorName(size))};
 
   const auto header_with = [&](std::uint64_t payload_hash, std::uint64_t header_hash) {
-    return wire::ChunkHeader(chunk_marker, recording_version, static_cast<wire::ChunkKind>(kind), 0, first.value,
-                             last.value, static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(payload.size()),
-                             previous_, payload_hash, header_hash);
+    return wire::ChunkHeader(chunk_marker, version_, static_cast<wire::ChunkKind>(kind), 0, first.value, last.value,
+                             static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(payload.size()), previous_,
+                             payload_hash, header_hash);
   };
   const std::uint64_t payload_hash = XXH3_64bits(stored, size);
   const wire::ChunkHeader header = header_with(payload_hash, hash_header(header_with(payload_hash, 0), offset_));

@@ -36,9 +36,9 @@ struct Chunk {
 /// Turns payloads into the bytes of one file.
 class ChunkPacker {
  public:
-  ChunkPacker() = default;
+  explicit ChunkPacker(std::uint16_t version) : version_(version) {}
   /// To go on from the last chunk of a file.
-  explicit ChunkPacker(const Chunk& last) : offset_(last.end()), previous_(last.offset) {}
+  explicit ChunkPacker(const Chunk& last) : version_(last.version), offset_(last.end()), previous_(last.offset) {}
 
   /// Appends the next chunk to `out`. Fails on a payload over the limit.
   Status pack(ChunkKind kind, Tick first, Tick last, ByteView payload, Bytes& out);
@@ -47,6 +47,7 @@ class ChunkPacker {
   std::uint64_t offset() const { return offset_; }
 
  private:
+  std::uint16_t version_;
   std::uint64_t offset_ = 0;
   std::uint64_t previous_ = 0;
 };

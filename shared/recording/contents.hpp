@@ -13,7 +13,8 @@
 
 namespace tickhall::detail {
 
-inline constexpr std::uint32_t recording_version = 2;
+inline constexpr std::uint32_t recording_version = 3;
+inline constexpr std::uint32_t save_version = 2;
 
 struct RecordingHeader {
   std::uint32_t version = recording_version;

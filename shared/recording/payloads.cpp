@@ -106,14 +106,14 @@ Bytes encode_match(const RecordingHeader& header) {
                    &header.assets, catalogue.empty() ? nullptr : &catalogue));
 }
 
-Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what) {
+Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what, std::uint32_t newest) {
   const std::optional<Chunk> chunk = file.at(0);
   if (!chunk || chunk->kind != ChunkKind::match)
     return Error{file.size() == 0 ? "it is empty"
                                   : fmt::format("it is not a Tickhall {}, or its start is damaged", what)};
-  if (chunk->version > recording_version) {
+  if (chunk->version > newest) {
     return Error{fmt::format("it has format version {}, and this build reads up to {}: upgrade Tickhall",
-                             chunk->version, recording_version)};
+                             chunk->version, newest)};
   }
   const Result<Bytes> payload = file.payload(*chunk);
   if (!payload) return payload.error();

@@ -12,7 +12,7 @@ namespace tickhall::detail {
 Bytes encode_match(const RecordingHeader& header);
 
 /// Reads a file's first chunk. `what` is "recording" or "save", for the error.
-Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what);
+Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what, std::uint32_t newest = recording_version);
 
 /// Consecutive ticks, flat so that the tick thread fills it without allocating for each one.
 struct TickRun {

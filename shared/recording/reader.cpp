@@ -12,7 +12,10 @@ namespace tickhall::detail {
 class RecordingReader::State {
  public:
   State(ChunkFile opened, RecordingHeader its_header, SharedSchema its_schema)
-      : header(std::move(its_header)), schema(std::move(its_schema)), file_(std::move(opened)), decoder_(schema) {
+      : header(std::move(its_header)),
+        schema(std::move(its_schema)),
+        file_(std::move(opened)),
+        decoder_(schema, StreamDecoder::usual_limit, header.version < 3 ? StreamForm::plain : StreamForm::with_poses) {
     const Chunk start = file_.at(0).value_or(Chunk{});
     first = last = start.first;
     after_header_ = scanned_ = start.end();

@@ -47,7 +47,7 @@ Result<Bytes> encode_save(const SaveFile& save) {
   std::vector<flatbuffers::Offset<wire::SavedProfile>> profiles;
   profiles.reserve(save.profiles.size());
   for (const Profile& profile : save.profiles) profiles.push_back(write_profile(builder, profile));
-  ChunkPacker packer;
+  ChunkPacker packer(save_version);
   Bytes file;
   Status packed = packer.pack(ChunkKind::match, save.tick, save.tick, encode_match(save.match), file);
   if (packed)
@@ -59,7 +59,7 @@ Result<Bytes> encode_save(const SaveFile& save) {
 }
 
 Result<SaveFile> read_save(ChunkFile& file) {
-  Result<RecordingHeader> match = read_match(file, "save");
+  Result<RecordingHeader> match = read_match(file, "save", save_version);
   if (!match) return match.error();
   Chunk chunk = file.at(0).value_or(Chunk{});
   const auto next_payload = [&](ChunkKind kind) -> Result<Bytes> {
@@ -90,6 +90,6 @@ Result<SaveFile> read_save(ChunkFile& file) {
   return save;
 }
 
-bool has_later_format(ChunkFile& file) { return file.at(0).value_or(Chunk{}).version > recording_version; }
+bool has_later_format(ChunkFile& file) { return file.at(0).value_or(Chunk{}).version > save_version; }
 
 }  // namespace tickhall::detail

@@ -33,7 +33,7 @@ class RecordingWriter {
   }
 
   Bytes bytes_;
-  ChunkPacker packer_;
+  ChunkPacker packer_{recording_version};
   StreamEncoder encoder_;
   KeyframeIndex index_;
   int ticks_between_keyframes_ = 0;

@@ -42,6 +42,7 @@ void update_baselines(std::vector<Listed::Baseline>& baselines, const BatchRow& 
 bool MessageReader::read(BitReader& in, Tick tick, bool blocks_wanted) {
   const Decoding decoding{in, *store_.schema(), store_.pool(), pool_limit_};
   std::uint64_t serial = 0;
+  leant_in_vain_ = false;
   while (in.remaining() >= item_bits) {
     switch (static_cast<Item>(in.take(item_bits))) {
       case Item::end:
@@ -78,6 +79,7 @@ bool MessageReader::read_block(const Decoding& decoding, Tick tick) {
   const std::uint32_t index = in.take_natural();
   const std::uint32_t node = in.take_natural() + 1;
   const bool keep = in.take_flag();
+  const bool leans = in.take_flag();
   const std::uint32_t age = in.take_natural();
   const std::uint32_t spacing = age != 0 ? in.take_natural() : 0;
   const std::uint32_t reach = spacing != 0 ? in.take_natural() : 0;
@@ -92,26 +94,19 @@ bool MessageReader::read_block(const Decoding& decoding, Tick tick) {
     const auto version = std::ranges::find(versions, at, &Version::tick);
     return version != versions.end() && version->rows.covers(rows) ? version->values.get() : nullptr;
   };
-  BlockBaselines baselines;
-  if (age != 0) {
-    baselines.newer = find(tick - age);
-    if (baselines.newer == nullptr) return false;
+  const BaselineAges ages{age, spacing, reach};
+  const std::array ticks{tick - age, tick - age - spacing, tick - age - spacing - reach};
+  NamedBaselines named{};
+  for (std::size_t i = 0; i < ages.usable(); ++i) {
+    named[i] = find(ticks[i]);
+    leant_in_vain_ = named[i] == nullptr && leans;
+    if (named[i] == nullptr) return false;
   }
-  if (can_extrapolate(age, spacing)) {
-    baselines.older = find(tick - age - spacing);
-    baselines.ratio = ratio_of(age, spacing);
-    if (baselines.older == nullptr) return false;
-  }
-  if (baselines.older != nullptr && reach != 0 && can_extrapolate(age, spacing + reach)) {
-    baselines.oldest = find(tick - age - spacing - reach);
-    baselines.long_ratio = ratio_of(age, spacing + reach);
-    if (baselines.oldest == nullptr) return false;
-  }
-  DecodedBlock decoded = block_reader_.read(decoding, rows, baselines);
+  DecodedBlock decoded = block_reader_.read(decoding, rows, BlockBaselines::of(ages, named));
   if (!decoded.block) return true;
 
   for (Version& version : versions) {
-    if (age == 0 || version.tick >= tick - age - spacing - reach) break;
+    if (age == 0 || leans || version.tick >= ticks.back()) break;
     version.rows -= rows;
   }
   std::erase_if(versions, [](const Version& version) { return version.rows.none(); });

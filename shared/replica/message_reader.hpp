@@ -28,6 +28,9 @@ class MessageReader {
 
   void forget_blocks() { versions_.clear(); }
 
+  /// Whether read() failed at a block that leant on a message which has not come. The server allows for that.
+  bool leant_in_vain() const { return leant_in_vain_; }
+
  private:
   /// Some rows of a block at one tick.
   struct Version {
@@ -49,6 +52,7 @@ class MessageReader {
   std::vector<std::vector<Version>> versions_;  ///< By block, oldest first.
   EventGate events_{store_};
   bool cuts_ = false;
+  bool leant_in_vain_ = false;
   BlockReader block_reader_;
   BatchReader batch_reader_;
   std::optional<TypeIndex> placed_ = placed_type(*store_.schema());

@@ -80,8 +80,8 @@ class Replica::State : public codec::Assembler {
     store.commit(at);
     if (in.failed()) return Error{std::string("a snapshot cannot be decoded: ") + in.cause()};
     if (!decoded) {
-      // A latecomer may well refer to baselines that are gone. The newest message never should.
-      if (newest) received.note_undecodable(sequence);
+      // A latecomer may well refer to baselines that are gone. The newest message never should, unless it leans.
+      if (newest && !messages.leant_in_vain()) received.note_undecodable(sequence);
       ++discarded;
       return Receipt{.tick = at};
     }

@@ -16,7 +16,9 @@
 #include "mirror/mirror.hpp"
 #include "replica/replica.hpp"
 #include "replication/replicator.hpp"
+#include "support/body_traffic.hpp"
 #include "support/motions_game.hpp"
+#include "support/pile_game.hpp"
 #include "support/process.hpp"
 
 namespace tickhall::bench {
@@ -50,6 +52,11 @@ class Session {
     const std::array joins{OutsideEvent{.kind = OutsideEvent::Kind::join, .seat = seat, .text = "bot"}};
     simulation_->step({.events = {joins.begin(), joins.end()}});
     replicator_.set_avatars(client.id, std::array{simulation_->avatar(seat)});
+  }
+
+  /// Gives the last client a Viewer, and with it a list of its own.
+  void narrow_view(float radius) {
+    simulation_->world().add(simulation_->avatar(SeatId{static_cast<std::uint32_t>(clients_.size())}), Viewer{radius});
   }
 
   void add_mirror() {
@@ -149,7 +156,8 @@ std::optional<Cost> run_colyseus(const Options& options) {
   return cost;
 }
 
-void measure_codec(Report& report, const std::string& name, double moving, double kick, double byte_target) {
+void measure_codec(Report& report, const std::string& name, double moving, double kick, double byte_target,
+                   double lead_target) {
   const std::string measure = "codec, 10,000, " + name;
   if (!report.wants(measure)) return;
   const Options options{{"entities", "10000"}, {"moving", std::to_string(moving)}, {"kick", std::to_string(kick)}};
@@ -172,12 +180,12 @@ void measure_codec(Report& report, const std::string& name, double moving, doubl
     report.add(measure + ": encoding", contender, "ns per moving entity", costs.encoding);
     report.add(measure + ": decoding", contender, "ns per moving entity", costs.decoding);
   }
-  if (byte_target == 0) return;
   const Costs& ours = results["Tickhall"];
-  report.target(measure + ": size", "B per moving entity", ours.bytes.median(), Bound::at_most, byte_target);
+  if (byte_target != 0)
+    report.target(measure + ": size", "B per moving entity", ours.bytes.median(), Bound::at_most, byte_target);
   if (!results.contains("Colyseus schema")) return;
   const double lead = results["Colyseus schema"].encoding.median() / ours.encoding.median();
-  report.target(measure + ": encoding", "times as fast as Colyseus", lead, Bound::at_least, 15);
+  report.target(measure + ": encoding", "times as fast as Colyseus", lead, Bound::at_least, lead_target);
 }
 
 /// Adds the milliseconds that a whole tick takes on each side.
@@ -212,7 +220,7 @@ int count_moved(const Frame& before, const Frame& after) {
 }
 
 void measure_cubes(Report& report) {
-  const std::string measure = "codec, cubes, baseline 7 ticks old";
+  const std::string measure = "codec, cubes, acknowledged after 7 ticks";
   if (!report.wants(measure)) return;
   Session session({{"cpu_players", "1"}}, cubes::definition);
   session.add_client(7, false);
@@ -232,6 +240,38 @@ void measure_cubes(Report& report) {
   report.add(measure + ": size", "Tickhall", "B per moving cube", costs.bytes);
   report.add(measure + ": encoding", "Tickhall", "ns per moving cube", costs.encoding);
   report.add(measure + ": decoding", "Tickhall", "ns per moving cube", costs.decoding);
+}
+
+/// The pose coder's weights were fitted to other matches of cubes, and never to the pile.
+void measure_bodies(Report& report, const GameDefinition& game, const Options& options, double target) {
+  const std::string measure = "bodies, " + std::string(game.name);
+  if (!report.wants(measure)) return;
+  for (const int loss : {0, 2}) {
+    TestMatch match(game, {.set = {options.begin(), options.end()}});
+    const test::BodyTraffic traffic = test::watch_bodies(match, static_cast<float>(loss) / 100);
+    const std::string row = measure + ", " + std::to_string(loss) + "% loss";
+    report.add(row + ": moving", "Tickhall", "bodies", {{traffic.moving}});
+    report.add(row + ": payload", "Tickhall", "kbit/s", {{traffic.kilobits}});
+    report.add(row + ": size", "Tickhall", "B per moving body", {{traffic.bytes_each}});
+    if (loss == 0) report.target(row + ": size", "B per moving body", traffic.bytes_each, Bound::at_most, target);
+  }
+
+  Session session(options, game);
+  session.add_client(7, true);
+  session.narrow_view(1000);
+  session.run(60);
+  StreamEncoder encoder;
+  double listed = 0;
+  double recorded = 0;
+  int moved = 0;
+  for (int tick = 0; tick < 1440; ++tick) {
+    const Frame before = session.frame();
+    listed += session.run(1).bytes;
+    recorded += static_cast<double>(encoder.encode(session.frame(), tick % 300 == 0).size());
+    moved += count_moved(before, session.frame());
+  }
+  report.add(measure + ", in a client's own list", "Tickhall", "B per moving body", {{listed / moved}});
+  report.add(measure + ", in a frame stream", "Tickhall", "B per moving body", {{recorded / moved}});
 }
 
 void measure_stream(Report& report) {
@@ -274,10 +314,12 @@ void measure_motions(Report& report, const std::string& name, test::Motions scen
 }
 
 void measure_all(Report& report) {
-  measure_codec(report, "all move", 1, 0, 0.8);
-  measure_codec(report, "kicked", 1, 0.3125, 2.1);
-  measure_codec(report, "a tenth move", 0.1, 0, 0);
+  measure_codec(report, "all move", 1, 0, 0.8, 15);
+  measure_codec(report, "kicked", 1, 0.3125, 2.1, 20);
+  measure_codec(report, "a tenth move", 0.1, 0, 0, 6);
   measure_cubes(report);
+  measure_bodies(report, cubes::definition, {{"cpu_players", "1"}}, 4.5);
+  measure_bodies(report, test::pile_game, {}, 4.5 * 1.15);
   measure_motions(report, "up and down", test::Motions::up_and_down, {6.5, 8});
   measure_motions(report, "all axes", test::Motions::all_axes, {26, 39});
   measure_motions(report, "wander", test::Motions::wander, {28, 42});

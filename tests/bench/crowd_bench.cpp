@@ -2,7 +2,10 @@
 #include <sstream>
 
 #include "bench/loaded_server.hpp"
+#include "bench/stand_in_browser.hpp"
 #include "bench/support/report.hpp"
+#include "bench/witnesses.hpp"
+#include "support/files.hpp"
 
 namespace tickhall::bench {
 namespace {
@@ -19,18 +22,27 @@ test::Arguments light(test::Arguments flags) {
 void measure_thousand(Report& report) {
   const std::string name = "crowd of 1,000 at 30 snapshots a second";
   if (!report.wants(name)) return;
-  LoadedServer server(small_swarm(), 30);
-  check(server.add_bots(full_bots, at_mixed_round_trips({"--steer-only"})), "the full bots join");
+  const test::ScratchFolder folder;
+  LoadedServer server(small_swarm(), 30, {"--record", folder.path().string()});
+  Witnesses witnesses(full_bots, {.server = server.address_after("listening on")}, std::chrono::milliseconds(20),
+                      std::chrono::milliseconds(200));
   server.add_bots(1000 - full_bots, light(at_mixed_round_trips()));
   const Window window = server.measure();
   const double clients = window.load.clients;
+  check(witnesses.dismiss(), "the full bots stay");
   report.target(name + ": lost", "bots", server.dismiss_and_count_losses(), Bound::at_most, 0);
+  server.stop();
+  detail::RecordingReader recording =
+      *detail::RecordingReader::open(*std::filesystem::directory_iterator(folder.path()));
+  report.add(name + ": checked by the full bots", "Tickhall", "million values",
+             {{static_cast<double>(witnesses.check_against(recording)) / 1e6}});
   report.target(name + ": let in", "bots", clients, Bound::at_least, 1000);
   if (clients == 1000) report.target(name + ": joining", "s", server.joining_time().count(), Bound::at_most, 8);
   report.target(name + ": snapshots", "a second", 30 - window.withheld / clients, Bound::at_least, 30);
   report.target(name + ": keeps time", "% late", window.late_percent, Bound::at_most, 1);
   const double used = report.add(name + ": server CPU", "Tickhall", "% of a core", {{window.cpu_percent}});
   const double floor = 100 * bare_socket_cpu(window.load, window_length);
+  report.add(name + ": server CPU", "bare sockets", "% of a core", {{floor}});
   report.target(name + ": CPU against bare sockets", "times", used / floor, Bound::at_most, 2);
 }
 
@@ -55,13 +67,13 @@ void find_largest_crowd(Report& report, int snapshot_rate, double target) {
   report.add(name + ": server CPU", "Tickhall", "% of a core", {{best.cpu_percent}});
 }
 
-void measure_overload(Report& report) {
-  const std::string name = "overload, 1,280 try to join";
+void measure_overload(Report& report, int trying) {
+  const std::string name = fmt::format("overload, {} try to join", trying);
   if (!report.wants(name)) return;
   LoadedServer server(small_swarm());
   check(server.add_bots(full_bots, {"--steer-only", "--latency", "100"}), "the full bots join");
   const Window before = server.measure();
-  server.add_bots(1280 - full_bots, light({"--latency", "100"}));
+  server.add_bots(trying - full_bots, light({"--latency", "100"}));
   const Window window = server.measure();
   const double clients =
       report.add(name + ": let in", "Tickhall", "bots", {{static_cast<double>(window.load.clients)}});
@@ -71,6 +83,33 @@ void measure_overload(Report& report) {
   report.target(name + ": rise of the round trip", "ms", window.round_trip_ms - before.round_trip_ms, Bound::at_most,
                 100);
   report.target(name + ": lost", "bots", server.dismiss_and_count_losses(), Bound::at_most, 0);
+}
+
+void measure_browsers(Report& report) {
+  const std::string name = "100 players in browsers and on desktops";
+  if (!report.wants(name)) return;
+  constexpr int players = 100;
+  const auto cost = [](bool in_browsers) {
+    LoadedServer server(small_swarm(), 60, {"--web", "127.0.0.1:0"});
+    detail::RemoteOptions remote{.server = server.address_after("listening on")};
+    if (in_browsers) {
+      remote.dial = [web = server.address_after("play at")](const detail::Address& address) {
+        // Within the rate at which one address may make offers.
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        return std::unique_ptr<detail::Transport>(std::make_unique<StandInBrowser>(web, address));
+      };
+    }
+    Witnesses witnesses(players, remote);
+    std::this_thread::sleep_for(2 * settling_time);
+    const Window window = server.measure();
+    check(window.load.clients == players && witnesses.dismiss(), "every player joins and stays");
+    return 1e4 * window.cpu_percent / players;
+  };
+  std::array<Samples, 2> costs;
+  for (int run = 0; run < 2 * std::min(report.runs(), 3); ++run) costs[run % 2].values.push_back(cost(run % 2 == 1));
+  const double desktop = report.add(name + ": CPU for a player", "UDP", "us a second", costs[0]);
+  const double browser = report.add(name + ": CPU for a player", "WebRTC", "us a second", costs[1]);
+  report.target(name, "times a desktop player's CPU", browser / desktop, Bound::at_most, 2);
 }
 
 /// Empty unless `./dev bench` has fetched it.
@@ -126,8 +165,11 @@ int main(int argc, char** argv) {
   using namespace tickhall::bench;
   Report report(argc, argv);
   measure_beside_colyseus(report, 100);
+  measure_beside_colyseus(report, 300);
   measure_thousand(report);
-  measure_overload(report);
+  measure_browsers(report);
+  measure_overload(report, 1280);
+  measure_overload(report, 2000);
   find_largest_crowd(report, 60, 640);
   find_largest_crowd(report, 30, 1000);
   return report.finish();

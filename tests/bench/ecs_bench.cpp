@@ -2,11 +2,13 @@
 // API, with change tracking on.
 #include <algorithm>
 #include <numeric>
+#include <thread>
 
 #include <fmt/format.h>
 
 #include <tickhall/ecs.hpp>
 
+#include "base/crew.hpp"
 #include "bench/support/report.hpp"
 #include "games/swarm/bounce.hpp"
 
@@ -142,8 +144,32 @@ void measure_step(Report& report, std::size_t count) {
   }
   report.target("Tickhall, spans: time against vectorised arrays", "times",
                 medians.at("Tickhall, spans") / medians.at("arrays, vectorised"), Bound::at_most, 1.2);
-  for (const char* ours : {"Tickhall, each", "Tickhall, each, watched"})
-    faster_than(report, medians, ours, "EnTT view", 2);
+  faster_than(report, medians, "Tickhall, each", "EnTT view", 2);
+  faster_than(report, medians, "Tickhall, each, watched", "EnTT view", 2.5);
+}
+
+void measure_spreading(Report& report) {
+  const std::string measure = "ecs: 50 steps for each of 20000";
+  if (!report.wants(measure)) return;
+  constexpr std::size_t count = 20'000;
+  const Arrays arrays(count);
+  detail::Crew crew(std::thread::hardware_concurrency());
+  std::array<World, 2> worlds;
+  detail::storage_of(worlds[1]).use_crew(crew);
+  std::vector<Entity> entities;
+  for (World& world : worlds) {
+    entities = arrays.fill(world);
+    world.add_system(Phase::physics, "bounce", [](Query<Position, Velocity> sprites) {
+      sprites.each_parallel([](Position& position, Velocity& velocity) {
+        for (int repeat = 0; repeat < 50; ++repeat) bounce_one(position, velocity);
+      });
+    });
+  }
+  report.compare(measure, "ns/entity",
+                 {timed("each_parallel, one core", count, 50, [&] { worlds[0].step(); }),
+                  timed("each_parallel, all cores", count, 50, [&] { worlds[1].step(); })});
+  const auto agrees = [&](Entity one) { return *worlds[0].get<Position>(one) == *worlds[1].get<Position>(one); };
+  check(std::ranges::all_of(entities, agrees), "any number of cores ends with the same positions");
 }
 
 constexpr std::size_t churned = 75'000;
@@ -315,6 +341,7 @@ int main(int argc, char** argv) {
   Report report(argc, argv);
   measure_step(report, 75'000);
   measure_step(report, 1'000'000);
+  measure_spreading(report);
   measure_spawning(report);
   measure_toggling(report);
   measure_changes(report);

@@ -40,11 +40,18 @@ struct Window {
 class LoadedServer {
  public:
   /// `options` are swarm's.
-  explicit LoadedServer(const test::Arguments& options, int snapshot_rate = 60)
-      : process_("tickhall-server", server_arguments(options, snapshot_rate)) {
-    const std::string line = process_.wait_for_line("status page at").value();
-    http_.port = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
+  explicit LoadedServer(const test::Arguments& options, int snapshot_rate = 60, const test::Arguments& flags = {})
+      : process_("tickhall-server", server_arguments(options, snapshot_rate, flags)) {
+    http_ = address_after("status page at");
   }
+
+  /// From the line that it prints with those words.
+  detail::HostAndPort address_after(const std::string& words) {
+    const std::string line = process_.wait_for_line(words).value();
+    return {"127.0.0.1", static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)))};
+  }
+
+  void stop() { process_.stop(); }
 
   /// Whether they all joined.
   bool add_bots(int count, test::Arguments flags = {}) {
@@ -52,7 +59,6 @@ class LoadedServer {
     const detail::Instant started = detail::Clock::now();
     const std::optional<std::string> line = bots_.emplace_back("tickhall-bots", flags).wait_for_line("bots joined");
     joining_time_ = detail::Clock::now() - started;
-    clients_ += line ? std::stoi(*line) : 0;
     std::this_thread::sleep_for(settling_time);
     return line && std::stoi(*line) == count;
   }
@@ -68,8 +74,9 @@ class LoadedServer {
     return {ticks,
             100 * rate("tickhall_late_ticks_total") / ticks,
             100 * (last.cpu - first.cpu).count() / seconds,
-            {clients_, rate("tickhall_sent_datagrams_total"), rate("tickhall_sent_bytes_total"),
-             rate("tickhall_received_datagrams_total"), rate("tickhall_received_bytes_total")},
+            {static_cast<int>(last.total("tickhall_clients")), rate("tickhall_sent_datagrams_total"),
+             rate("tickhall_sent_bytes_total"), rate("tickhall_received_datagrams_total"),
+             rate("tickhall_received_bytes_total")},
             rate("tickhall_withheld_snapshots_total"),
             1000 * last.total("tickhall_round_trip_seconds")};
   }
@@ -110,8 +117,8 @@ class LoadedServer {
     detail::Seconds cpu;
   };
 
-  static test::Arguments server_arguments(const test::Arguments& options, int snapshot_rate) {
-    test::Arguments all{"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--http", "127.0.0.1:0"};
+  static test::Arguments server_arguments(const test::Arguments& options, int snapshot_rate, test::Arguments all) {
+    all.insert(all.end(), {"--game", "swarm", "--bind", "127.0.0.1", "--port", "0", "--http", "127.0.0.1:0"});
     all.insert(all.end(), {"--max-clients", std::to_string(most_clients), "--joins-per-second", "0"});
     all.insert(all.end(), {"--snapshot-rate", std::to_string(snapshot_rate)});
     for (const std::string& option : options) all.insert(all.end(), {"--set", option});
@@ -128,7 +135,6 @@ class LoadedServer {
   test::Process process_;
   detail::HostAndPort http_{"127.0.0.1"};
   std::list<test::Process> bots_;
-  int clients_ = 0;
   detail::Seconds joining_time_{};
 };
 

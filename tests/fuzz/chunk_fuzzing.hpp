@@ -40,7 +40,7 @@ class ChunkMutator {
           patch(input, part.payload);
       }
     }
-    detail::ChunkPacker packer;
+    detail::ChunkPacker packer(parts.front().chunk.version);
     Bytes file;
     for (const Part& part : parts)
       detail::invariant(!!packer.pack(part.chunk.kind, part.chunk.first, part.chunk.last, part.payload, file),

@@ -54,7 +54,7 @@ Bytes enet_datagram(FuzzedDataProvider& input) {
     case 2:
       return {0x80, 0, 0, 1, 0x86, 0, 0, sequence, 0, 1, 7};
     case 3:
-      return {0, 0, 0x49, 1, 0, 0, 0, sequence, 0, 1, 7};
+      return {0, 0, 0x0F, 1, 0, 1, sequence};
     default:
       break;
   }

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 nlohmann::json main_room_of(const Hosted& server) { return server.status().at("rooms").at(0); }
 
 TEST(Survival, AnOverloadedRoomThinsItsSnapshotsTurnsNewcomersAwayAndRecovers) {
-  Hosted server({"--game", "heavy"}, {}, TICKHALL_TROUBLED_SERVER);
+  Hosted server({"--game", "heavy", "--on-demand=false"}, {}, TICKHALL_TROUBLED_SERVER);
   const Client& ann = server.join("ann");
   const auto reports = [&](const std::string& line) {
     return server.until(
@@ -32,6 +32,7 @@ TEST(Survival, AnOverloadedRoomThinsItsSnapshotsTurnsNewcomersAwayAndRecovers) {
   ASSERT_TRUE(reports("room_overloaded{room=\"main\"} 1"));
   EXPECT_THAT(server.join("bob").ending().message(), HasSubstr("overloaded"));
   EXPECT_TRUE(reports("refusals_total{reason=\"overloaded\"} 1"));
+  EXPECT_THAT(server.join_with({.name = "cy", .quick = true}).ending().message(), HasSubstr("no listed room"));
   EXPECT_THAT(server.get("/metrics").body, testing::Not(HasSubstr("cause=\"overload\"} 0\n")));
   EXPECT_EQ(bots.stop(), 0) << bots.errors();
 

@@ -83,7 +83,7 @@ void kick_sprites(Query<Velocity, With<Sprite>> sprites, const Rules& rules, Ran
 }
 
 void bounce_sprites(Sprites sprites, const Rules& rules, const Time& time) {
-  sprites.each_span([&](std::span<Position> positions, std::span<Velocity> velocities) {
+  sprites.each_span_parallel([&](std::span<Position> positions, std::span<Velocity> velocities) {
     bounce(positions, velocities, rules.limit(), time.step);
   });
 }

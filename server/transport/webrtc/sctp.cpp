@@ -1,6 +1,6 @@
 #include "transport/webrtc/sctp.hpp"
 
-#include <boost/crc.hpp>
+#include "transport/webrtc/crc32c.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -94,12 +94,9 @@ bool is_later_tsn(std::uint32_t tsn, std::uint32_t than) { return static_cast<st
 }  // namespace
 
 ByteArray<4> sctp_checksum(ByteView packet) {
-  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> crc;
   SctpHeader header = *take_front<SctpHeader>(packet);
   header.checksum = {};
-  crc.process_bytes(&header, sizeof header);
-  crc.process_bytes(packet.data(), packet.size());
-  ByteArray<4> bytes = Big32::of(crc.checksum()).bytes;
+  ByteArray<4> bytes = Big32::of(crc32c(wire_bytes(header), packet)).bytes;
   std::ranges::reverse(bytes);
   return bytes;
 }

@@ -1,10 +1,12 @@
 #include "net/enet/filter.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <enet/enet.h>
 
 #include "net/endpoint.hpp"
+#include "net/enet/unreliable.hpp"
 #include "net/packets.hpp"
 
 namespace tickhall::detail {
@@ -20,8 +22,8 @@ constexpr int reliable_command =
     command_flagged(ENET_PROTOCOL_COMMAND_SEND_RELIABLE, ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE);
 constexpr int fragment_command =
     command_flagged(ENET_PROTOCOL_COMMAND_SEND_FRAGMENT, ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE);
-constexpr int unreliable_command =
-    command_flagged(ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED, ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED);
+static_assert(UnreliableHead::code >= ENET_PROTOCOL_COMMAND_COUNT);
+static_assert(max_enet_commands == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS);
 
 struct CommandHeader {
   std::uint8_t command = 0;
@@ -66,29 +68,36 @@ std::optional<std::size_t> take_command(const CommandHeader& header, ByteView& r
     return take_fragment_length(rest, max_message, payload);
   }
   const bool may_be_lost = header.channel == Channel::unreliable || header.channel == Channel::bulk;
-  if (header.command == unreliable_command && may_be_lost && take_front<Big16>(rest)) {
-    return take_message_length(rest);
-  }
+  const std::size_t length = std::bit_cast<UnreliableHead>(header).length.value();
+  if (header.command == UnreliableHead::code && may_be_lost && length != 0 && length <= max_payload) return length;
   return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<EnetContents> inspect_enet_datagram(ByteView datagram, std::size_t max_message, std::size_t payload) {
-  const std::optional<Big16> flags = take_front<Big16>(datagram);
+  ByteView rest = datagram;
+  const std::optional<Big16> flags = take_front<Big16>(rest);
   if (!flags) return std::nullopt;
   const bool timed = flags->value() == ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
-  if (timed ? !take_front<Big16>(datagram) : flags->value() != 0) return std::nullopt;
+  if (timed ? !take_front<Big16>(rest) : flags->value() != 0) return std::nullopt;
 
   EnetContents contents;
-  for (int commands = 0; !datagram.empty(); ++commands) {
-    const std::optional<CommandHeader> header = take_front<CommandHeader>(datagram);
-    if (!header || commands == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return std::nullopt;
-    const std::optional<std::size_t> length = take_command(*header, datagram, max_message, payload);
-    if (!length || *length > datagram.size()) return std::nullopt;
-    datagram = datagram.subspan(*length);
+  while (!rest.empty()) {
+    const ByteView from_here = rest;
+    const std::optional<CommandHeader> header = take_front<CommandHeader>(rest);
+    if (!header || ++contents.commands > max_enet_commands) return std::nullopt;
+    const std::optional<std::size_t> length = take_command(*header, rest, max_message, payload);
+    if (!length || *length > rest.size()) return std::nullopt;
+    rest = rest.subspan(*length);
     contents.messages += header->command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE ? 0 : 1;
     contents.message_bytes += *length;
+    if (header->command != UnreliableHead::code) {
+      if (!contents.unreliable.empty()) return std::nullopt;
+      contents.for_enet = datagram.first(datagram.size() - rest.size());
+    } else if (contents.unreliable.empty()) {
+      contents.unreliable = from_here;
+    }
   }
   return contents;
 }

@@ -8,10 +8,17 @@
 
 namespace tickhall::detail {
 
+/// The most in one datagram.
+inline constexpr std::size_t max_enet_commands = 32;
+
 struct EnetContents {
+  std::size_t commands = 0;
   /// Commands other than acknowledgements.
   std::size_t messages = 0;
   std::size_t message_bytes = 0;
+  /// The datagram up to its unreliable messages, which come last. Empty if it has nothing else.
+  ByteView for_enet;
+  ByteView unreliable;
 };
 
 /// Admits only what an EnetPeer sends: acknowledgements, pings, messages on their own channels, and fragments that

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "net/cipher.hpp"
+#include "net/enet/unreliable.hpp"
 
 namespace tickhall::detail {
 namespace {
 
-constexpr std::size_t enet_channels = 3;
+constexpr std::size_t enet_channels = 1;
 /// Far enough from zero, which ENet takes for "never", that the first ping is due at once.
 constexpr std::uint32_t enet_start_ms = 1000;
 constexpr std::uint32_t first_resend_ms = 300;
@@ -16,11 +17,16 @@ constexpr std::uint32_t unacknowledged_limit_ms = 60'000;
 /// A sender starts no message this far beyond its oldest unacknowledged one, which bounds what a receiver must hold.
 constexpr std::size_t max_window_bytes = 128 << 10;
 constexpr std::size_t max_window_messages = 512;
-constexpr int max_unflushed_messages = 256;
+/// Starts a datagram in which nothing is to be acknowledged.
+constexpr ByteArray<2> untimed_header{};
 
-// Past this ENet would fragment an unreliable message, and make it reliable.
+struct LoneMessageHead {
+  ByteArray<2> header = untimed_header;
+  UnreliableHead head;
+};
+
 static_assert(max_payload == max_plaintext - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment));
-static_assert(datagram_overhead == seal_overhead + sizeof(enet_uint16) + sizeof(ENetProtocolSendUnsequenced));
+static_assert(datagram_overhead == seal_overhead + sizeof(LoneMessageHead));
 
 struct LastDatagram final : EnetOutput {
   void write(ByteView datagram) override { bytes.assign(datagram.begin(), datagram.end()); }
@@ -49,14 +55,14 @@ EnetPeer::HostHandle EnetPeer::make_host() {
 }
 
 EnetPeer::EnetPeer(Instant now, std::size_t max_incoming, std::size_t payload, EnetOutput& output)
-    : start_(now), output_(output), host_(make_host()) {
+    : start_(now), output_(output), mtu_(max_plaintext - max_payload + payload), host_(make_host()) {
   connect_to_stand_in();
   host_->maximumPacketSize = max_message_to_client;
   host_->maximumWaitingData = 2 * max_window_bytes + max_incoming;
   host_->recalculateBandwidthLimits = 0;
-  peer_->mtu = static_cast<enet_uint32>(max_plaintext - max_payload + payload);
+  peer_->mtu = static_cast<enet_uint32>(mtu_);
   peer_->roundTripTime = first_resend_ms;
-  // Otherwise ENet silently drops unreliable messages whenever the round trip rises.
+  // Otherwise ENet narrows its window whenever the round trip rises.
   peer_->packetThrottleDeceleration = 0;
   enet_peer_timeout(peer_, 0, unacknowledged_limit_ms, unacknowledged_limit_ms);
 }
@@ -83,17 +89,42 @@ void EnetPeer::connect_to_stand_in() {
 }
 
 void EnetPeer::send(Instant now, Channel channel, ByteView message) {
-  const bool reliable = channel == Channel::reliable;
-  const enet_uint32 flags = reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
-  PacketHandle packet = hold(enet_packet_create(message.data(), message.size(), flags));
-  if (reliable) {
-    queued_bytes_ += message.size();
-    reliable_.push_back(std::move(packet));
-    slide_window();
-    return;
-  }
-  enet_peer_send(peer_, static_cast<enet_uint8>(channel), packet.get());
-  if (peer_->outgoingUnsequencedGroup >= max_unflushed_messages) service(now);
+  if (channel != Channel::reliable) return send_unreliable(now, channel, message);
+  queued_bytes_ += message.size();
+  reliable_.push_back(hold(enet_packet_create(message.data(), message.size(), ENET_PACKET_FLAG_RELIABLE)));
+  slide_window();
+  due_ = Instant::min();
+}
+
+void EnetPeer::send_unreliable(Instant now, Channel channel, ByteView message) {
+  const LoneMessageHead lone{.head = UnreliableHead::of(channel, message)};
+  if (waiting_count_ == max_enet_commands || waiting_.size() + sizeof lone + message.size() > mtu_) flush(now);
+  // A long message would wait in vain for company.
+  if (waiting_.empty() && now < due_ && message.size() > mtu_ / 4) return write_joined(wire_bytes(lone), message);
+  const ByteView head = wire_bytes(lone.head);
+  waiting_.insert(waiting_.end(), head.begin(), head.end());
+  waiting_.insert(waiting_.end(), message.begin(), message.end());
+  ++waiting_count_;
+}
+
+void EnetPeer::flush(Instant now) {
+  if (now >= due_) service(now, {});
+  if (!waiting_.empty()) write(untimed_header);
+}
+
+void EnetPeer::write(ByteView datagram) {
+  if (waiting_.empty() || datagram.size() + waiting_.size() > mtu_) return output_.write(datagram);
+  const std::optional<EnetContents> own = inspect_enet_datagram(datagram, max_message_to_client);
+  if (!own || own->commands + waiting_count_ > max_enet_commands) return output_.write(datagram);
+  write_joined(datagram, waiting_);
+  waiting_.clear();
+  waiting_count_ = 0;
+}
+
+void EnetPeer::write_joined(ByteView first, ByteView second) {
+  ByteArray<max_plaintext> datagram;
+  std::copy_n(second.data(), second.size(), std::copy_n(first.data(), first.size(), datagram.data()));
+  output_.write(ByteView(datagram).first(first.size() + second.size()));
 }
 
 void EnetPeer::slide_window() {
@@ -113,7 +144,8 @@ void EnetPeer::slide_window() {
 
 void EnetPeer::service(Instant now, ByteView datagram) {
   const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(now - start_);
-  const EnetCall call(enet_start_ms + static_cast<std::uint32_t>(elapsed.count()), datagram, output_);
+  const std::uint32_t time = enet_start_ms + static_cast<std::uint32_t>(elapsed.count());
+  const EnetCall call(time, datagram, *this);
   const enet_uint32 resends = peer_->packetsLost;
   enet_host_service(host_.get(), nullptr, 0);
   if (peer_->packetsLost != resends) limit_back_off();
@@ -121,7 +153,12 @@ void EnetPeer::service(Instant now, ByteView datagram) {
   const std::size_t waiting = reliable_.size() - window_messages_;
   slide_window();
   if (reliable_.size() - window_messages_ != waiting) enet_host_flush(host_.get());
-  peer_->outgoingUnsequencedGroup = 0;
+
+  healthy_ = healthy_ && peer_->state == ENET_PEER_STATE_CONNECTED;
+  const bool pinging = !enet_list_empty(&peer_->sentReliableCommands);
+  const std::uint32_t next = pinging ? peer_->nextTimeout : peer_->lastReceiveTime + peer_->pingInterval;
+  due_ = reliable_.empty() ? start_ + elapsed + std::chrono::milliseconds(static_cast<std::int32_t>(next - time))
+                           : Instant::min();
 }
 
 // ENet doubles the wait at each resend without end, so a message would lag long after an outage.
@@ -135,26 +172,32 @@ void EnetPeer::limit_back_off() {
   }
 }
 
-void EnetPeer::receive(Instant now, ByteView datagram, ConnectionId connection, Inbox* inbox) {
-  // The cipher has refused duplicates already. ENet's own filter would also drop messages that were overtaken.
-  std::ranges::fill(peer_->unsequencedWindow, 0);
-  peer_->incomingUnsequencedGroup = 0;
-  service(now, datagram);
+void EnetPeer::receive(Instant now, const EnetContents& contents, ConnectionId connection, Inbox* inbox) {
+  if (!contents.for_enet.empty()) {
+    service(now, contents.for_enet);
+    take_reliable(now, connection, inbox);
+  }
+  for (ByteView rest = contents.unreliable; inbox != nullptr && !rest.empty();) {
+    const UnreliableHead head = *take_front<UnreliableHead>(rest);
+    inbox->push(
+        {.connection = connection, .channel = head.channel, .time = now, .data = rest.first(head.length.value())});
+    rest = rest.subspan(head.length.value());
+  }
+}
 
+void EnetPeer::take_reliable(Instant now, ConnectionId connection, Inbox* inbox) {
   ENetEvent event;
   while (enet_host_check_events(host_.get(), &event) > 0) {
     if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
     const PacketHandle packet = hold(event.packet);
     if (inbox == nullptr) continue;
     inbox->push({.connection = connection,
-                 .channel = Channel{event.channelID},
+                 .channel = Channel::reliable,
                  .time = now,
                  .data = {packet->data, packet->dataLength}});
   }
-  if (healthy()) overrun_ = enet_list_size(&peer_->channels->incomingReliableCommands) > max_window_messages;
+  healthy_ = healthy_ && enet_list_size(&peer_->channels->incomingReliableCommands) <= max_window_messages;
 }
-
-bool EnetPeer::healthy() const { return peer_->state == ENET_PEER_STATE_CONNECTED && !overrun_; }
 
 Duration EnetPeer::round_trip() const {
   return std::chrono::milliseconds(peer_->lastReceiveTime == 0 ? 0 : peer_->roundTripTime);

@@ -10,11 +10,12 @@
 #include <enet/enet.h>
 
 #include "net/batch.hpp"
+#include "net/enet/filter.hpp"
 #include "net/enet/port.hpp"
 
 namespace tickhall::detail {
 
-class EnetPeer {
+class EnetPeer final : EnetOutput {
  public:
   /// It starts out connected. `max_incoming` is the longest reliable message that it takes, and `payload` the
   /// longest that fits a datagram.
@@ -22,12 +23,12 @@ class EnetPeer {
 
   void send(Instant now, Channel channel, ByteView message);
   /// Writes what is due: messages, acknowledgements, resends and pings.
-  void service(Instant now, ByteView datagram = {});
-  /// Takes a datagram that inspect_enet_datagram() admitted. Its messages go to `inbox`, unless that is null.
-  void receive(Instant now, ByteView datagram, ConnectionId connection, Inbox* inbox);
+  void flush(Instant now);
+  /// Its messages go to `inbox`, unless that is null.
+  void receive(Instant now, const EnetContents& contents, ConnectionId connection, Inbox* inbox);
 
   /// False once the other side has overrun the window, or has acknowledged nothing for a minute.
-  bool healthy() const;
+  bool healthy() const { return healthy_; }
   Duration round_trip() const;
   std::size_t queued_bytes() const { return queued_bytes_; }
   std::size_t queued_messages() const { return reliable_.size(); }
@@ -43,11 +44,24 @@ class EnetPeer {
   static HostHandle make_host();
   static PacketHandle hold(ENetPacket* packet);
   void connect_to_stand_in();
+  void send_unreliable(Instant now, Channel channel, ByteView message);
+  /// Adds the waiting unreliable messages to one of ENet's datagrams, if they fit.
+  void write(ByteView datagram) override;
+  void write_joined(ByteView first, ByteView second);
+  void service(Instant now, ByteView datagram);
+  void take_reliable(Instant now, ConnectionId connection, Inbox* inbox);
   void slide_window();
   void limit_back_off();
 
   Instant start_;
   EnetOutput& output_;
+  std::size_t mtu_;
+  /// ENet has nothing to do before this.
+  Instant due_ = Instant::min();
+  bool healthy_ = true;
+  /// Unreliable messages with their heads, which fit one datagram.
+  Bytes waiting_;
+  std::size_t waiting_count_ = 0;
   HostHandle host_;
   ENetPeer* peer_ = nullptr;
   /// From the oldest unacknowledged reliable message on. ENet has been given the first `window_messages_`.
@@ -55,7 +69,6 @@ class EnetPeer {
   std::size_t window_messages_ = 0;
   std::size_t window_bytes_ = 0;
   std::size_t queued_bytes_ = 0;
-  bool overrun_ = false;
 };
 
 }  // namespace tickhall::detail

@@ -105,6 +105,8 @@ void report_destinations(NativeSocket socket, bool v4) {
   if (!v4) set_socket_option(socket, IPPROTO_IPV6, IPV6_PKTINFO, 1);
 }
 
+bool can_segment(NativeSocket /*socket*/) { return false; }
+
 std::error_code last_socket_error() {
   const int code = WSAGetLastError();
   // A port that another holds exclusively gives "access denied".
@@ -141,7 +143,7 @@ std::span<const ReceivedDatagram> UdpSocket::receive() {
 void UdpSocket::flush() {
   State& state = *state_;
   std::uint8_t* next = state.queued_bytes.data();
-  for (const State::Queued& queued : state.queued) {
+  for (const QueuedDatagram& queued : state.queued) {
     SystemAddress remote{};
     WSABUF data{static_cast<ULONG>(queued.size), reinterpret_cast<char*>(next)};
     WSAMSG message{.lpBuffers = &data, .dwBufferCount = 1};

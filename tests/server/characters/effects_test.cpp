@@ -1,5 +1,6 @@
 #include <iostream>
 #include <map>
+#include <set>
 
 #include <gtest/gtest.h>
 
@@ -63,8 +64,11 @@ struct Witness {
     std::map<UseName, Vec3> now = projectiles_of(client);
     for (const auto& [name, place] : now) {
       const auto before = flying.find(name);
-      appearances += before == flying.end() ? 1 : 0;
-      if (before == flying.end()) continue;
+      if (before == flying.end()) {
+        ++appearances;
+        names.insert(name);
+        continue;
+      }
       // At the end of its life a ghost waits, and lost snapshots have the real one guessed past its last place, for at
       // most 0.1 s, and then taken back.
       const float step = glm::distance(place, before->second);
@@ -79,6 +83,7 @@ struct Witness {
   TestClient& client;
   EventReader<Sound> heard;
   std::map<UseName, Vec3> flying;
+  std::multiset<UseName> names;
   int sounds = 0;
   int appearances = 0;
   float longest_step = 0;
@@ -108,10 +113,13 @@ TEST(ActionEffects, EachOfAThousandShotsShowsOnceAndHandsOverSmoothly) {
   for (const Witness& witness : witnesses) {
     std::cout << fired << " fired: " << witness.sounds << " heard, " << witness.appearances << " seen, steps up to "
               << witness.longest_step << " m\n";
-    EXPECT_EQ(witness.sounds, fired);
-    EXPECT_EQ(witness.appearances, fired);
+    EXPECT_EQ(witness.sounds, witness.appearances);
     EXPECT_TRUE(witness.flying.empty());
   }
+  EXPECT_EQ(witnesses[1].appearances, fired);
+  EXPECT_TRUE(std::ranges::includes(witnesses[0].names, witnesses[1].names));
+  // A press that arrives late starts its burst late, and the server may then deny the last shot that was predicted.
+  EXPECT_LE(witnesses[0].appearances, fired + 1 + fired / 100);
   EXPECT_LT(witnesses[0].longest_step, 1.2F * 25 / 60);
   EXPECT_GT(witnesses[0].shortest_rise, 0.4F * 25 / 60);
 }

@@ -44,10 +44,10 @@ TEST(GoldenHashes, OfBlocksListsAndAStreamAreUnchanged) {
     rig.step();
     stream.add(encoder.encode(rig.frame(), tick % 300 == 0));
   }
-  EXPECT_EQ(blocks.value, 1145714981452225332U);
-  EXPECT_EQ(budgeted.value, 12393332192946416607U);
-  EXPECT_EQ(near_list.value, 1981728893200255960U);
-  EXPECT_EQ(stream.value, 18422419213366322261U);
+  EXPECT_EQ(blocks.value, 18126492715785108897U);
+  EXPECT_EQ(budgeted.value, 4751412404174877632U);
+  EXPECT_EQ(near_list.value, 3123990540177011396U);
+  EXPECT_EQ(stream.value, 9891399859914714466U);
 }
 
 }  // namespace

@@ -1,10 +1,14 @@
 #include <boost/asio/io_context.hpp>
 
+#include <tickhall/random.hpp>
+
+#include "net/cipher.hpp"
 #include "net/datagram_port.hpp"
 #include "platform/platform.hpp"
 #include "support/net_fixture.hpp"
 #include "support/process.hpp"
 #include "transport/gateway.hpp"
+#include "transport/quick_sealer.hpp"
 #include "transport/remote_endpoint.hpp"
 #include "transport/server_search.hpp"
 #include "transport/udp/udp_listener.hpp"
@@ -49,6 +53,61 @@ class Udp : public testing::Test {
 };
 
 }  // namespace
+
+TEST(UdpSockets, KeepTheBoundsAndOrderOfDatagramsThatLeaveTogether) {
+  UdpSocket sender = *UdpSocket::bind({IpAddress::v4(0, 0, 0, 0), 0});
+  std::array receivers{*UdpSocket::bind({localhost, 0}), *UdpSocket::bind({localhost, 0})};
+  Rng rng{1};
+  for (int round = 0; round < 40; ++round) {
+    std::array<std::vector<Bytes>, 2> sent;
+    std::size_t to = 0;
+    std::size_t size = 1000;
+    for (int count = 0; count < 70; ++count) {
+      if (rng.chance(round % 2 == 0 ? 0.3F : 0.01F)) size = 1 + rng.below(UdpSocket::longest_datagram);
+      if (rng.chance(round % 2 == 0 ? 0.2F : 0.01F)) to = 1 - to;
+      sender.send({receivers[to].local_address(), round % 3 == 0 ? localhost : IpAddress{}},
+                  sent[to].emplace_back(size, static_cast<std::uint8_t>(count)));
+    }
+    sender.flush();
+    for (to = 0; to < 2; ++to) {
+      std::vector<Bytes> got;
+      for (const Instant deadline = Clock::now() + test::patience;
+           got.size() < sent[to].size() && Clock::now() < deadline;) {
+        for (const ReceivedDatagram& one : receivers[to].receive())
+          got.emplace_back(one.bytes.begin(), one.bytes.end());
+      }
+      ASSERT_EQ(got, sent[to]) << round;
+    }
+  }
+  EXPECT_EQ(sender.unsent(), 0U);
+}
+
+TEST(UdpSockets, CountEachDatagramOfATrainThatCannotLeaveAndSendTheRest) {
+  UdpSocket socket = *UdpSocket::bind({localhost, 0});
+  for (int count = 0; count < 3; ++count) socket.send({{localhost, 0}}, Bytes(100));
+  socket.send({socket.local_address()}, Bytes(5));
+  socket.flush();
+  EXPECT_EQ(socket.unsent(), 3U);
+  std::size_t size = 0;
+  for (const Instant deadline = Clock::now() + test::patience; size == 0 && Clock::now() < deadline;) {
+    for (const ReceivedDatagram& one : socket.receive()) size = one.bytes.size();
+  }
+  EXPECT_EQ(size, 5U);
+}
+
+TEST(Sealers, GiveTheSameBytes) {
+  ConnectionKeys keys;
+  fill_random(keys.transmit.bytes);
+  Cipher portable(keys);
+  Cipher quick(keys);
+  const std::unique_ptr<Sealer> sealer = make_quick_sealer();
+  for (Bytes plaintext{1}; plaintext.size() <= max_plaintext; plaintext.push_back(plaintext.back() * 5 + 1)) {
+    DatagramBuffer one;
+    DatagramBuffer other;
+    ASSERT_TRUE(std::ranges::equal(portable.seal(SealedKind::data, plaintext, one),
+                                   quick.seal(SealedKind::data, plaintext, other, *sealer)));
+  }
+}
 
 TEST_F(Udp, CarriesMessagesToAServerFoundByName) {
   listen();

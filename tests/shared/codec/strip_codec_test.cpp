@@ -8,7 +8,7 @@
 #include <tickhall/random.hpp>
 
 #include "base/wide.hpp"
-#include "codec/range_coder.hpp"
+#include "codec/poses/range_coder.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
@@ -77,7 +77,9 @@ class StripHistory {
   Rows rows;
 
  private:
-  StripBaselines baselines() const { return {strips_[1].get(), strips_[2].get(), strips_[3].get()}; }
+  StripBaselines baselines() const {
+    return {strips_[1].get(), strips_[2].get(), rows.poses_from_two ? nullptr : strips_[3].get()};
+  }
 
   SharedSchema schema_;
   Pool pool_;
@@ -144,6 +146,10 @@ TEST(Poses, OfAnySizeComeBackBesideRowsWithFewerBaselines) {
     history.rows.with_oldest &= history.rows.with_older &= some_rows(rng);
     history.rows.with_oldest &= some_rows(rng);
     history.rows.turning = round % 2 == 0;
+    history.rows.fresh = round % 3 == 0;
+    history.rows.poses_from_two = round % 5 == 0;
+    history.rows.one_ratio = !history.rows.poses_from_two;
+    for (Ratio& ratio : history.rows.ratios) ratio = ratio_of(1 + rng.below(16), 1 + rng.below(12));
     ASSERT_TRUE(history.comes_back_from(history.write())) << "round " << round;
   }
 }
@@ -161,7 +167,8 @@ TEST(Poses, KeepTheirBitsWithAnyInstructions) {
   const bool wide = std::exchange(use_wide_instructions, false);
   EXPECT_EQ(checksum(), widest);
   use_wide_instructions = wide;
-  EXPECT_EQ(widest, 2736509416U) << "the pose model is part of the protocol, and changes only with its version";
+  EXPECT_EQ(widest, 1843469507U)
+      << "the pose model is part of the protocol and of recordings, and changes only with their versions";
 }
 
 TEST(Poses, CutShortAreRefusedAndGarbledAreHarmless) {

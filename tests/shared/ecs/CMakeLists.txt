@@ -1,5 +1,6 @@
 tickhall_test(ecs
-  SOURCES changes_test.cpp entities_test.cpp model_test.cpp queries_test.cpp reactive_test.cpp systems_test.cpp
+  SOURCES changes_test.cpp entities_test.cpp model_test.cpp parallel_test.cpp queries_test.cpp reactive_test.cpp
+          systems_test.cpp
   LINK tickhall_ecs tickhall_allocation_counter)
 
 # Each mistake in mistakes.cpp must fail to compile, with one error, which names the fix.

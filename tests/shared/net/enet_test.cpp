@@ -27,11 +27,10 @@ struct BareHost final : EnetOutput {
     }
   }
 
-  ENetPacket* send(enet_uint32 flags, std::size_t size = 1) const {
+  ENetPacket* send(std::size_t size = 1) const {
     const Bytes message(size, 7);
-    ENetPacket* packet = enet_packet_create(message.data(), size, flags);
-    const Channel channel = flags == ENET_PACKET_FLAG_RELIABLE ? Channel::reliable : Channel::unreliable;
-    EXPECT_EQ(enet_peer_send(peer, static_cast<enet_uint8>(channel), packet), 0);
+    ENetPacket* packet = enet_packet_create(message.data(), size, ENET_PACKET_FLAG_RELIABLE);
+    EXPECT_EQ(enet_peer_send(peer, 0, packet), 0);
     return packet;
   }
 
@@ -61,8 +60,8 @@ class EnetAssumption : public testing::Test {
   }
 
   /// Sends a message and takes its datagram off the wire.
-  Bytes held_back(enet_uint32 flags) {
-    left.send(flags);
+  Bytes held_back() {
+    left.send();
     left.service(time);
     return std::exchange(left.written, {}).at(0);
   }
@@ -94,9 +93,9 @@ TEST_F(EnetAssumption, EveryHandshakeInMemoryEndsAlike) {
 }
 
 TEST_F(EnetAssumption, APeersMtuDecidesWhatIsFragmentedAndTheFilterKnowsEachCommand) {
-  left.send(ENET_PACKET_FLAG_UNSEQUENCED, max_payload);
+  left.send(max_payload);
   left.service(time);
-  left.send(ENET_PACKET_FLAG_RELIABLE, max_payload + 1);
+  left.send(max_payload + 1);
   left.service(time);
   ASSERT_EQ(left.written.size(), 3U);
   for (const Bytes& datagram : left.written) {
@@ -111,7 +110,7 @@ TEST_F(EnetAssumption, APeersMtuDecidesWhatIsFragmentedAndTheFilterKnowsEachComm
 }
 
 TEST_F(EnetAssumption, ItLetsGoOfAReliablePacketOnlyOnceAllOfItIsAcknowledged) {
-  ENetPacket* packet = left.send(ENET_PACKET_FLAG_RELIABLE, 2 * max_payload);
+  ENetPacket* packet = left.send(2 * max_payload);
   ++packet->referenceCount;
   left.service(time);
   const std::vector<Bytes> fragments = std::exchange(left.written, {});
@@ -127,7 +126,7 @@ TEST_F(EnetAssumption, ItLetsGoOfAReliablePacketOnlyOnceAllOfItIsAcknowledged) {
 TEST_F(EnetAssumption, AResendIsDueAfterTheRoundTripThatWeSetAndIsCountedAndDoublesTheWait) {
   left.peer->roundTripTime = 300;
   left.peer->roundTripTimeVariance = 0;
-  held_back(ENET_PACKET_FLAG_RELIABLE);
+  held_back();
   left.service(time + 299);
   EXPECT_EQ(left.peer->packetsLost, 0U);
   left.service(time + 300);
@@ -138,23 +137,22 @@ TEST_F(EnetAssumption, AResendIsDueAfterTheRoundTripThatWeSetAndIsCountedAndDoub
 TEST_F(EnetAssumption, TheWaitOfASentCommandCanBeShortened) {
   static_assert(offsetof(ENetOutgoingCommand, outgoingCommandList) == 0);
   left.peer->roundTripTime = 300;
-  held_back(ENET_PACKET_FLAG_RELIABLE);
+  held_back();
   oldest_unacknowledged().roundTripTimeout = 50;
   left.peer->nextTimeout = time + 50;
   left.service(time + 50);
   EXPECT_EQ(left.written.size(), 1U);
 }
 
-TEST_F(EnetAssumption, ItDropsAnUnsequencedGroupThatItHasSeenUnlessItsWindowIsCleared) {
-  const Bytes datagram = held_back(ENET_PACKET_FLAG_UNSEQUENCED);
-  EXPECT_EQ(left.peer->outgoingUnsequencedGroup, 1) << "it counts the unsequenced messages";
-  right.service(time, datagram);
-  right.service(time, datagram);
-  EXPECT_EQ(right.received.size(), 1U);
-  std::ranges::fill(right.peer->unsequencedWindow, 0);
-  right.peer->incomingUnsequencedGroup = 0;
-  right.service(time, datagram);
-  EXPECT_EQ(right.received.size(), 2U);
+TEST_F(EnetAssumption, WithNothingToSendItWaitsForItsPingAndThenForThatToTimeOut) {
+  const auto quiet_until = [&](std::uint32_t due) {
+    left.service(due - 1);
+    const bool quiet = left.written.empty();
+    left.service(due);
+    return quiet && std::exchange(left.written, {}).size() == 1;
+  };
+  EXPECT_TRUE(quiet_until(left.peer->lastReceiveTime + left.peer->pingInterval));
+  EXPECT_TRUE(quiet_until(left.peer->nextTimeout));
 }
 
 TEST_F(EnetAssumption, WithoutDecelerationARisingRoundTripLeavesTheThrottleOpen) {
@@ -164,7 +162,7 @@ TEST_F(EnetAssumption, WithoutDecelerationARisingRoundTripLeavesTheThrottleOpen)
     left.peer->lastReceiveTime = time;
     left.peer->lastRoundTripTime = 10;
     left.peer->lastRoundTripTimeVariance = 1;
-    right.service(time, held_back(ENET_PACKET_FLAG_RELIABLE));
+    right.service(time, held_back());
     time += 100;
     pass(right, left);
     for (int round = 0; round < 2; ++round) exchange();
@@ -175,7 +173,7 @@ TEST_F(EnetAssumption, WithoutDecelerationARisingRoundTripLeavesTheThrottleOpen)
 }
 
 TEST_F(EnetAssumption, WhileLastReceiveTimeIsZeroAnAnswerSetsTheRoundTripOutright) {
-  right.service(time, held_back(ENET_PACKET_FLAG_RELIABLE));
+  right.service(time, held_back());
   left.peer->roundTripTime = 300;
   left.peer->lastReceiveTime = 0;
   time += 40;
@@ -199,8 +197,8 @@ TEST_F(EnetAssumption, ItAsksToChangeBandwidthOnlyWhileItsFlagIsSet) {
 
 TEST_F(EnetAssumption, ReliableMessagesBehindAGapWaitInTheirChannelUpToTheHostsLimit) {
   right.host->maximumWaitingData = 2;
-  held_back(ENET_PACKET_FLAG_RELIABLE);
-  for (int later = 0; later < 5; ++later) right.service(time, held_back(ENET_PACKET_FLAG_RELIABLE));
+  held_back();
+  for (int later = 0; later < 5; ++later) right.service(time, held_back());
   EXPECT_EQ(enet_list_size(&right.peer->channels[0].incomingReliableCommands), 2U);
   EXPECT_TRUE(right.received.empty());
 }

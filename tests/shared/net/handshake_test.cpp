@@ -257,7 +257,7 @@ TEST(Gate, EnetCommandsThatNoClientSendsCostTheConnection) {
   const Bytes throttle{0x80, 0, 0, 1, 0x8B, 0xFF, 0, 3, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 32};
   const Bytes huge_fragment{0x80, 0, 0, 1, 0x88, 0, 0, 1, 0, 1, 0, 1, 0, 16, 0,
                             0,    0, 0, 0, 0,    1, 0, 0, 0, 0, 0, 0, 0, 7};
-  const Bytes cut_short{0, 0, 0x49, 1, 0, 0, 0, 1, 0, 9, 7};
+  const Bytes cut_short{0, 0, 0x0F, 1, 0, 9, 7};
   for (const Bytes& plaintext : {throttle, huge_fragment, cut_short}) {
     BareServer server;
     server.ask(stranger(1), server.connect(stranger(1)).seal(plaintext));

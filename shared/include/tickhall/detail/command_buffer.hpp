@@ -20,6 +20,7 @@ class CommandBuffer {
   /// Queues `action(storage)`. If Action has `apply_all`, that is given each run of them in its place.
   template <class Action>
   void push(Action action) {
+    storage_.require_alone();
     if (open_ != &finish<Action> || static_cast<std::size_t>(end_ - free_) < sizeof(Action))
       open(&finish<Action>, sizeof(Action), alignof(Action));
     new (free_) Action(std::move(action));

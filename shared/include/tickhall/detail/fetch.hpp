@@ -65,6 +65,13 @@ TermUse use_of() {
   return {&type_info<typename Term<T>::Type>(), Term<T>::need, Term<T>::writes};
 }
 
+/// Inside a parallel walk, another may only read, and nothing that the first writes.
+template <class... Terms>
+void allow_walk(Storage& storage) {
+  if (!storage.spreading()) return;
+  ((Terms::writes ? storage.require_alone() : storage.allow_read(storage.id<typename Terms::Type>())), ...);
+}
+
 /// What a pointer to a present tag points at.
 template <class T>
 inline T tag_instance{};
@@ -152,11 +159,15 @@ class Fetch {
     }
   }
 
-  std::span<Value> whole(std::uint32_t size, [[maybe_unused]] Moment moment) const {
+  void mark_all([[maybe_unused]] std::uint32_t size, [[maybe_unused]] Moment moment) const {
+    if constexpr (TermType::writes) {
+      if (data_ != nullptr) column_->stamps.mark_range(0, size, moment);
+    }
+  }
+
+  std::span<Value> rows(std::uint32_t first, std::uint32_t count) const {
     static_assert(!std::is_empty_v<Value>, "a tag has no column: require it, or use each()");
-    if (data_ == nullptr) return {};
-    if constexpr (TermType::writes) column_->stamps.mark_range(0, size, moment);
-    return {data_, size};
+    return data_ == nullptr ? std::span<Value>() : std::span<Value>(data_ + first, count);
   }
 
  private:
@@ -186,10 +197,11 @@ template <class Callback, class... Fetches>
   for (std::size_t row = first; row < end; ++row) visit_row(callback, entities[row], row, fetches...);
 }
 
-/// Apart from the calls around it, which would make the compiler keep the callback's constants out of registers.
+/// Apart from the calls around it, which would make the compiler keep the callback's constants out of registers. It
+/// is aligned, since a short loop's speed otherwise hangs on where the linker puts it.
 template <class Callback, class... Fetches>
-[[gnu::noinline]] void visit_block(Callback& callback, const Entity* entities, std::size_t first, std::size_t end,
-                                   const Fetches&... fetches) {
+[[gnu::noinline, gnu::aligned(64)]] void visit_block(Callback& callback, const Entity* entities, std::size_t first,
+                                                     std::size_t end, const Fetches&... fetches) {
   visit_rows(callback, entities, first, end, fetches...);
 }
 
@@ -223,6 +235,7 @@ void each_row(List<Terms...> /*terms*/, Storage& storage, const Match& match, Ca
     ((least = rows_per_block<Terms> < least ? rows_per_block<Terms> : least), ...);
     return least;
   }();
+  allow_walk<Terms...>(storage);
   const Storage::Walk walk(storage);
   [&](typename Fetch<Terms>::Before&&... before) {
     for (const Table* table : match.tables) {
@@ -238,6 +251,7 @@ template <class... Terms, class Callback>
 void each_listed(List<Terms...> /*terms*/, Storage& storage, const Match& match, std::span<const Entity> entities,
                  Callback& callback) {
   constexpr std::size_t ahead = 24;
+  allow_walk<Terms...>(storage);
   const Storage::Walk walk(storage);
   const Moment moment = storage.moment();
   [&](std::conditional_t<true, TypeId, Terms>... ids) {
@@ -267,6 +281,7 @@ void each_listed(List<Terms...> /*terms*/, Storage& storage, const Match& match,
 
 template <class... Terms, class Predicate>
 Entity find_row(List<Terms...> /*terms*/, Storage& storage, const Match& match, Predicate& predicate) {
+  allow_walk<ReadOnly<Terms>...>(storage);
   const Storage::Walk walk(storage);
   Entity found;
   const auto search = [&](const Table& table, const Fetch<ReadOnly<Terms>>... fetches) {
@@ -280,20 +295,27 @@ Entity find_row(List<Terms...> /*terms*/, Storage& storage, const Match& match, 
   return found;
 }
 
+template <class Callback, class... Fetches>
+void visit_span(Callback& callback, [[maybe_unused]] const Table& table, [[maybe_unused]] std::uint32_t first,
+                [[maybe_unused]] std::uint32_t count, const Fetches&... fetches) {
+  if constexpr (std::is_invocable_v<Callback&, std::span<typename Fetches::Value>...>) {
+    callback(fetches.rows(first, count)...);
+  } else if constexpr (std::is_invocable_v<Callback&, std::span<const Entity>, std::span<typename Fetches::Value>...>) {
+    callback(std::span<const Entity>(table.entities).subspan(first, count), fetches.rows(first, count)...);
+  } else {
+    static_assert(sizeof(Callback) == 0,
+                  "each_span's callback takes a std::span for each term: for one entity at a time, use each");
+  }
+}
+
 template <class... Terms, class Callback>
 void each_table(List<Terms...> /*terms*/, Storage& storage, const Match& match, Callback& callback) {
+  allow_walk<Terms...>(storage);
   const Storage::Walk walk(storage);
   for (const Table* table : match.tables) {
     if (table->size() == 0) continue;
-    if constexpr (std::is_invocable_v<Callback&, std::span<typename Terms::Value>...>) {
-      callback(Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.moment())...);
-    } else if constexpr (std::is_invocable_v<Callback&, std::span<const Entity>, std::span<typename Terms::Value>...>) {
-      callback(std::span<const Entity>(table->entities),
-               Fetch<Terms>(*table, storage.id<typename Terms::Type>()).whole(table->size(), storage.moment())...);
-    } else {
-      static_assert(sizeof(Callback) == 0,
-                    "each_span's callback takes a std::span for each term: for one entity at a time, use each");
-    }
+    (Fetch<Terms>(*table, storage.id<typename Terms::Type>()).mark_all(table->size(), storage.moment()), ...);
+    visit_span(callback, *table, 0, table->size(), Fetch<Terms>(*table, storage.id<typename Terms::Type>())...);
   }
 }
 

@@ -17,6 +17,7 @@ namespace tickhall::detail {
 /// The stamp up to which a listener has seen the world. Storage rewrites it when it renumbers stamps.
 using ChangeCursor = std::shared_ptr<Stamp>;
 
+class Crew;
 class Storage;
 
 /// An entity that is to be destroyed.
@@ -90,6 +91,7 @@ class Storage {
 
   /// A handle for an entity that `place` will bring to life.
   Entity reserve() {
+    require_alone();
     if (free_.empty()) return reserve_new();
     const std::uint32_t index = free_.back();
     free_.pop_back();
@@ -121,6 +123,7 @@ class Storage {
 
   /// Null for a tag or an absent component.
   std::byte* get(Entity entity, TypeId type) const {
+    allow_read(type);
     const Slot* slot = find(entity);
     const Column* column = slot != nullptr ? slot->table->column(type) : nullptr;
     return column != nullptr ? column->values.at(slot->row) : nullptr;
@@ -132,6 +135,7 @@ class Storage {
     return slot != nullptr ? edit(*slot, type) : nullptr;
   }
   std::byte* edit(Slot slot, TypeId type) {
+    require_alone();
     Column* column = slot.table->column(type);
     if (column == nullptr) return nullptr;
     column->stamps.mark(slot.row, moment_);
@@ -161,14 +165,36 @@ class Storage {
   /// While one exists, a structural change is a UsageError and not a dangling pointer.
   class Walk {
    public:
-    explicit Walk(Storage& storage) : storage_(storage) { ++storage_.walks_; }
-    ~Walk() { --storage_.walks_; }
+    explicit Walk(Storage& storage) : storage_(storage) {
+      if (!storage_.spread_) ++storage_.walks_;
+    }
+    ~Walk() {
+      if (!storage_.spread_) --storage_.walks_;
+    }
     Walk(const Walk&) = delete;
     Walk& operator=(const Walk&) = delete;
 
    private:
     Storage& storage_;
   };
+
+  // Walks on several threads
+
+  /// It must outlive the storage. Without one, the caller does all the parts.
+  void use_crew(Crew& crew) { crew_ = &crew; }
+
+  /// Calls `work(part)` for each part, on any threads. Meanwhile the world can only be read, and `written` not even
+  /// that. The same is refused on one thread, so that a mistake shows on any machine.
+  void spread(std::size_t parts, std::span<const TypeId> written, const std::function<void(std::size_t)>& work);
+  bool spreading() const { return spread_; }
+  void require_alone() const {
+    if (spread_) [[unlikely]]
+      refuse_while_spread();
+  }
+  void allow_read(TypeId type) const {
+    if (spread_) [[unlikely]]
+      check_spread_read(type);
+  }
 
   // Singletons and events, both made on first use
 
@@ -213,6 +239,8 @@ class Storage {
   TypeId add_type(const TypeInfo& type);
   void require_declared(TypeId type) const;
   void require_no_walk() const;
+  [[noreturn]] static void refuse_while_spread();
+  void check_spread_read(TypeId type) const;
   Entity reserve_new();
   bool satisfies(const Table& table, const Match& match) const;
   void offer(Table& table, Match& match) const;
@@ -241,6 +269,9 @@ class Storage {
   std::vector<TypeId> scratch_;
   Moment moment_;
   int walks_ = 0;
+  Crew* crew_ = nullptr;
+  std::span<const TypeId> spread_writes_;
+  bool spread_ = false;
   bool sealed_ = false;
   bool copies_handles_ = false;
 };

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include <tickhall/detail/lost_writes.hpp>
+#include <tickhall/detail/parts.hpp>
 
 namespace tickhall {
 
@@ -30,6 +31,27 @@ class Query {
   template <class Callback>
   void each_span(Callback callback) const {
     detail::each_table(detail::Fetched<Terms...>{}, *storage_, *match_, callback);
+  }
+
+  /// As `each`, on several cores, with the same result on any number of them. The callback may read the world, but
+  /// write only what it is given, and all of that counts as changed. A core takes `part_rows` entities at a time,
+  /// which should be worth 0.1 ms or more.
+  template <class Callback>
+  void each_parallel(const Callback& callback, std::uint32_t part_rows = 1024) const {
+    static_assert(!detail::LosesWrites<Callback, Terms...>, "take a writable component by reference, or make it const");
+    detail::each_part(
+        detail::Fetched<Terms...>{}, *storage_, *match_, part_rows,
+        [&](const detail::Table& table, std::uint32_t first, std::uint32_t count, const auto&... fetches) {
+          detail::visit_block(callback, table.entities.data(), first, first + count, fetches...);
+        });
+  }
+
+  /// The same for `each_span`. The spans are cut in the same places on any number of cores.
+  template <class Callback>
+  void each_span_parallel(const Callback& callback, std::uint32_t part_rows = 131'072) const {
+    detail::each_part(detail::Fetched<Terms...>{}, *storage_, *match_, part_rows,
+                      [&](const detail::Table& table, std::uint32_t first, std::uint32_t count,
+                          const auto&... fetches) { detail::visit_span(callback, table, first, count, fetches...); });
   }
 
   /// As `each`, for those of `entities` that match, in that order. In a large world it is several times as fast as

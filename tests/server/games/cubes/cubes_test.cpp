@@ -7,6 +7,8 @@
 #include <tickhall/testkit.hpp>
 
 #include "games/cubes/parts.hpp"
+#include "support/body_traffic.hpp"
+#include "support/pile_game.hpp"
 
 namespace tickhall::cubes {
 namespace {
@@ -62,30 +64,18 @@ TEST(Cubes, TwoClientsRollBlowAndGather) {
 }
 
 TEST(Cubes, AMovingCubeCostsFewBytes) {
-  constexpr int ticks = 24 * 60;
   TestMatch match(definition, {.set = {{"cpu_players", "1"}}});
-  const TestClient& watcher =
-      match.join("ann", {.link = {.latency = std::chrono::milliseconds(100)}, .spectate = true, .mirror = false});
-  match.step(60);
-  const std::uint64_t before = watcher.bytes_from_server();
-  // A cube counts only in the ticks in which it moves or turns, which are fewer than those in which it is awake.
-  std::map<Entity, std::pair<glm::ivec3, glm::ivec4>> places;
-  double moves = 0;
-  for (int tick = -1; tick < ticks; ++tick) {
-    if (tick >= 0) match.step();
-    match.world().each<const Position, const Rotation, Cube, Not<Asleep>>(
-        [&](Entity cube, const Position& position, const Rotation& rotation) {
-          const Quat& q = rotation.value;
-          const std::pair<glm::ivec3, glm::ivec4> place(glm::round(position.vec() * 512.0F),
-                                                        glm::round(glm::vec4(q.x, q.y, q.z, q.w) * 361.0F));
-          moves += std::exchange(places[cube], place) != place && tick >= 0 ? 1 : 0;
-        });
-  }
-  const auto bytes = static_cast<double>(watcher.bytes_from_server() - before);
-  std::cout << moves / ticks << " cubes moving, " << bytes * 8 / 1000 / (ticks / 60.0) << " kbit/s, " << bytes / moves
-            << " bytes each\n";
-  EXPECT_GE(moves / ticks, 100);
-  EXPECT_LE(bytes / moves, 5.5);
+  const test::BodyTraffic traffic = test::watch_bodies(match);
+  EXPECT_GE(traffic.moving, 100);
+  EXPECT_LE(traffic.bytes_each, 4.5);
+}
+
+TEST(Cubes, ShapesThatTheCodecWasNotFittedToCostAboutAsFewBytes) {
+  if (TICKHALL_SANITIZED) GTEST_SKIP() << "it runs no code that the cubes do not";
+  TestMatch match(test::pile_game);
+  const test::BodyTraffic traffic = test::watch_bodies(match);
+  EXPECT_GE(traffic.moving, 100);
+  EXPECT_LE(traffic.bytes_each, 4.5 * 1.15);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // What the errors in guessing a colliding body's place and orientation are like. docs/snapshots.md says how the
-// numbers are used, and they are part of the wire format.
+// numbers are used, and they are part of the wire format and of that of recordings.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "codec/range_coder.hpp"
+#include "codec/poses/range_coder.hpp"
 
 namespace tickhall::detail::codec {
 
@@ -62,7 +62,37 @@ struct SignWeights {
   std::int16_t lean;     ///< The errors of the rows before.
 };
 
+/// A class's share is the product of three factors.
+struct ShareFactors {
+  std::array<std::int16_t, 27> by_expected;  ///< By the class less the expected one, from -12 to 14.
+  std::array<std::int16_t, 12> by_travel;    ///< By the class less the travel's, from -6 to 5, if there is travel.
+  std::array<std::int16_t, 13> moving;       ///< By the class, up to 12, if there is travel.
+  std::array<std::int16_t, 13> still;        ///< The same if there is none.
+};
+
+struct PoseWeights {
+  std::array<SizeWeights, 3> sizes;  ///< By lane.
+  SignWeights signs;
+  ShareFactors factors;
+};
+
+/// Each has weights of its own.
+enum class PoseBaselines : std::uint8_t {
+  two,
+  three,
+  three_fresh,  ///< The newer is at most `fresh_age` ticks old.
+};
+inline constexpr std::uint32_t fresh_age = 2;
+
+inline constexpr std::size_t pose_models = 6;
+constexpr std::size_t pose_model_index(bool rotation, PoseBaselines baselines) {
+  return 2 * static_cast<std::size_t>(baselines) + (rotation ? 1 : 0);
+}
+extern const std::array<PoseWeights, pose_models> pose_weights;
+
 struct PoseModel {
+  explicit PoseModel(const PoseWeights& weights);
+
   /// Expected classes and those of travel are cut off here when they choose the shares.
   static constexpr std::int32_t contexts = 24;
 
@@ -71,8 +101,7 @@ struct PoseModel {
   std::array<std::array<Shares, contexts>, contexts> shares;  ///< By the expected class, then that of the travel.
 };
 
-const PoseModel& vector_model();
-const PoseModel& rotation_model();
+const PoseModel& pose_model(bool rotation, PoseBaselines baselines);
 
 /// The chance that goes with the odds that SignWeights sum to.
 constexpr std::uint32_t chance_of(std::int32_t odds) {

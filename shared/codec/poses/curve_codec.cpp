@@ -1,74 +1,45 @@
-#include "codec/curve_codec.hpp"
+#include "codec/poses/curve_codec.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 #include "base/wide.hpp"
 #include "codec/numbers.hpp"
-#include "codec/pose_model.hpp"
 
 namespace tickhall::detail::codec {
 namespace {
 
-constexpr std::uint32_t rows_sampled = 24;
+constexpr std::uint32_t rows_sampled = 32;
 /// Fewer rows share no centre worth speaking of.
 constexpr std::uint32_t fewest_rows_for_a_centre = 8;
 
-Lane along(Curve curve, Lane bend) {
-  return static_cast<Lane>(static_cast<std::uint32_t>(bend) * static_cast<std::uint32_t>(curve) + 16) >> 5;
+Lane on_curve(const Lines& lines, std::uint32_t lane, std::uint32_t i, Curve curve) {
+  return plus(lines.straight[lane][i], along(curve, lines.bend[lane][i]));
 }
-
-/// One lane of a group's baselines.
-class CurveLane {
- public:
-  CurveLane(const PoseGroup& group, std::uint32_t lane)
-      : ratio_(group.ratio),
-        long_ratio_(group.long_ratio),
-        newer_(group.members.in(&group.newer).gather(group.newer.lane(lane), scratch_[0].data())),
-        older_(group.members.in(&group.older).gather(group.older.lane(lane), scratch_[1].data())),
-        oldest_(group.members.in(&group.oldest).gather(group.oldest.lane(lane), scratch_[2].data())) {}
-  CurveLane(const CurveLane&) = delete;
-  CurveLane& operator=(const CurveLane&) = delete;
-
-  Lane straight(std::uint32_t i) const { return extrapolate(newer_[i], older_[i], ratio_); }
-  Lane bend(std::uint32_t i) const { return minus(straight(i), extrapolate(newer_[i], oldest_[i], long_ratio_)); }
-  Lane guess(std::uint32_t i, Curve curve) const { return plus(straight(i), along(curve, bend(i))); }
-
- private:
-  std::array<LaneBuffer, 3> scratch_;
-  Ratio ratio_;
-  Ratio long_ratio_;
-  const Lane* newer_;
-  const Lane* older_;
-  const Lane* oldest_;
-};
 
 /// The curve that continues a parabola exactly.
 std::int32_t parabola_of(const PoseGroup& group) {
-  const std::int64_t apart = std::max(group.ratio - group.long_ratio, 1);
+  const std::int64_t apart = std::max(group.ratios[0] - group.long_ratio, 1);
   return static_cast<std::int32_t>(
-      std::min<std::int64_t>(std::int64_t{group.ratio + 4096} * group.long_ratio / (apart * 128), 1024));
+      std::min<std::int64_t>(std::int64_t{group.ratios[0] + 4096} * group.long_ratio / (apart * 128), 1024));
 }
 
 }  // namespace
 
-CurveFit fit_curve(const PoseGroup& group, const Strip& strip) {
+CurveFit fit_curve(const PoseGroup& group, const Lines& lines, const GroupLanes& values) {
   const std::uint32_t count = group.members.size();
   const std::uint32_t sampled = std::min(count, rows_sampled);
   std::array<Lane, std::size_t{3} * rows_sampled> errors{};
   std::array<Lane, errors.size()> bends{};
-  LaneBuffer scratch;
   std::size_t filled = 0;
   for (std::uint32_t lane = 0; lane < 3; ++lane) {
-    const CurveLane baselines(group, lane);
-    const Lane* const values = group.members.own().gather(strip.lane(lane), scratch.data());
     // What rows have in common goes as their centre, so each is measured from the one before.
     Lane last_error = 0;
     Lane last_bend = 0;
     for (std::uint32_t sample = 0; sample < sampled; ++sample, ++filled) {
       const std::uint32_t i = sample * count / sampled;
-      const Lane error = minus(values[i], baselines.straight(i));
-      const Lane bend = baselines.bend(i);
+      const Lane error = minus(values[group.newer.lanes - 3 + lane][i], lines.straight[lane][i]);
+      const Lane bend = lines.bend[lane][i];
       if (count >= fewest_rows_for_a_centre && sample == 0) std::tie(last_error, last_bend) = std::pair(error, bend);
       errors[filled] = minus(error, last_error);
       bends[filled] = minus(bend, last_bend);
@@ -96,32 +67,30 @@ CurveFit fit_curve(const PoseGroup& group, const Strip& strip) {
   return {best, 4 * (straight - least) / static_cast<int>(filled)};
 }
 
-void write_curved(BitWriter& out, const PoseGroup& group, Curve curve, const Strip& strip) {
+void write_curved(BitWriter& out, const Lines& lines, Curve curve, const GroupLanes& values, LaneTriple& errors) {
   const auto number = static_cast<std::int32_t>(curve);
   write_integers(out, &number, 1);
-  const std::uint32_t count = group.members.size();
-  LaneBuffer scratch;
-  LaneBuffer errors;
   for (std::uint32_t lane = 0; lane < 3; ++lane) {
-    const CurveLane baselines(group, lane);
-    const Lane* const values = group.members.own().gather(strip.lane(lane), scratch.data());
-    run_wide([&] {
-      for (std::uint32_t i = 0; i < count; ++i) errors[i] = minus(values[i], baselines.guess(i, curve));
+    run_wide([&, count = lines.count] {
+      for (std::uint32_t i = 0; i < count; ++i)
+        errors[lane][i] = minus(values[lane][i], on_curve(lines, lane, i, curve));
     });
-    write_integers(out, errors.data(), count);
+    write_integers(out, errors[lane].data(), lines.count);
   }
 }
 
-void read_curved(BitReader& in, const PoseGroup& group, Strip& strip) {
+void read_curved(BitReader& in, const PoseGroup& group, Strip& strip, LaneTriple& errors) {
   std::int32_t number = 0;
   read_integers(in, &number, 1);
   const std::uint32_t count = group.members.size();
+  Lines lines;
+  draw_vectors(group, lines);
   LaneBuffer values;
   for (std::uint32_t lane = 0; lane < 3; ++lane) {
-    const CurveLane baselines(group, lane);
-    read_integers(in, values.data(), count);
+    read_integers(in, errors[lane].data(), count);
     run_wide([&] {
-      for (std::uint32_t i = 0; i < count; ++i) values[i] = plus(values[i], baselines.guess(i, Curve{number}));
+      for (std::uint32_t i = 0; i < count; ++i)
+        values[i] = plus(errors[lane][i], on_curve(lines, lane, i, Curve{number}));
     });
     group.members.own().scatter(values.data(), strip.lane(lane));
   }
