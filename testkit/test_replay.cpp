@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include <tickhall/test_replay.hpp>
 
+#include "faults/examiner.hpp"
 #include "replay/replay_output.hpp"
 #include "storage/match_files.hpp"
 #include "storage/recorder.hpp"
@@ -25,6 +28,19 @@ void TestReplay::run_to(Tick tick) {
 std::string TestReplay::difference() {
   const detail::Verdict verdict = detail::value_or_throw(detail::verify(*rerun_));
   return verdict.same() ? "" : detail::verdict_text(rerun_->recording(), verdict);
+}
+
+std::string TestReplay::first_fault() {
+  using detail::Fault;
+  using detail::OutsideEvent;
+  detail::Examiner examiner(rerun_->simulation(), std::vector<detail::Trend>());
+  while (tick() < last_tick()) {
+    const detail::TickInput input = detail::value_or_throw(rerun_->next()).input;
+    if (std::ranges::count(input.events, OutsideEvent::Kind::rebuild, &OutsideEvent::kind) != 0)
+      examiner.add_twin(tick() == rerun_->recording().first_tick() ? Fault::Kind::rerun : Fault::Kind::resume);
+    if (const std::optional<Fault> fault = examiner.step(input)) return fault->headline() + " (" + fault->place() + ")";
+  }
+  return "";
 }
 
 struct TestRecorder::State {

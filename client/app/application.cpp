@@ -62,6 +62,7 @@ Status Application::read_inputs() {
     Result<std::unique_ptr<ReplayPlayer>> player = ReplayPlayer::open(flags_.replay, flags_.seek, parcel_cache().get());
     if (!player) return player.error();
     replay_ = std::move(*player);
+    if (Status haunted = flags_.ghost.empty() ? Status() : replay_->haunt_with(flags_.ghost); !haunted) return haunted;
     if (const std::string& fault = replay_->shown().assets.fault; !fault.empty())
       fmt::print(stderr, "Some of the game's art cannot be used: {}\n", fault);
   }

@@ -61,7 +61,8 @@ Status check_outputs(const ClientFlags& flags) {
     if (output->empty()) continue;
     if (Status writable = check_writable(*output); !writable) return writable;
     if (std::error_code ignored;
-        std::filesystem::equivalent(*output, flags.view.empty() ? flags.replay : flags.view, ignored)) {
+        std::filesystem::equivalent(*output, flags.view.empty() ? flags.replay : flags.view, ignored) ||
+        std::filesystem::equivalent(*output, flags.ghost, ignored)) {
       return Error{fmt::format("writing {} would destroy the {}", quote(output->generic_string()),
                                flags.view.empty() ? "recording" : "file")};
     }
@@ -120,6 +121,7 @@ CommandSyntax client_syntax(ClientFlags& flags) {
       "Watching",
       {
           {"replay", "FILE", "Play a recording", into(flags.replay)},
+          {"ghost", "FILE", "Show what another recording has elsewhere, see-through", into(flags.ghost)},
           {"view", "FILE", "Show a .glb, .gltf, .tmx or .tmj file, or play a sound", into(flags.view)},
           {"clip", "NAME", "The model's clip to start with", into(flags.clip)},
           {"seek", "SECONDS", "Start this far into it", into(flags.seek, 0.0, 1e9)},
@@ -148,6 +150,7 @@ CommandSyntax client_syntax(ClientFlags& flags) {
 }
 
 Status complete_flags(ClientFlags& flags, const ParsedCommand& parsed) {
+  if (!flags.ghost.empty() && flags.replay.empty()) return Error{"--ghost needs --replay"};
   if (!flags.view.empty()) return check_viewing(flags, parsed);
   if (!flags.clip.empty()) return Error{"--clip needs --view"};
   if (parsed.words.size() > 1) return unexpected_argument(parsed.words[1]);

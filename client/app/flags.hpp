@@ -22,6 +22,7 @@ struct ClientFlags {
   std::vector<std::string> start;
 
   std::filesystem::path replay;
+  std::filesystem::path ghost;
   std::filesystem::path view;
   std::string clip;
   double seek = 0;

@@ -6,7 +6,6 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "protocol/secrets.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -39,16 +38,11 @@ LocalServer::~LocalServer() {
     while (!process_->exit_status() && Clock::now() < deadline) std::this_thread::sleep_for(between_looks);
     process_.reset();
   }
-  if (std::error_code ignored; !output_folder_.empty()) std::filesystem::remove_all(output_folder_, ignored);
 }
 
 Result<std::string> LocalServer::start(const std::filesystem::path& folder, std::span<const std::string> command) {
-  std::error_code code;
-  const std::filesystem::path output =
-      std::filesystem::temp_directory_path(code) / fmt::format("tickhall-{:016x}", random_number());
-  if (!code) std::filesystem::create_directory(output, code);
-  if (code) return file_error("make", output, code);
-  output_folder_ = output;
+  if (const Status made = output_folder_.make(); !made) return made.error();
+  const std::filesystem::path& output = output_folder_.path();
 
   ChildOptions options{.program = folder / command.front(),
                        .arguments = {"--bind", "127.0.0.1", "--port", "0"},
@@ -71,7 +65,7 @@ Status LocalServer::check() {
 }
 
 Error LocalServer::last_words() {
-  const std::string errors = output_in(output_folder_ / "stderr");
+  const std::string errors = output_in(output_folder_.path() / "stderr");
   const std::string_view line = split(trim(errors), '\n').back();
   return {line.empty() ? fmt::format("it ended with status {}", process_->exit_status().value_or(0))
                        : std::string(line)};

@@ -1,6 +1,7 @@
 // A game's server that the client starts for couch play, and stops when it quits.
 #pragma once
 
+#include "base/files.hpp"
 #include "platform/platform.hpp"
 
 namespace tickhall::detail {
@@ -23,7 +24,7 @@ class LocalServer {
   Error last_words();
   Result<std::string> await_address(const ChildOptions& options);
 
-  std::filesystem::path output_folder_;
+  TemporaryFolder output_folder_;
   std::unique_ptr<ChildProcess> process_;
 };
 

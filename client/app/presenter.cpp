@@ -17,7 +17,7 @@ std::span<const Rumble> Presenter::present(const ShownMatch& match, PixelSize wi
   for (const Burst& burst : readers_->bursts.read()) stage_.play(burst);
   for (const Shake& shake : readers_->shakes.read()) stage_.play(shake);
   for (const Announcement& announcement : readers_->announcements.read()) {
-    notices_.post(std::string(announcement.text.view()));
+    notices_.post(announced_ = announcement.text.view());
   }
   stage_.advance(match.world, {.window = window,
                                .tick = match.tick,
@@ -26,13 +26,17 @@ std::span<const Rumble> Presenter::present(const ShownMatch& match, PixelSize wi
                                .avatars = avatars,
                                .eye = eye,
                                .controls = match.controls,
-                               .effects = &match.effects});
+                               .effects = &match.effects,
+                               .ghosts = match.ghosts,
+                               .ghost_tick = match.ghost_tick});
   sound(match, avatars);
   return readers_->rumbles.read();
 }
 
 void Presenter::adopt(const ShownMatch& match) {
   const World& world = match.world;
+  // It was said of a server that has since been replaced.
+  notices_.withdraw(announced_);
   readers_ = {match.generation,      world.listen<Burst>(),  world.listen<Shake>(),
               world.listen<Sound>(), world.listen<Rumble>(), world.listen<Announcement>()};
   if (!match.assets.fault.empty()) notices_.post("Some of the game's art cannot be used: " + match.assets.fault);

@@ -49,6 +49,7 @@ class Presenter {
   Stage stage_;
   std::shared_ptr<const AssetPack> assets_;
   std::optional<Readers> readers_;
+  std::string announced_;
 };
 
 }  // namespace tickhall::detail

@@ -8,6 +8,7 @@
 #include <tickhall/components.hpp>
 #include <tickhall/presentation.hpp>
 
+#include "base/text.hpp"
 #include "recording/recorded_parcels.hpp"
 #include "render/stage.hpp"
 
@@ -57,6 +58,25 @@ ReplayPlayer::ReplayPlayer(RecordingReader reader, ShownAssets assets)
   foresight_.emplace(replica_, world_, effects_, *assets_.pack, reader_.header().tick_rate);
 }
 
+Status ReplayPlayer::haunt_with(const std::filesystem::path& path) {
+  Result<RecordingReader> reader = RecordingReader::open(path);
+  if (!reader) return reader.error();
+  const RecordingHeader& header = reader->header();
+  if (header.game != reader_.header().game || header.tick_rate != reader_.header().tick_rate) {
+    return Error{fmt::format("the ghost must be of the same game and tick rate, and {} is of {} at {} Hz",
+                             quote(path.generic_string()), quote(header.game), header.tick_rate)};
+  }
+  ghosts_.reset(new ReplayPlayer(std::move(*reader), assets_));
+  return {};
+}
+
+void ReplayPlayer::move_ghosts(Instant now) {
+  Playback& clock = ghosts_->playback_;
+  const double tick = shown_tick_ + static_cast<double>(clock.first() - playback_.first());
+  clock.pause_at(tick);
+  ghosts_shown_ = ghosts_->update(0, now) && !ghosts_->in_damage_ && tick <= clock.last().value;
+}
+
 Status ReplayPlayer::update(double seconds, Instant now) {
   if (!reader_.complete()) reader_.refresh();
   if (!last_growth_ || reader_.last_tick() != playback_.last()) last_growth_ = now;
@@ -74,6 +94,7 @@ Status ReplayPlayer::update(double seconds, Instant now) {
   if (!jumped_) ticks_passed_ = playback_.position() - shown_tick_;
   shown_tick_ = playback_.position();
   show();
+  if (ghosts_) move_ghosts(now);
   return {};
 }
 
@@ -133,7 +154,9 @@ ShownMatch ReplayPlayer::shown() const {
           .tick_rate = static_cast<double>(playback_.tick_rate()),
           .seconds = static_cast<float>(ticks_passed_ / playback_.tick_rate()),
           .jumped = jumped_,
-          .audible = ticks_passed_ > 0 && !playback_.paused() && playback_.speed() <= 2};
+          .audible = ticks_passed_ > 0 && !playback_.paused() && playback_.speed() <= 2,
+          .ghosts = ghosts_shown_ ? &ghosts_->world_ : nullptr,
+          .ghost_tick = ghosts_shown_ ? ghosts_->shown_tick_ : 0};
 }
 
 bool ReplayPlayer::finished(Instant now) const {

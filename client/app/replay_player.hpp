@@ -23,6 +23,9 @@ class ReplayPlayer {
   /// `seek` is in seconds from the recording's start, and must lie within it. `cache` may be null.
   static Result<std::unique_ptr<ReplayPlayer>> open(const std::filesystem::path& path, double seek, ParcelCache* cache);
 
+  /// Shows another recording of the same game beside this one, as ghosts. Their starts are taken to be the same moment.
+  Status haunt_with(const std::filesystem::path& path);
+
   /// Runs the clock for `seconds`, and shows where it then stands. In a damaged stretch the world stands still, and
   /// the clock runs on; the error comes once, on entering it.
   Status update(double seconds, Instant now);
@@ -46,6 +49,7 @@ class ReplayPlayer {
   ReplayPlayer(RecordingReader reader, ShownAssets assets);
   Status load(Tick target);
   void show();
+  void move_ghosts(Instant now);
 
   RecordingReader reader_;
   ShownAssets assets_;
@@ -58,6 +62,8 @@ class ReplayPlayer {
   std::optional<RecordedShot> shot_;
   double shot_shown_at_ = 0;
   std::vector<Entity> shot_props_;  ///< Of `effects_`.
+  std::unique_ptr<ReplayPlayer> ghosts_;
+  bool ghosts_shown_ = false;
   std::optional<Instant> last_growth_;
   double shown_tick_ = 0;
   double ticks_passed_ = 0;

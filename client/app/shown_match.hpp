@@ -34,6 +34,8 @@ struct ShownMatch {
   std::vector<Entity> local_avatars;
   const LocalControls* controls = nullptr;  ///< Null for a recording.
   float correction = 0;
+  const World* ghosts = nullptr;  ///< Of a second recording, at `ghost_tick`.
+  double ghost_tick = 0;
 };
 
 }  // namespace tickhall::detail

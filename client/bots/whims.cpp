@@ -1,6 +1,5 @@
 #include "bots/whims.hpp"
 
-#include <array>
 #include <cmath>
 
 #include <tickhall/components.hpp>
@@ -9,14 +8,10 @@
 
 #include "connection/connection.hpp"
 #include "connection/session.hpp"
-#include "schema/field_bytes.hpp"
-#include "schema/json.hpp"
+#include "schema/made_up.hpp"
 
 namespace tickhall::detail {
 namespace {
-
-constexpr auto bot_sayings =
-    std::to_array<std::string_view>({"hello", "good game", "over here", "well played", "one more"});
 
 /// One of those that have a Position, or no entity.
 Entity any_placed_entity(const Replica& replica, Rng& random) {
@@ -46,27 +41,6 @@ Entity any_offered_widget(const Replica& replica, Entity avatar, Rng& random) {
   return chosen;
 }
 
-/// Small numbers are the ones that mean something to most games.
-void make_up_value(const Field& field, std::byte* value, Entity entity, Rng& random) {
-  if (!field.values.empty()) {
-    write_integer(field.type, value, field.values[random.below(static_cast<std::uint32_t>(field.values.size()))].value);
-  } else if (is_integer(field.type)) {
-    write_integer(field.type, value, random.below(4));
-  } else if (field.type == FieldType::float32) {
-    write_as(value, random.between(-10, 10));
-  } else if (field.type == FieldType::float64) {
-    write_as(value, double{random.between(-10, 10)});
-  } else if (field.type == FieldType::boolean) {
-    write_as(value, random.chance(0.5F));
-  } else if (field.type == FieldType::string) {
-    write_string(field, value, bot_sayings.at(random.below(bot_sayings.size())));
-  } else if (field.type == FieldType::entity) {
-    write_as(value, entity);
-  } else if (field.type == FieldType::array) {
-    write_as(value, FieldLength{1});
-  }
-}
-
 void send_any_command(Client& client, int slot, Session& session, Rng& random) {
   const std::vector<Descriptor>& commands = session.content().commands;
   if (commands.empty()) return;
@@ -75,12 +49,8 @@ void send_any_command(Client& client, int slot, Session& session, Rng& random) {
   const Entity entity = chooses ? any_offered_widget(session.replica(), client.seats().front().avatar, random)
                                 : any_placed_entity(session.replica(), random);
   if (chooses && !entity) return;
-  std::vector<std::byte> value(command.size);
-  for (const Leaf& leaf : command.leaves) make_up_value(leaf.field, &value[leaf.field.offset], entity, random);
-  std::string json;
-  append_json(json, without_sender(command), value.data());
   // One that is too long to send is simply not sent.
-  static_cast<void>(client.send_json(command.name, json, slot));
+  static_cast<void>(client.send_json(command.name, make_up_command(command, entity, random), slot));
 }
 
 /// From above and in front, at something that is there.

@@ -13,6 +13,9 @@ namespace {
 /// Thirty missed heartbeats. The endpoint's own timeout is longer, but by then a new socket may long have worked.
 constexpr Seconds silence_before_reconnecting{3};
 constexpr Seconds pause_between_attempts{0.5};
+/// A server that has only been rebuilt is back by then.
+constexpr Seconds pause_after_restart{0.1};
+constexpr Seconds usual_restart{1};
 /// An attempt from a port that a NAT or a container has spoiled never succeeds, so it does not get long.
 constexpr Seconds patience_per_attempt{2};
 constexpr Seconds patience_for_an_answer{10};
@@ -200,7 +203,9 @@ void Connection::check_deadlines() {
   if (stage_ == Stage::pausing || stage_ == Stage::dialling) {
     if (!lost_since_) return;
     if (now - *lost_since_ > options_.reconnect_for) return end(ending_);
-    if (quiet > (stage_ == Stage::pausing ? pause_between_attempts : patience_per_attempt + round_trips(8))) dial();
+    const bool restarts = ending_.reason == EndReason::restarting && now - *lost_since_ < usual_restart;
+    const Seconds pause = restarts ? pause_after_restart : pause_between_attempts;
+    if (quiet > (stage_ == Stage::pausing ? pause : patience_per_attempt + round_trips(8))) dial();
   } else if (state() == ClientState::playing && options_.reconnect_for.count() > 0) {
     if (quiet > silence_before_reconnecting + Seconds(2.0 / welcome_.snapshot_rate)) lose({EndReason::timed_out});
   } else if (quiet > patience_for_an_answer && quiet > round_trips(20)) {

@@ -206,6 +206,27 @@ void compose_world(const World& world, const World* effects, Scene& scene) {
   compose_blobs(*effects, scene);
 }
 
+void compose_ghosts(const World& world, const World& ghosts, const ShownMoment& moment, Scene& scene) {
+  const auto strays = [&](Entity entity) {
+    const std::optional<Stance> own = place_of(ghosts, entity);
+    const std::optional<Stance> other = place_of(world, entity);
+    return own && (!other || glm::distance(own->position, other->position) > 0.05F ||
+                   std::abs(glm::dot(own->rotation, other->rotation)) < 0.99F);
+  };
+  const auto haunt = [](auto& instance) {
+    instance.colour.a = static_cast<std::uint8_t>(instance.colour.a * 3 / 5);
+    instance.flash = rgb(0xB8F0FF, 150);
+  };
+  each_shape(ghosts, moment, [&](Entity entity, ShapeKind kind, const ShapeInstance& shape) {
+    if (strays(entity)) haunt(scene.shapes[static_cast<std::size_t>(kind) % shape_kinds].emplace_back(shape));
+  });
+  ghosts.each<const Sprite>([&](Entity entity, const Sprite& sprite) {
+    if (scene.sprites.size() >= max_sprites || !strays(entity)) return;
+    if (const auto instance = posed_sprite(ghosts, entity, sprite, scene)) haunt(scene.sprites.emplace_back(*instance));
+  });
+  for (ShownPiece& piece : scene.art.add(ghosts, moment, strays)) haunt(piece.instance);
+}
+
 Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored) {
   Entity nearest;
   float least = missed;

@@ -79,6 +79,9 @@ struct Scene {
 /// Replaces the scene's sky and lists with the world's, at the scene's moment. `effects` may be null.
 void compose_world(const World& world, const World* effects, Scene& scene);
 
+/// Adds those of `ghosts` that stand elsewhere than in `world`, or are not in it, see-through.
+void compose_ghosts(const World& world, const World& ghosts, const ShownMoment& moment, Scene& scene);
+
 /// The nearest shape, model or sprite along a ray. `slack` widens sprites by that many metres.
 Entity pick_along(const World& world, const Scene& scene, Vec3 origin, Vec3 direction, float slack, Entity ignored);
 

@@ -23,6 +23,9 @@ struct Stage::State {
   Particles particles;
   Scene scene;
   const World* effects = nullptr;
+  const World* ghosts = nullptr;
+  double ghost_tick = 0;
+  Figures ghost_figures;
 };
 
 Stage::Stage() : state_(std::make_unique<State>()) {
@@ -55,6 +58,9 @@ void Stage::advance(const World& world, const Showing& showing) {
   state_->cameras.advance(world, bounded, scene);
   state_->particles.advance(world, showing.effects, bounded.seconds);
   state_->effects = showing.effects;
+  state_->ghosts = showing.ghosts;
+  state_->ghost_tick = showing.ghost_tick;
+  if (showing.ghosts != nullptr) state_->ghost_figures.advance(*showing.ghosts, bounded.seconds);
 }
 
 void Stage::play(const Burst& burst) { state_->particles.burst(burst); }
@@ -63,6 +69,7 @@ void Stage::play(const Shake& shake) { state_->cameras.shake(shake); }
 void Stage::cut() {
   state_->cameras.cut();
   state_->figures.cut();
+  state_->ghost_figures.cut();
   state_->particles.clear();
 }
 
@@ -93,6 +100,10 @@ std::optional<Vec2> Stage::project(Vec3 point) const { return Lens(views().front
 
 const Scene& Stage::compose(const World& world) {
   compose_world(world, state_->effects, state_->scene);
+  if (const ShownMoment& moment = state_->scene.moment; state_->ghosts != nullptr) {
+    compose_ghosts(world, *state_->ghosts,
+                   {moment.assets, state_->ghost_tick, moment.tick_rate, &state_->ghost_figures}, state_->scene);
+  }
   state_->particles.append_to(state_->scene.blobs);
   return state_->scene;
 }

@@ -34,6 +34,9 @@ struct Showing {
   const LocalControls* controls = nullptr;
   /// More to draw, which must last until the next frame.
   const World* effects = nullptr;
+  /// Another run of the match. What stands elsewhere in it is drawn see-through. It too must last.
+  const World* ghosts = nullptr;
+  double ghost_tick = 0;
 };
 
 /// Makes a world mirror all that the stock client shows.

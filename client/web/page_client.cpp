@@ -74,7 +74,9 @@ class PageClient {
     return start(std::move(flags), std::move(page));
   }
 
-  std::string replay(const std::string& file, double seek) { return start({.replay = file, .seek = seek}, {}); }
+  std::string replay(const std::string& file, const std::string& ghost, double seek) {
+    return start({.replay = file, .ghost = ghost, .seek = seek}, {});
+  }
 
   void frame(bool seen) {
     if (application_->running()) application_->run_frame(Clock::now(), seen);

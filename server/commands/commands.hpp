@@ -20,6 +20,8 @@ struct Invocation {
 };
 
 int run_replay(const Invocation& invocation);
+int run_hunt(const Invocation& invocation);
+int run_watch(const Invocation& invocation);
 int run_health(const Invocation& invocation);
 int run_admin(const Invocation& invocation);
 int run_backup(const Invocation& invocation);

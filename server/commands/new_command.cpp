@@ -21,11 +21,9 @@ Example:
 
 constexpr std::string_view steps_after_new = R"(Wrote the game {0}. In {1}, run:
 
-  cmake -B build && cmake --build build
-  ctest --test-dir build
-  build/{0}-server
+  tickhall-server watch
 
-Then play it with: tickhall-client localhost
+That builds it, serves it and opens a client. Edit game.cpp, and the match goes on under the new code.
 )";
 
 /// The folder's name, reduced to what is safe in CMake, C++, a shell and an image's tag.
@@ -69,6 +67,8 @@ CommandOutcome write_project(const ParsedCommand& parsed) {
   if (!folder) return bad_input(folder.error());
   const std::string name = project_name(*folder);
   for (const StarterFile& file : starter_files()) {
+    std::error_code ignored;
+    std::filesystem::create_directories((*folder / file.name).parent_path(), ignored);
     const Status written = write_file(*folder / file.name, bytes_of(with_project_name(file.text, name)));
     if (!written) return job_failed(written.error());
   }

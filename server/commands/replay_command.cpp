@@ -1,14 +1,16 @@
-// The `replay` subcommand: info, dump, verify, why and pack.
+// The `replay` subcommand: info, dump, verify, diff, why and pack.
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/clock.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
 #include "frame/world_json.hpp"
 #include "recording/recorded_parcels.hpp"
+#include "replay/diff_output.hpp"
 #include "replay/replay_output.hpp"
 #include "storage/match_files.hpp"
 
@@ -92,6 +94,66 @@ CommandOutcome run_verify(const ReplayRequest& request) {
       "of {} recordings, {} differed and {} could not be re-run", request.files.size(), different, unreadable)});
 }
 
+/// With each folder replaced by its recordings.
+std::vector<std::string> recordings_among(std::span<const std::string> words) {
+  std::vector<std::string> files;
+  for (const std::string& word : words) {
+    if (std::error_code ignored; !std::filesystem::is_directory(word, ignored)) files.push_back(word);
+    for (const std::filesystem::path& file : list_files(word, ".tickhall")) files.push_back(file.generic_string());
+  }
+  return files;
+}
+
+Status check_diff_outputs(std::span<const std::string> files, const std::filesystem::path& folder) {
+  std::set<std::filesystem::path> names;
+  for (const std::filesystem::path file : files) {
+    if (std::error_code ignored; std::filesystem::equivalent(folder / file.filename(), file, ignored))
+      return Error{fmt::format("--write would replace {}; name another folder", quote(file.generic_string()))};
+    if (!names.insert(file.filename()).second)
+      return Error{
+          fmt::format("--write needs files of different names, and two are {}", quote(file.filename().string()))};
+  }
+  return prepare_folder(folder);
+}
+
+Result<MatchDiff> diff_file(const std::filesystem::path& file, const ReplayRequest& request) {
+  const Result<RecordingReader> recording = RecordingReader::open(file);
+  if (!recording) return recording.error();
+  return diff_match(file, request.games, request.out.empty() ? request.out : request.out / file.filename(),
+                    progress_towards(recording->first_tick(), recording->last_tick()));
+}
+
+CommandOutcome run_diff(const ReplayRequest& request) {
+  const std::vector<std::string> files = recordings_among(request.files);
+  if (const Status ready = request.out.empty() ? Status() : check_diff_outputs(files, request.out); !ready)
+    return bad_input(ready.error());
+  if (files.empty()) fmt::print(stderr, "there are no recordings in {}\n", quote(request.files.front()));
+  std::vector<std::string> objects;
+  std::vector<Error> unreadable;
+  int different = 0;
+  for (const std::string& file : files) {
+    const Result<MatchDiff> diff = diff_file(file, request);
+    different += diff && !diff->same() ? 1 : 0;
+    if (!diff) unreadable.push_back(diff.error());
+    if (request.json) {
+      objects.push_back(diff ? diff_json(file, *diff)
+                             : fmt::format(R"({{"file": {}, "same": false, "error": {}}})", json_string(file),
+                                           json_string(diff.error().message)));
+    } else if (diff || files.size() > 1) {
+      const std::string text =
+          diff ? diff_text(file, *diff) : one_line(file) + ": " + one_line(diff.error().message) + "\n";
+      if (CommandOutcome failure = print_result(text)) return failure;
+    }
+  }
+  const std::string json = fmt::format("{{\"same\": {}, \"matches\": [\n  {}\n]}}\n",
+                                       different == 0 && unreadable.empty(), fmt::join(objects, ",\n  "));
+  if (CommandOutcome failure = print_result(request.json ? json : "")) return failure;
+  if (!unreadable.empty()) return bad_input(unreadable.front());
+  if (different == 0) return {};
+  return job_failed({files.size() == 1 ? "the match plays differently"
+                                       : fmt::format("{} of {} matches play differently", different, files.size())});
+}
+
 CommandOutcome run_why(const ReplayRequest& request) {
   if (request.question.component.empty()) return bad_input({"--component is required; see replay why --help"});
   if (!request.tick) return bad_input({"--tick is required; see replay why --help"});
@@ -137,6 +199,12 @@ std::vector<ReplayCommand> replay_commands(ReplayRequest& request) {
        {{"tick", "N", "Default: the last", tick}}},
       {"verify", "FILE...", "Re-runs the inputs; exits with 1 if a match comes out differently",
        "recordings/*.tickhall", run_verify},
+      {"diff",
+       "[OPTIONS] FILE_OR_FOLDER...",
+       "Plays matches on the game as it is now; says where each first differs, and exits with 1 if any does",
+       "matches --write new",
+       run_diff,
+       {{"write", "DIR", "Record the matches as they play now into this folder", into(request.out)}, json}},
       {"why",
        "FILE --component NAME --tick N [OPTIONS]",
        "Re-runs the match, and lists the systems that wrote a component around a tick",
@@ -174,7 +242,7 @@ int run_overview(const Invocation& invocation, const std::vector<ReplayCommand>&
   for (const ReplayCommand& command : commands) syntax.footer += example_line(invocation, command);
   const auto first_word = std::span(invocation.arguments).first(invocation.arguments.empty() ? 0 : 1);
   return run_command(syntax, first_word, [&](const ParsedCommand& parsed) {
-    if (parsed.words.empty()) return bad_input({"replay needs a command: info, dump, verify, why or pack"});
+    if (parsed.words.empty()) return bad_input({"replay needs a command: info, dump, verify, diff, why or pack"});
     return bad_input({"replay has no command " + quote(parsed.words.front()) + suggest(parsed.words.front(), names)});
   });
 }

@@ -22,7 +22,9 @@ struct Subcommand {
 };
 
 constexpr auto subcommands = std::to_array<Subcommand>({
-    {"replay", "Inspect, verify and debug a recording", run_replay},
+    {"watch", "Build and serve a project, and reload it whenever a file changes", run_watch},
+    {"hunt", "Let bots look for bugs", run_hunt},
+    {"replay", "Inspect, verify, compare and debug recordings", run_replay},
     {"health", "Ask a running server whether it is well", run_health},
     {"admin", "Manage a running server's rooms and players", run_admin},
     {"backup", "Copy a server's state, even while it runs", run_backup},

@@ -10,6 +10,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "hall/control.hpp"
+#include "hall/watched.hpp"
 #include "http/admin_api.hpp"
 #include "http/agones.hpp"
 #include "http/routes.hpp"
@@ -74,6 +75,7 @@ class RunningServer {
     });
     loop_.on_wake([this] {
       hall_->send_mail();
+      if (notice_) stop_if_failed();
       stop_if_done();
     });
     loop_.every(tidy_period, [this] { tidy(); });
@@ -81,6 +83,7 @@ class RunningServer {
       loop_.after(std::chrono::duration_cast<Duration>(*settings_.duration),
                   [this] { shut_down(EndReason::room_closed, "duration"); });
     }
+    if (!settings_.room.watched.empty()) notice_.emplace(settings_.room.watched);
     advertise();
     announce_start();
     loop_.run();
@@ -204,6 +207,7 @@ class RunningServer {
   void tidy() {
     hall_->tidy(Clock::now());
     if (state_) state_->audit(Clock::now());
+    if (notice_) notice_->show(*hall_, Clock::now());
     advertise();
     // Under Agones it is the sidecar that ends a drained server, with SIGTERM.
     if (hall_->draining() && hall_->vacant() && !agones_) shut_down(EndReason::room_closed, "drained");
@@ -219,6 +223,10 @@ class RunningServer {
     gateway_->catch_up();
     hall_->shut_down(reason);
     stop_if_done();
+  }
+
+  void stop_if_failed() {
+    if (!check_rooms(*hall_)) shut_down(EndReason::restarting, "failure");
   }
 
   void stop_if_done() {
@@ -237,6 +245,7 @@ class RunningServer {
       if (Status status = write_file(settings_.report, bytes_of(report_json(report))); !status) return status;
     }
     if (!ended || !written) return ended ? written : ended;
+    if (notice_) return check_rooms(*hall_);
     const auto failed = [](const RoomReport& room) { return room.pulse.state == RoomState::failed; };
     if (report.rooms.empty() || !std::ranges::all_of(report.rooms, failed)) return {};
     return Error{fmt::format("room {} failed: {}", report.rooms.front().name, report.rooms.front().failure)};
@@ -248,6 +257,7 @@ class RunningServer {
   ExitWatchdog& watchdog_;
   ServerReport identity_;
   Instant stopping_since_;
+  std::optional<WatchNotice> notice_;
 
   // Each of these uses only those above it.
   Log log_;

@@ -21,7 +21,7 @@ struct ConfigFile {
 Result<ConfigFile> parse_config(std::string_view text, const std::filesystem::path& path);
 
 struct SettingSources {
-  std::vector<std::string> games;  ///< The first is the default.
+  std::vector<std::string> games;  ///< The first is the default. Without any, every name passes.
   std::string config_path;         ///< If empty, TICKHALL_CONFIG names the file.
   Environment environment;
   std::vector<Assignment> flags;

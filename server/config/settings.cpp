@@ -67,6 +67,7 @@ Status read_path(std::string_view text, std::filesystem::path& out) {
 }
 
 Status read_game(Settings& settings, std::string_view text) {
+  if (settings.games.empty()) return read_text(trim(text), settings.room.game, 128);
   const Result<std::size_t> index = find_choice(text, "game", settings.games);
   if (!index) return index.error();
   settings.room.game = settings.games[*index];
@@ -256,6 +257,9 @@ constexpr auto setting_table = std::to_array<Setting>({
      [](Settings& s, Text v) { return read_seconds(v, s.duration.emplace()); }},
     {"report", "FILE", per_server, operating_group, "Write tick times and traffic as JSON on exit",
      [](Settings& s, Text v) { return read_path(v, s.report); }},
+    {"watched", "FILE", per_server, operating_group,
+     "Set by watch: show players this file's line, take another level as an edit, and stop if a room fails",
+     [](Settings& s, Text v) { return read_path(v, s.room.watched); }},
 });
 
 std::string with_underscores(std::string text) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <tickhall/end_reason.hpp>
 #include <tickhall/error.hpp>
 
 #include "base/address.hpp"
@@ -37,7 +38,11 @@ struct HostedRoomSettings {
   bool recorded = true;
   bool saved = true;
   std::optional<bool> listed;
+  /// Under `watch`: the file in which that leaves a line for the players.
+  std::filesystem::path watched;
 
+  /// Under `watch` a failed game is soon back, so its players wait for it.
+  EndReason failure_reason() const { return watched.empty() ? EndReason::game_failed : EndReason::restarting; }
   bool is_listed() const { return listed.value_or(name == "main"); }
 };
 

@@ -103,6 +103,14 @@ void Game::prefer_snapshot_rate(int rate) {
   snapshot_rate_ = rate;
 }
 
+void Game::keep_rule(detail::Rule rule) {
+  if (rule.name.empty() || !detail::is_printable(rule.name))
+    throw UsageError("a rule needs a printable name, not " + detail::quote(rule.name));
+  if (std::ranges::count(rules_, rule.name, &detail::Rule::name) != 0)
+    throw UsageError("there is already a rule named " + detail::quote(rule.name));
+  rules_.push_back(std::move(rule));
+}
+
 void Game::refuse_unused() const {
   for (const auto& [name, value] : options_) {
     if (std::ranges::count(asked_, name) != 0) continue;

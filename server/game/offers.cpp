@@ -29,12 +29,15 @@ bool is_shown_to(const World& world, Entity entity, Entity avatar) {
 
 }  // namespace
 
+bool is_offered(const World& world, Entity widget, Entity avatar) {
+  const MenuItem* item = world.get<MenuItem>(widget);
+  return item != nullptr && item->enabled && world.has<Menu>(item->menu) && is_shown_to(world, widget, avatar) &&
+         is_shown_to(world, item->menu, avatar);
+}
+
 bool accept_choice(World& world, Chose& choice) {
   const Entity widget = choice.widget;
-  const MenuItem* item = world.get<MenuItem>(widget);
-  if (item == nullptr || !item->enabled || !world.has<Menu>(item->menu) || !is_shown_to(world, widget, choice.sender) ||
-      !is_shown_to(world, item->menu, choice.sender))
-    return false;
+  if (!is_offered(world, widget, choice.sender)) return false;
   const Chose sent = std::exchange(choice, {.widget = widget, .sender = choice.sender});
   if (world.has<PushButton>(widget)) return true;
   if (world.has<Toggle>(widget)) {

@@ -6,6 +6,9 @@
 
 namespace tickhall::detail {
 
+/// Whether it is an enabled item of a menu that this player is shown.
+bool is_offered(const World& world, Entity widget, Entity avatar);
+
 /// False if the choice is to be dropped. Otherwise the widget gets its new value, and `choice` loses the fields that
 /// do not belong to that kind of widget.
 bool accept_choice(World& world, Chose& choice);

@@ -59,6 +59,7 @@ Simulation::Simulation(const GameDefinition& definition, MatchSettings settings)
     if (type.descriptor->duty == Duty::command) commands_.push_back(type);
     if (type.descriptor->duty == Duty::profile) profile_types_.push_back(type);
   }
+  set_up_hash_ = hash();
 }
 
 const std::vector<NamedAction>& Simulation::actions() const { return world().singleton<ActionList>().actions; }

@@ -47,6 +47,7 @@ class Simulation {
 
   const std::vector<OptionHelp>& option_help() const { return game_.option_help_; }
   const std::vector<NamedAction>& actions() const;
+  std::span<const Rule> rules() const { return game_.rules_; }
 
   /// The types that clients may send, and those that follow a player.
   std::span<const NativeType> commands() const { return commands_; }
@@ -74,6 +75,9 @@ class Simulation {
 
   std::uint64_t hash() { return hasher_.hash(world()); }
 
+  /// Whether the world is still just what the set-up made.
+  bool untouched() { return tick() == Tick{} && hash() == set_up_hash_; }
+
   /// To re-run from this checkpoint, the live match's next step must have a `rebuild` event; a loaded one needs none.
   Bytes save() const { return save_checkpoint(world()); }
 
@@ -100,6 +104,7 @@ class Simulation {
   MatchSettings settings_;
   Game game_;
   WorldHasher hasher_;
+  std::uint64_t set_up_hash_ = 0;
   bool rewinds_ = false;
   std::vector<NativeType> commands_;
   std::vector<NativeType> profile_types_;

@@ -218,7 +218,7 @@ void Hall::tidy(Instant now) {
     if (!client.room && now - client.arrived > hello_timeout)
       stranded.emplace_back(connection, Ending{EndReason::timed_out});
     if (client.room && client.room->pulse().state == RoomState::failed)
-      stranded.emplace_back(connection, Ending{EndReason::game_failed});
+      stranded.emplace_back(connection, Ending{client.room->settings().failure_reason()});
   }
   // What the rooms said before they ended goes first.
   if (!stranded.empty()) send_mail();

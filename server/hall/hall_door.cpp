@@ -80,7 +80,7 @@ Hall::Door Hall::room_for(const Hello& hello, const ClientFacts& facts, const Ip
     // After a restart, a room counts for whoever comes back to it first.
     if (found->second->origin() == RoomOrigin::on_demand) opened_by_.try_emplace(*name, from.subscriber());
     if (!pulse.ended()) return found->second;
-    if (Clock::now() - pulse.vacant_since < reopen_pause) return Ending{EndReason::game_failed};
+    if (Clock::now() - pulse.vacant_since < reopen_pause) return Ending{wanted.failure_reason()};
     wanted = found->second->settings();
     origin = found->second->origin();
   } else if (!settings_.on_demand || is_configured(*name)) {

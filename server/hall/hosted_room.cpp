@@ -237,7 +237,7 @@ void HostedRoom::feed_room() {
 
 /// Answers what was already on its way when the room ended.
 void HostedRoom::turn_away() {
-  const EndReason reason = state_ == RoomState::failed ? EndReason::game_failed : EndReason::room_closed;
+  const EndReason reason = state_ == RoomState::failed ? settings_.failure_reason() : EndReason::room_closed;
   while (const std::optional<ConnectionEvent> event = taken_.events.pop()) {
     if (event->kind == ConnectionEvent::Kind::connected) send_goodbye(mail_.messages, event->connection, {reason});
   }

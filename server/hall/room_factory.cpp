@@ -29,18 +29,6 @@ Result<std::string> level_text(const std::filesystem::path& file) {
   return whole ? normalise_text(text_of(*bytes)) : hex_of(digest_of(*bytes));
 }
 
-Result<MatchSettings> match_settings(const HostedRoomSettings& room) {
-  MatchSettings match{.options = room.options,
-                      .seed = room.seed.value_or(random_number()),
-                      .tick_rate = room.tick_rate,
-                      .option_origins = room.option_origins};
-  if (room.level.empty()) return match;
-  Result<std::string> text = level_text(room.level);
-  if (!text) return text.error();
-  match.level = LevelFile{room.level.string(), *std::move(text)};
-  return match;
-}
-
 /// Beyond this many, the parts of a tick that are not shared take most of its time.
 constexpr unsigned most_hands = 8;
 
@@ -60,10 +48,23 @@ RoomSettings room_settings(const HostedRoomSettings& room, Crew& crew, ProfileSt
           .crew = &crew,
           .profiles = &profiles,
           .sanctions = &sanctions,
-          .downloads = &downloads};
+          .downloads = &downloads,
+          .failure_reason = room.failure_reason()};
 }
 
 }  // namespace
+
+Result<MatchSettings> match_settings(const HostedRoomSettings& room) {
+  MatchSettings match{.options = room.options,
+                      .seed = room.seed.value_or(random_number()),
+                      .tick_rate = room.tick_rate,
+                      .option_origins = room.option_origins};
+  if (room.level.empty()) return match;
+  Result<std::string> text = level_text(room.level);
+  if (!text) return text.error();
+  match.level = LevelFile{room.level.string(), *std::move(text)};
+  return match;
+}
 
 OpenRoom::OpenRoom(std::unique_ptr<Room> room, std::shared_ptr<Recorder> recorder, std::shared_ptr<Saver> saver)
     : room_(std::move(room)), recorder_(std::move(recorder)), saver_(std::move(saver)) {
@@ -130,7 +131,8 @@ struct RoomFactory::State {
     if (saves && room.saved) {
       const SavePlace place = place_of(room.name, origin);
       if (const Status settled = saves->settle(place); !settled) return settled.error();
-      return resume_match(*game, *match, place, disk, log);
+      return resume_match(*game, *match, place, disk, log,
+                          room.watched.empty() ? OtherLevel::starts_anew : OtherLevel::is_an_edit);
     }
     Result<std::unique_ptr<Simulation>> simulation = Simulation::create(*game, *match);
     if (!simulation) return simulation.error();
@@ -160,7 +162,9 @@ ProfileStore& RoomFactory::profiles() const { return state_->profiles; }
 Sanctions& RoomFactory::sanctions() const { return state_->sanctions; }
 
 std::optional<Error> RoomFactory::review_crashes(const std::string& room, RoomOrigin origin) const {
-  return state_->saves ? state_->crashes_of(room, origin).review(state_->log) : std::nullopt;
+  // Under `watch`, it is that which decides what to try next.
+  if (!state_->saves || !state_->settings.room.watched.empty()) return std::nullopt;
+  return state_->crashes_of(room, origin).review(state_->log);
 }
 
 Status RoomFactory::start_afresh(const std::string& room, RoomOrigin origin) const {

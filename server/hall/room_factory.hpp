@@ -5,6 +5,7 @@
 #include <span>
 
 #include "config/settings.hpp"
+#include "game/simulation.hpp"
 #include "hall/report.hpp"
 #include "players/sanctions.hpp"
 #include "room/room.hpp"
@@ -18,6 +19,9 @@ namespace tickhall::detail {
 
 class Recorder;
 class Saver;
+
+/// Reads the room's level, and draws a seed if it has none.
+Result<MatchSettings> match_settings(const HostedRoomSettings& room);
 
 /// A Room with the observers that write its files.
 class OpenRoom {

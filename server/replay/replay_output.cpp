@@ -92,9 +92,11 @@ std::string moment_text(const WhyAnswer::Moment& moment) {
     text +=
         fmt::format("  input  {} (entity {}): {}\n", quote(player), avatar.id, controls.empty() ? "neutral" : controls);
   }
-  for (const auto& [system, before, after] : moment.writes) {
-    text += fmt::format("  write  {}\n           from {}\n           to   {}\n",
-                        system.empty() ? "the room (seats and pads)" : system, value(before), value(after));
+  for (const auto& [system, before, after, fields] : moment.writes) {
+    text += fmt::format("  write  {}\n", system.empty() ? "the room (seats and pads)" : system);
+    if (fields.empty()) text += fmt::format("           from {}\n           to   {}\n", value(before), value(after));
+    for (const LeafChange& field : fields)
+      text += fmt::format("           {}: {} -> {}\n", field.path, one_line(field.before), one_line(field.after));
   }
   if (!moment.recorded.empty()) text += fmt::format("  but the recording has {}\n", value(moment.recorded));
   return text;

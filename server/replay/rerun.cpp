@@ -5,10 +5,11 @@
 #include "base/text.hpp"
 #include "capture/capture.hpp"
 #include "storage/match_files.hpp"
+#include "storage/set_up/edits.hpp"
 
 namespace tickhall::detail {
 
-Result<Rerun> Rerun::open(const std::filesystem::path& path, std::span<const GameDefinition> games) {
+Result<Rerun> Rerun::open(const std::filesystem::path& path, std::span<const GameDefinition> games, SetUp set_up) {
   Result<RecordingReader> recording = RecordingReader::open(path);
   if (!recording) return recording.error();
   const RecordingHeader& header = recording->header();
@@ -20,8 +21,14 @@ Result<Rerun> Rerun::open(const std::filesystem::path& path, std::span<const Gam
     return refused("this program does not have the game " + quote(header.game) + "; use the server that recorded it");
   Result<std::unique_ptr<Simulation>> simulation = Simulation::create(*game, settings_of(header));
   const Result<Bytes> checkpoint = simulation ? recording->checkpoint() : simulation.error();
-  const Result<LoadReport> loaded = checkpoint ? (*simulation)->load(*checkpoint) : checkpoint.error();
-  if (!loaded) return refused(loaded.error().message);
+  if (!checkpoint) return refused(checkpoint.error().message);
+  if (set_up == SetUp::as_it_is_now && recording->first_tick() == Tick{} && !header.arranged) {
+    const auto edited =
+        load_with_edits(**simulation, *checkpoint, std::make_shared<MatchOrigin>(MatchOrigin{*checkpoint}));
+    if (!edited) return refused(edited.error().message);
+  } else if (const Result<LoadReport> loaded = (*simulation)->load(*checkpoint); !loaded) {
+    return refused(loaded.error().message);
+  }
   if ((*simulation)->tick() != recording->first_tick()) return refused("its checkpoint is not of its first tick");
   return Rerun(*std::move(recording), *std::move(simulation));
 }

@@ -13,8 +13,12 @@ namespace tickhall::detail {
 
 class Rerun {
  public:
+  /// What to make of a set-up that has been edited since. Only a recording from a match's start can tell.
+  enum class SetUp : std::uint8_t { as_recorded, as_it_is_now };
+
   /// Fails unless one of `games` is the recording's, and its checkpoint loads.
-  static Result<Rerun> open(const std::filesystem::path& path, std::span<const GameDefinition> games);
+  static Result<Rerun> open(const std::filesystem::path& path, std::span<const GameDefinition> games,
+                            SetUp set_up = SetUp::as_recorded);
 
   RecordingReader& recording() { return recording_; }
   Simulation& simulation() { return *simulation_; }

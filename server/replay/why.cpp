@@ -37,7 +37,10 @@ class Witness final : SystemObserver {
 
   void look(const std::string& writer) {
     Value now = read();
-    if (now != value_) writes_.push_back({writer, json(std::exchange(value_, now)), json(now)});
+    if (now == value_) return;
+    WhyAnswer::Write& write = writes_.emplace_back(WhyAnswer::Write{writer, json(value_), json(now)});
+    if (value_ && now) write.fields = changed_leaves(*type_.descriptor, value_->data(), now->data());
+    value_ = std::move(now);
   }
 
   std::string json() const { return json(value_); }

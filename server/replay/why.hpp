@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/rerun.hpp"
+#include "schema/json.hpp"
 
 namespace tickhall::detail {
 
@@ -20,6 +21,7 @@ struct WhyAnswer {
     std::string system;  ///< Empty for what came from outside: a join, a leave or a pad.
     std::string before;  ///< JSON; "null" where the component is absent.
     std::string after;
+    std::vector<LeafChange> fields;  ///< If it was there before and after.
   };
   struct PadInForce {
     std::string player;

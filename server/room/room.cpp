@@ -112,7 +112,7 @@ class LiveRoom final : public Room {
   void gather_input();
   void send_updates(Instant due);
   Status fail(const std::string& cause);
-  void close(EndReason reason);
+  void close(const Ending& ending);
 
   std::unique_ptr<Simulation> simulation_;
   RoomSettings settings_;
@@ -313,20 +313,21 @@ Frame LiveRoom::frame() {
 }
 
 Status LiveRoom::fail(const std::string& cause) {
-  close(EndReason::game_failed);
+  const EndReason reason = settings_.failure_reason;
+  close({reason, reason == EndReason::restarting ? one_line(utf8_prefix(cause, max_announcement_size / 2)) : ""});
   for (const auto& observer : observers_) observer->on_failure(*this, input_, cause);
   return Error{cause};
 }
 
-void LiveRoom::close(EndReason reason) {
-  closed_ = reason;
-  while (!clients_.empty()) kick(clients_.begin()->first, {reason});
+void LiveRoom::close(const Ending& ending) {
+  closed_ = ending.reason;
+  while (!clients_.empty()) kick(clients_.begin()->first, ending);
 }
 
 void LiveRoom::shut_down(EndReason reason) {
   // Seats that were left would otherwise be saved, and held for nobody after the next start.
   if (closed_ || (seats_.has_leavers() && !step(now_))) return;
-  close(reason);
+  close({reason});
   for (const auto& observer : observers_) observer->on_shut_down(*this);
 }
 

@@ -49,6 +49,8 @@ struct RoomSettings {
   ProfileStore* profiles = nullptr;
   const Sanctions* sanctions = nullptr;
   DownloadRate* downloads = nullptr;
+  /// What clients are told if the game throws. With `restarting` they learn the cause too.
+  EndReason failure_reason = EndReason::game_failed;
 };
 
 /// What a save needs to give a returning client its seats back. Never for a recording or a log.

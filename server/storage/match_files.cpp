@@ -1,5 +1,6 @@
 #include "storage/match_files.hpp"
 
+#include <algorithm>
 #include <ctime>
 
 #include <fmt/format.h>
@@ -7,6 +8,7 @@
 
 #include <tickhall/version.hpp>
 
+#include "assets/pack.hpp"
 #include "base/calendar.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -58,6 +60,22 @@ RecordingHeader describe_match(const Simulation& simulation, std::string room) {
           .options = settings.options,
           .level = settings.level ? std::optional(settings.level->text) : std::nullopt,
           .level_name = settings.level ? settings.level->name : ""};
+}
+
+RecordingHeader describe_recording(Simulation& simulation, std::string room, ByteView descriptors,
+                                   const FieldDigests& digests, std::vector<SharedParcel>& parcels) {
+  RecordingHeader header = describe_match(simulation, std::move(room));
+  header.descriptors.assign(descriptors.begin(), descriptors.end());
+  header.digested = digests.keys();
+  header.arranged = simulation.tick() == Tick{} && !simulation.untouched();
+  const AssetStore& assets = store_of(simulation.assets());
+  if (assets.blob()) header.assets = assets.blob()->bytes;
+  Shipment loaded = assets.pack().shipment();
+  header.catalogue = std::move(loaded.catalogue);
+  parcels = std::move(loaded.parcels);
+  std::ranges::sort(parcels, {}, &Parcel::hash);
+  parcels.erase(std::ranges::unique(parcels).begin(), parcels.end());
+  return header;
 }
 
 MatchSettings settings_of(const RecordingHeader& header) {

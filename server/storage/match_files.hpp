@@ -6,6 +6,7 @@
 
 #include "game/simulation.hpp"
 #include "recording/contents.hpp"
+#include "schema/field_digests.hpp"
 
 namespace tickhall::detail {
 
@@ -25,6 +26,9 @@ const std::string& this_build();
 
 /// Without the build, descriptors and assets.
 RecordingHeader describe_match(const Simulation& simulation, std::string room);
+/// All of a recording's header but the build. `parcels` gets the assets that the game has loaded.
+RecordingHeader describe_recording(Simulation& simulation, std::string room, ByteView descriptors,
+                                   const FieldDigests& digests, std::vector<SharedParcel>& parcels);
 MatchSettings settings_of(const RecordingHeader& header);
 
 }  // namespace tickhall::detail

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "assets/pack.hpp"
 #include "base/catching.hpp"
 #include "recording/recorded_parcels.hpp"
 #include "recording/writer.hpp"
@@ -79,8 +78,6 @@ class RecordingFile {
 
   Status begin() {
     header_.build = this_build();
-    std::ranges::sort(parcels_, {}, &Parcel::hash);
-    parcels_.erase(std::ranges::unique(parcels_).begin(), parcels_.end());
     if (bytes_of_parcels(header_.catalogue) > max_parcel_bytes_in_recording) {
       if (Status kept = recordings_.keep(std::exchange(parcels_, {})); !kept) return kept;
     }
@@ -176,6 +173,7 @@ class RoomRecorder final : public Recorder {
     if (frames_.empty()) return;
     const std::size_t ticks = frames_.size();
     const std::size_t inputs = run_.inputs.size();
+    const std::size_t digests = run_.digests.size();
     const std::uint64_t weight = std::exchange(weight_, 0);
     share_->backlog += weight;
     recordings_.post(weight, [file = file_, share = share_, weight, run = std::exchange(run_, {}),
@@ -186,6 +184,7 @@ class RoomRecorder final : public Recorder {
     frames_.reserve(ticks);
     run_.entries.reserve(ticks);
     run_.inputs.reserve(inputs);
+    run_.digests.reserve(digests);
   }
 
  private:
@@ -201,30 +200,28 @@ class RoomRecorder final : public Recorder {
 
   void start(Room& room) {
     Simulation& simulation = room.simulation();
-    RecordingHeader header = describe_match(simulation, room.settings().name);
-    header.descriptors.assign(room.descriptor_bytes().begin(), room.descriptor_bytes().end());
-    const AssetStore& assets = store_of(simulation.assets());
-    if (assets.blob()) header.assets = assets.blob()->bytes;
-    Shipment loaded = assets.pack().shipment();
-    header.catalogue = std::move(loaded.catalogue);
+    std::vector<SharedParcel> parcels;
+    RecordingHeader header = describe_recording(simulation, room.settings().name, room.descriptor_bytes(),
+                                                digests_.emplace(simulation.world()), parcels);
     started_ = simulation.tick();
     Bytes checkpoint = simulation.save();
     weight_ = std::min((header.assets.size() + checkpoint.size()) / bytes_per_weight, heaviest_run / 2);
     file_ = std::make_shared<RecordingFile>(recordings_, share_, std::move(header), started_, std::move(checkpoint),
-                                            std::move(loaded.parcels));
+                                            std::move(parcels));
     add(room, {});
   }
 
   void add(Room& room, const TickInput& input) {
     last_ = room.simulation().tick();
     if (frames_.empty()) run_.first = last_;
-    run_.add(input, room.simulation().hash());
+    run_.add(input, room.simulation().hash(), digests_->take());
     weight_ += frames_.emplace_back(room.frame()).entity_count() + weight_of_a_tick;
   }
 
   void finish(std::string failure = {}, TickRun failed_tick = {}) {
     if (!file_) return;
     flush();
+    digests_.reset();
     recordings_.post(weight_of_a_tick, [file = std::exchange(file_, nullptr), failure = std::move(failure),
                                         failed_tick = std::move(failed_tick)] { file->close(failure, failed_tick); });
   }
@@ -233,6 +230,7 @@ class RoomRecorder final : public Recorder {
   RecorderSettings settings_;
   std::shared_ptr<RecorderShare> share_ = std::make_shared<RecorderShare>();
   std::shared_ptr<RecordingFile> file_;  ///< None between files.
+  std::optional<FieldDigests> digests_;
   bool paused_ = false;
   int failed_tries_ = 0;
   Tick next_try_;

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "recording/save_file.hpp"
+#include "storage/set_up/edits.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -39,6 +39,16 @@ std::vector<SeatClaim> claims_of(const SaveFile& save) {
   return claims;
 }
 
+void report_resume(const Log& log, const std::string& name, const SaveFile& save, const EditedMatch& match) {
+  for (const std::string& lost : match.loaded.dropped)
+    log.warning(fmt::format("{} holds {}, which this game no longer has", name, lost));
+  log.info(fmt::format("resumed from {} at tick {}", name, save.tick.value));
+  if (const auto [spawned, removed, changed] = match.edits; spawned + removed + changed > 0)
+    log.info("applied edits of the set-up", {{"spawned", spawned}, {"removed", removed}, {"changed", changed}});
+  if (!match.origin)
+    log.info(fmt::format("a set-up of over {} entities is not checked for edits", max_origin_entities));
+}
+
 }  // namespace
 
 Result<std::filesystem::path> set_aside(Disk& disk, const std::filesystem::path& file, std::string_view why) {
@@ -53,7 +63,7 @@ Result<std::filesystem::path> set_aside(Disk& disk, const std::filesystem::path&
 }
 
 Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSettings& match, const SavePlace& place,
-                                  Disk& disk, const Log& log) {
+                                  Disk& disk, const Log& log, OtherLevel other_level) {
   // First, so that a mistyped option is refused before any save is set aside for it.
   Result<std::unique_ptr<Simulation>> fresh = Simulation::create(game, match);
   if (!fresh) return fresh.error();
@@ -65,11 +75,16 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
     Result<ChunkFile> opened = found ? disk.open(file) : found.error();
     if (!opened) return opened.error();
     const std::string name = quote(file.generic_string());
-    const Result<SaveFile> save = read_save(*opened);
+    Result<SaveFile> save = read_save(*opened);
     if (!save && has_later_format(*opened))
       return Error{fmt::format("cannot resume from {}: {}", name, save.error().message)};
     // Windows renames no file that is open.
     opened = Error{};
+    if (save && other_level == OtherLevel::is_an_edit) {
+      const RecordingHeader asked = describe_match(**fresh, {});
+      save->match.level = asked.level;
+      save->match.level_name = asked.level_name;
+    }
     const char* other = save ? other_setting(save->match, **fresh) : nullptr;
     std::string fault = !save              ? "is damaged: " + save.error().message
                         : other != nullptr ? fmt::format("was saved with {}", other)
@@ -77,14 +92,13 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
     if (fault.empty()) {
       Result<std::unique_ptr<Simulation>> simulation = Simulation::create(game, settings_of(save->match));
       if (!simulation) return simulation.error();
-      const Result<LoadReport> loaded = (*simulation)->load(save->checkpoint);
+      const Result<EditedMatch> loaded = load_with_edits(**simulation, save->checkpoint, save->origin);
       if (loaded) {
-        for (const std::string& lost : loaded->dropped)
-          log.warning(fmt::format("{} holds {}, which this game no longer has", name, lost));
-        log.info(fmt::format("resumed from {} at tick {}", name, save->tick.value));
+        report_resume(log, name, *save, *loaded);
         const std::int64_t now = seconds_since_1970();
         const std::chrono::seconds age(now - std::clamp<std::int64_t>(save->match.started, 0, now));
-        return ResumedMatch{*std::move(simulation), claims_of(*save), age, file == place.newest(), save->profiles};
+        const bool up_to_date = file == place.newest() && (!save->origin || save->origin == loaded->origin);
+        return ResumedMatch{*std::move(simulation), claims_of(*save), age, up_to_date, save->profiles, loaded->origin};
       }
       fault = "does not load: " + loaded.error().message;
     }
@@ -92,7 +106,8 @@ Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSetting
     if (!kept) return kept.error();
     log.warning(fmt::format("{} {}; it is kept as {}", name, fault, quote(kept->generic_string())));
   }
-  return ResumedMatch{*std::move(fresh)};
+  std::shared_ptr<const MatchOrigin> origin = origin_of(**fresh);
+  return ResumedMatch{.simulation = *std::move(fresh), .origin = std::move(origin)};
 }
 
 }  // namespace tickhall::detail

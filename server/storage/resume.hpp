@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "log/log.hpp"
-#include "recording/profile.hpp"
+#include "recording/save_file.hpp"
 #include "room/settings.hpp"
 #include "storage/disk.hpp"
 #include "storage/save_place.hpp"
@@ -19,14 +19,18 @@ struct ResumedMatch {
   std::optional<std::chrono::seconds> save_age;
   /// That save is the room's newest, so it need not be written again until the match moves on.
   bool up_to_date = false;
-  std::vector<Profile> profiles;  ///< For ProfileStore::restore.
+  std::vector<Profile> profiles;              ///< For ProfileStore::restore.
+  std::shared_ptr<const MatchOrigin> origin;  ///< For its saves. May be null.
 };
 
-/// Use in place of Simulation::create. It loads the room's newest intact save, if there is one. A damaged save is
-/// renamed and kept, and so is one of another game, level or options; the log says so. Fails if a save cannot be opened
-/// or is of a later format.
+/// What becomes of a saved match when the level is no longer the one that it began with.
+enum class OtherLevel : std::uint8_t { starts_anew, is_an_edit };
+
+/// Use in place of Simulation::create. It loads the room's newest intact save, if there is one, with any
+/// edits of the set-up. A damaged save is renamed and kept, and so is one of another game, level or options; the log
+/// says so. Fails if a save cannot be opened or is of a later format.
 Result<ResumedMatch> resume_match(const GameDefinition& game, const MatchSettings& match, const SavePlace& place,
-                                  Disk& disk, const Log& log);
+                                  Disk& disk, const Log& log, OtherLevel other_level = OtherLevel::starts_anew);
 
 /// Renames a file to NAME.WHY-TIME, where no start looks, and returns that path.
 Result<std::filesystem::path> set_aside(Disk& disk, const std::filesystem::path& file, std::string_view why);

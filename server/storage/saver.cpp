@@ -14,7 +14,8 @@ Saver::Saver(Saves& saves, const SavePlace& place, std::chrono::seconds interval
       interval_(interval),
       has_save_(match.up_to_date),
       saved_tick_(match.simulation->tick()),
-      saved_claims_(match.claims) {}
+      saved_claims_(match.claims),
+      origin_(match.origin) {}
 
 void Saver::after_step(Room& room, const TickInput& /*input*/) {
   const Simulation& simulation = room.simulation();
@@ -38,7 +39,7 @@ void Saver::submit(Room& room, Saves::News news, Saves::Done done) {
   has_save_ = true;
   saved_tick_ = simulation.tick();
   saved_claims_ = room.claims();
-  SaveFile save{describe_match(simulation, room_), saved_tick_, {}, simulation.save()};
+  SaveFile save{describe_match(simulation, room_), saved_tick_, {}, simulation.save(), {}, origin_};
   for (const SeatClaim& claim : saved_claims_) {
     SaveFile::Claim& saved = save.claims.emplace_back();
     saved.token_hash.assign(claim.token_hash.begin(), claim.token_hash.end());

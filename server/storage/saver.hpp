@@ -35,6 +35,7 @@ class Saver final : public RoomObserver {
   bool has_save_;
   Tick saved_tick_;
   std::vector<SeatClaim> saved_claims_;
+  std::shared_ptr<const MatchOrigin> origin_;
 };
 
 }  // namespace tickhall::detail

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <random>
 
 #include <fmt/format.h>
 
@@ -85,6 +86,21 @@ std::vector<std::filesystem::path> list_files(const std::filesystem::path& folde
   }
   std::ranges::sort(files);
   return files;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  if (std::error_code ignored; !path_.empty()) std::filesystem::remove_all(path_, ignored);
+}
+
+Status TemporaryFolder::make() {
+  std::error_code code;
+  std::random_device random;
+  const std::filesystem::path folder =
+      std::filesystem::temp_directory_path(code) / fmt::format("tickhall-{:08x}{:08x}", random(), random());
+  if (!code && !std::filesystem::create_directory(folder, code) && !code)
+    code = std::make_error_code(std::errc::file_exists);
+  if (!code) std::filesystem::permissions(path_ = folder, std::filesystem::perms::owner_all, code);
+  return code ? file_error("make", folder, code) : Status();
 }
 
 Status replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers, Outlast outlast) {

@@ -40,6 +40,21 @@ Status check_writable(const std::filesystem::path& path);
 /// Sorted by name. Links are left out, since they could lead anywhere.
 std::vector<std::filesystem::path> list_files(const std::filesystem::path& folder, std::string_view extension);
 
+/// A new folder among the system's temporary files, which goes with all that is in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder() = default;
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  Status make();
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 enum class Readers { anyone, owner_only };
 
 enum class Outlast { power_cut, crash };

@@ -169,6 +169,7 @@ void Schedule::step(Tick tick) {
   Stopwatch::time_point started = Stopwatch::now();
   for (System* system : systems) {
     if (system->info.paused || tick.value % system->options.every != 0) continue;
+    if (observer_ != nullptr) observer_->system_starts(system->info);
     run(*system);
     const Stopwatch::time_point ended = Stopwatch::now();
     system->info.last_time = ended - std::exchange(started, ended);

@@ -60,7 +60,11 @@ struct FrameDifference {
   std::string right;
 };
 
+/// What to make of components and events that only the right frame's schema has.
+enum class NewTypes : std::uint8_t { differ, are_ignored };
+
 /// Components are matched by name and fields by path, so the schemas may differ. Ticks are not compared.
-std::optional<FrameDifference> first_difference(const Frame& left, const Frame& right);
+std::optional<FrameDifference> first_difference(const Frame& left, const Frame& right,
+                                                NewTypes new_types = NewTypes::differ);
 
 }  // namespace tickhall::detail

@@ -54,12 +54,19 @@ std::optional<FrameDifference> compare_components(Entity entity, const std::vect
   return std::nullopt;
 }
 
-std::optional<FrameDifference> compare_events(const Frame& left, const Frame& right) {
-  for (std::size_t i = 0; i < std::max(left.event_count(), right.event_count()); ++i) {
+/// By type of the right frame.
+using IgnoredTypes = std::vector<bool>;
+
+std::optional<FrameDifference> compare_events(const Frame& left, const Frame& right, const IgnoredTypes& ignored) {
+  std::vector<ValueView> kept;
+  for (std::size_t i = 0; i < right.event_count(); ++i) {
+    if (!ignored[right.event(i).value.type]) kept.push_back(right.event(i).value);
+  }
+  for (std::size_t i = 0; i < std::max(left.event_count(), kept.size()); ++i) {
     std::vector<ValueView> lefts;
     std::vector<ValueView> rights;
     if (i < left.event_count()) lefts.push_back(left.event(i).value);
-    if (i < right.event_count()) rights.push_back(right.event(i).value);
+    if (i < kept.size()) rights.push_back(kept[i]);
     if (auto found = compare_components({}, lefts, rights)) return found;
   }
   return std::nullopt;
@@ -77,17 +84,22 @@ Entity read_slot(const Frame& frame, std::uint32_t slot, std::vector<ValueView>&
 
 }  // namespace
 
-std::optional<FrameDifference> first_difference(const Frame& left, const Frame& right) {
+std::optional<FrameDifference> first_difference(const Frame& left, const Frame& right, NewTypes new_types) {
+  IgnoredTypes ignored;
+  for (const Descriptor* type : right.schema().descriptors())
+    ignored.push_back(new_types == NewTypes::are_ignored && !left.schema().find(type->name));
   std::vector<ValueView> lefts;
   std::vector<ValueView> rights;
   const std::uint32_t slots = std::max(left.data().block_count, right.data().block_count) * codec::block_rows;
   for (std::uint32_t slot = 0; slot < slots; ++slot) {
     const Entity entity = read_slot(left, slot, lefts);
-    const Entity other = read_slot(right, slot, rights);
+    Entity other = read_slot(right, slot, rights);
+    if (std::erase_if(rights, [&](const ValueView& value) { return ignored[value.type]; }) > 0 && rights.empty())
+      other = {};
     if (entity != other) return missing_on_one_side(entity ? entity : other, "", static_cast<bool>(entity));
     if (auto found = compare_components(entity, lefts, rights)) return found;
   }
-  return compare_events(left, right);
+  return compare_events(left, right, ignored);
 }
 
 }  // namespace tickhall::detail

@@ -14,7 +14,7 @@
 namespace tickhall::detail {
 
 inline constexpr std::uint32_t recording_version = 3;
-inline constexpr std::uint32_t save_version = 2;
+inline constexpr std::uint32_t save_version = 3;
 
 struct RecordingHeader {
   std::uint32_t version = recording_version;
@@ -27,14 +27,17 @@ struct RecordingHeader {
   std::map<std::string, std::string> options;
   std::optional<std::string> level;
   std::string level_name;
-  Bytes descriptors;    ///< Of the replicated types, as encode_descriptors gives them.
-  Bytes assets;         ///< As Assets::pack gives them.
-  Catalogue catalogue;  ///< What the game has loaded.
+  Bytes descriptors;                  ///< Of the replicated types, as encode_descriptors gives them.
+  Bytes assets;                       ///< As Assets::pack gives them.
+  Catalogue catalogue;                ///< What the game has loaded.
+  std::vector<std::string> digested;  ///< As FieldDigests::keys gives them.
+  bool arranged = false;              ///< It starts at tick 0, but not from the world that the set-up made.
 };
 
 struct RecordedStep {
   TickInput input;
   std::uint64_t hash = 0;  ///< Of the whole simulation after the step.
+  Bytes digests;           ///< One for each of the header's `digested`, or none.
 };
 
 }  // namespace tickhall::detail

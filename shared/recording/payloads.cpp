@@ -6,6 +6,7 @@
 
 #include "base/pad_bytes.hpp"
 #include "recording/wire_parts.hpp"
+#include "schema/field_digests.hpp"
 #include "wire/recording_generated.h"
 
 namespace tickhall::detail {
@@ -41,7 +42,7 @@ flatbuffers::Offset<wire::RecordedTicks> write_run(flatbuffers::FlatBufferBuilde
     events.push_back(wire::CreateRecordedEvent(builder, tick.value, static_cast<std::uint8_t>(event.kind),
                                                static_cast<std::uint32_t>(event.seat), text, event.count, data));
   }
-  return wire::CreateRecordedTicksDirect(builder, &ticks, &run.frames, nullptr, &events, &inputs);
+  return wire::CreateRecordedTicksDirect(builder, &ticks, &run.frames, nullptr, &events, &inputs, &run.digests);
 }
 
 /// Version 1 kept them as structs.
@@ -60,7 +61,7 @@ Bytes inputs_in(const wire::RecordedTicks& stored) {
 std::optional<TickRun> read_run(const wire::RecordedTicks& stored, Tick first, std::size_t payload_size) {
   const Bytes all_inputs = inputs_in(stored);
   ByteView inputs = all_inputs;
-  TickRun run{.first = first, .frames = parts::bytes(stored.frames())};
+  TickRun run{.first = first, .frames = parts::bytes(stored.frames()), .digests = parts::bytes(stored.digests())};
   std::uint64_t frame_end = 0;
   bool valid = true;
   parts::each(stored.ticks(), [&](const wire::RecordedTick& entry) {
@@ -97,13 +98,16 @@ Bytes encode_match(const RecordingHeader& header) {
   options.reserve(header.options.size());
   for (const auto& [name, value] : header.options)
     options.push_back(wire::CreateMatchOptionDirect(builder, name.c_str(), value.c_str()));
+  std::vector<flatbuffers::Offset<flatbuffers::String>> digested;
+  digested.reserve(header.digested.size());
+  for (const std::string& key : header.digested) digested.push_back(builder.CreateString(key));
   const Bytes catalogue = encode_catalogue(header.catalogue);
   return parts::finished(
       builder, wire::CreateMatchDescriptionDirect(
                    builder, header.game.c_str(), header.room.c_str(), header.build.c_str(), header.started,
                    static_cast<std::uint16_t>(header.tick_rate), header.seed, &options,
                    header.level ? header.level->c_str() : nullptr, header.level_name.c_str(), &header.descriptors,
-                   &header.assets, catalogue.empty() ? nullptr : &catalogue));
+                   &header.assets, catalogue.empty() ? nullptr : &catalogue, &digested, header.arranged));
 }
 
 Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what, std::uint32_t newest) {
@@ -118,7 +122,9 @@ Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what, std::
   const Result<Bytes> payload = file.payload(*chunk);
   if (!payload) return payload.error();
   const auto* match = parts::verified<wire::MatchDescription>(*payload);
-  if (match == nullptr || match->tick_rate() == 0 || flatbuffers::VectorLength(match->options()) > max_recorded_options)
+  if (match == nullptr || match->tick_rate() == 0 ||
+      flatbuffers::VectorLength(match->options()) > max_recorded_options ||
+      flatbuffers::VectorLength(match->digested()) > FieldDigests::most_subjects)
     return malformed(*chunk);
   RecordingHeader header{.version = chunk->version,
                          .game = parts::text(match->game()),
@@ -129,7 +135,10 @@ Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what, std::
                          .seed = match->seed(),
                          .level_name = parts::text(match->level_name()),
                          .descriptors = parts::bytes(match->descriptors()),
-                         .assets = parts::bytes(match->assets())};
+                         .assets = parts::bytes(match->assets()),
+                         .arranged = match->arranged()};
+  parts::each(match->digested(),
+              [&](const flatbuffers::String& key) { header.digested.push_back(parts::text(&key, 256)); });
   Result<Catalogue> catalogue = decode_catalogue(parts::bytes(match->catalogue()));
   if (!catalogue) return catalogue.error();
   header.catalogue = *std::move(catalogue);
@@ -140,7 +149,8 @@ Result<RecordingHeader> read_match(ChunkFile& file, std::string_view what, std::
   return header;
 }
 
-void TickRun::add(const TickInput& input, std::uint64_t hash) {
+void TickRun::add(const TickInput& input, std::uint64_t hash, ByteView its_digests) {
+  digests.insert(digests.end(), its_digests.begin(), its_digests.end());
   inputs.insert(inputs.end(), input.inputs.begin(), input.inputs.end());
   entries.push_back({hash, 0, static_cast<std::uint32_t>(inputs.size())});
   for (const OutsideEvent& event : input.events) events.push_back({last(), event});
@@ -153,7 +163,9 @@ ByteView TickRun::frame(Tick tick) const {
 
 RecordedStep TickRun::step(Tick tick) const {
   const Entry& entry = entries[tick - first];
-  RecordedStep step{.hash = entry.hash};
+  const auto width = static_cast<std::ptrdiff_t>(digests.size() / entries.size());
+  const auto own_digests = digests.begin() + (tick - first) * width;
+  RecordedStep step{.hash = entry.hash, .digests = {own_digests, own_digests + width}};
   step.input.inputs.assign(inputs.begin() + (tick == first ? 0 : entries[tick - first - 1].input_end),
                            inputs.begin() + entry.input_end);
   for (const Event& event : events) {

@@ -31,12 +31,13 @@ struct TickRun {
   Bytes frames;
   std::vector<SeatInput> inputs;
   std::vector<Event> events;
+  Bytes digests;  ///< Equally many for each tick.
 
   Tick last() const { return first + (static_cast<std::int64_t>(entries.size()) - 1); }
   bool holds(Tick tick) const { return tick >= first && static_cast<std::size_t>(tick - first) < entries.size(); }
 
   /// Adds the next tick, as yet without its frame.
-  void add(const TickInput& input, std::uint64_t hash);
+  void add(const TickInput& input, std::uint64_t hash, ByteView its_digests = {});
   ByteView frame(Tick tick) const;
   RecordedStep step(Tick tick) const;
 };

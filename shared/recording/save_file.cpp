@@ -1,5 +1,8 @@
 #include "recording/save_file.hpp"
 
+#include <array>
+#include <cstring>
+
 #include "recording/payloads.hpp"
 #include "recording/wire_parts.hpp"
 #include "wire/recording_generated.h"
@@ -35,6 +38,17 @@ Profile read_profile(const wire::SavedProfile& saved, std::size_t& allowance) {
   return profile;
 }
 
+/// The verifier checks only the alignment of a vector's length, so the ids are copied out.
+std::map<Entity, Entity> read_renumbered(const wire::SavedRoom& room) {
+  std::map<Entity, Entity> renumbered;
+  std::array<std::uint64_t, 2> pair{};
+  for (std::size_t at = 0; at < flatbuffers::VectorLength(room.renumbered()) / 2; ++at) {
+    std::memcpy(pair.data(), room.renumbered()->Data() + at * sizeof pair, sizeof pair);
+    renumbered[{pair[0]}] = {pair[1]};
+  }
+  return renumbered;
+}
+
 }  // namespace
 
 Result<Bytes> encode_save(const SaveFile& save) {
@@ -47,13 +61,17 @@ Result<Bytes> encode_save(const SaveFile& save) {
   std::vector<flatbuffers::Offset<wire::SavedProfile>> profiles;
   profiles.reserve(save.profiles.size());
   for (const Profile& profile : save.profiles) profiles.push_back(write_profile(builder, profile));
+  std::vector<std::uint64_t> renumbered;
+  if (save.origin) {
+    for (const auto& [first, now] : save.origin->renumbered) renumbered.insert(renumbered.end(), {first.id, now.id});
+  }
+  const auto room = wire::CreateSavedRoomDirect(builder, &claims, &profiles, save.origin != nullptr, &renumbered);
   ChunkPacker packer(save_version);
   Bytes file;
   Status packed = packer.pack(ChunkKind::match, save.tick, save.tick, encode_match(save.match), file);
-  if (packed)
-    packed = packer.pack(ChunkKind::save, save.tick, save.tick,
-                         parts::finished(builder, wire::CreateSavedRoomDirect(builder, &claims, &profiles)), file);
+  if (packed) packed = packer.pack(ChunkKind::save, save.tick, save.tick, parts::finished(builder, room), file);
   if (packed) packed = packer.pack(ChunkKind::checkpoint, save.tick, save.tick, save.checkpoint, file);
+  if (packed && save.origin) packed = packer.pack(ChunkKind::checkpoint, {}, {}, save.origin->checkpoint, file);
   if (!packed) return packed.error();
   return file;
 }
@@ -87,6 +105,10 @@ Result<SaveFile> read_save(ChunkFile& file) {
   parts::each(valid ? stored->profiles() : nullptr,
               [&](const wire::SavedProfile& profile) { save.profiles.push_back(read_profile(profile, allowance)); });
   if (!valid) return Error{"its list of seats is malformed"};
+  if (!stored->has_origin()) return save;
+  Result<Bytes> origin = next_payload(ChunkKind::checkpoint);
+  if (!origin) return origin.error();
+  save.origin = std::make_shared<MatchOrigin>(MatchOrigin{*std::move(origin), read_renumbered(*stored)});
   return save;
 }
 

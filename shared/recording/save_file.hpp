@@ -1,8 +1,11 @@
 // A room's save as bytes: which match it is, who may come back, and the world.
 #pragma once
 
+#include <map>
+#include <memory>
 #include <vector>
 
+#include <tickhall/ecs/entity.hpp>
 #include <tickhall/error.hpp>
 
 #include "recording/chunk_file.hpp"
@@ -10,6 +13,13 @@
 #include "recording/profile.hpp"
 
 namespace tickhall::detail {
+
+/// The world as the game's set-up made it. Beside a later set-up, it shows what has been edited.
+struct MatchOrigin {
+  Bytes checkpoint;
+  /// What its entities are in the match, where that is not themselves.
+  std::map<Entity, Entity> renumbered;
+};
 
 struct SaveFile {
   struct Claim {
@@ -24,6 +34,7 @@ struct SaveFile {
   std::vector<Claim> claims;
   Bytes checkpoint;
   std::vector<Profile> profiles;
+  std::shared_ptr<const MatchOrigin> origin;  ///< May be null.
 };
 
 Result<Bytes> encode_save(const SaveFile& save);

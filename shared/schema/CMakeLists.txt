@@ -17,8 +17,8 @@ else()
 endif()
 
 tickhall_library(schema
-  SOURCES checkpoint_load.cpp checkpoint_save.cpp convert.cpp json_read.cpp json_write.cpp lanes.cpp native.cpp
-          world_hash.cpp
+  SOURCES checkpoint_load.cpp checkpoint_save.cpp convert.cpp field_digests.cpp json_read.cpp json_write.cpp lanes.cpp
+          made_up.cpp native.cpp world_hash.cpp
   PUBLIC tickhall_descriptors tickhall_ecs glm::glm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
 tickhall_wire_schema(tickhall_schema checkpoint)

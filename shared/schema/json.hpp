@@ -22,6 +22,15 @@ void append_json(std::string& out, std::span<const Field> fields, const std::byt
 /// Appends one field. `value` points at the field's own bytes. A leaf of type `array` gives the length.
 void append_json(std::string& out, const Field& field, const std::byte* value);
 
+struct LeafChange {
+  std::string path;
+  std::string before;  ///< JSON.
+  std::string after;
+};
+
+/// The values in which two components differ.
+std::vector<LeafChange> changed_leaves(const Descriptor& descriptor, const std::byte* before, const std::byte* after);
+
 /// Sets the fields that `object` names and leaves the others. Names match in any letter case. Enums and assets are
 /// given by name, colours as "#rrggbb" or "#rrggbbaa", vectors as objects or arrays. An error names the field.
 Status read_json(const nlohmann::json& object, const Descriptor& descriptor, std::byte* component);

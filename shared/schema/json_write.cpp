@@ -57,6 +57,18 @@ void append_json(std::string& out, const Descriptor& descriptor, const std::byte
   append_json(out, descriptor.fields, component);
 }
 
+std::vector<LeafChange> changed_leaves(const Descriptor& descriptor, const std::byte* before, const std::byte* after) {
+  std::vector<LeafChange> changes;
+  for (const Leaf& leaf : descriptor.leaves) {
+    const std::uint32_t offset = leaf.field.offset;
+    if (std::memcmp(before + offset, after + offset, leaf.field.size) == 0) continue;
+    LeafChange& change = changes.emplace_back(LeafChange{leaf.path});
+    append_json(change.before, leaf.field, before + offset);
+    append_json(change.after, leaf.field, after + offset);
+  }
+  return changes;
+}
+
 void append_json(std::string& out, const Field& field, const std::byte* value) {
   switch (field.type) {
     case FieldType::boolean:

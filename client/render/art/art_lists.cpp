@@ -118,6 +118,22 @@ void ArtLists::compose(const World& world, const World* effects, const ShownMome
       [&](Entity entity, const Model& model) { lister.add(world, entity, model, view_inside(world, entity, views)); });
   if (effects != nullptr)
     effects->each<const Model>([&](Entity entity, const Model& model) { lister.add(*effects, entity, model, 0); });
+  sort_by_batch();
+}
+
+std::span<ShownPiece> ArtLists::add(const World& world, const ShownMoment& moment,
+                                    const std::function<bool(Entity)>& wanted) {
+  const std::size_t first = pieces.size();
+  ModelLister lister(*this, moment);
+  world.each<const Model>([&](Entity entity, const Model& model) {
+    if (wanted(entity)) lister.add(world, entity, model, 0);
+  });
+  sort_by_batch();
+  return std::span(pieces).subspan(first);
+}
+
+void ArtLists::sort_by_batch() {
+  by_batch.clear();
   for (const ShownPiece& piece : pieces) by_batch.push_back(&piece);
   std::ranges::sort(
       by_batch, [](const ShownPiece* a, const ShownPiece* b) { return std::tie(a->batch, a) < std::tie(b->batch, b); });

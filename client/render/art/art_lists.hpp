@@ -71,6 +71,11 @@ struct ArtLists {
 
   /// `effects` may be null.
   void compose(const World& world, const World* effects, const ShownMoment& moment, std::span<const View> views);
+  /// Adds the models of the wanted entities of another world, and returns their pieces.
+  std::span<ShownPiece> add(const World& world, const ShownMoment& moment, const std::function<bool(Entity)>& wanted);
+
+ private:
+  void sort_by_batch();
 };
 
 /// The number, from 1, of the view that looks out of this entity's eyes, or those of whoever has it on a joint; or 0.

@@ -98,7 +98,8 @@ export interface JoinRequest {
 /** Pads, buttons and axes have SDL's numbers. A string that is returned is an error, unless it is empty. */
 export interface Client {
   join(request: JoinRequest): string;
-  replay(file: string, seek: number): string;
+  /** `ghost` may be empty. */
+  replay(file: string, ghost: string, seek: number): string;
   frame(seen: boolean): void;
   status(): ClientStatus;
   dump(): string;

@@ -105,7 +105,7 @@ function join(wish: Wish): void {
 }
 
 function open(file: File | null | undefined): void {
-  if (file) begin(async (stop) => watchRecording(await loading, file, 0, stop));
+  if (file) begin(async (stop) => watchRecording(await loading, { file, seek: 0 }, stop));
 }
 
 function acceptFiles(): void {
@@ -151,7 +151,13 @@ const seek = Number(parameters.get("seek") ?? 0);
 if (replay === null) {
   if (first.atOnce) join(first.wish);
 } else if (seek >= 0) {
-  begin(async (stop) => watchRecording(await loading, await fetchRecording(replay, stop), seek, stop));
+  begin(async (stop) => {
+    const engine = await loading;
+    const file = await fetchRecording(replay, stop);
+    const other = parameters.get("ghost");
+    const ghost = other === null ? undefined : await fetchRecording(other, stop);
+    await watchRecording(engine, { file, ghost, seek }, stop);
+  });
 } else {
   showLobby(new Failure("Cannot open the recording", "The link's seek must be a number of seconds, such as 12.5."));
 }

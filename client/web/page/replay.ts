@@ -34,24 +34,38 @@ export async function fetchRecording(address: string, stop: AbortSignal): Promis
   }
 }
 
-export async function watchRecording(engine: Engine, file: File, seek: number, stop: AbortSignal): Promise<void> {
-  if (stop.aborted) return;
+/** The client's messages name the file, so it keeps its name, in a folder that holds nothing else. */
+async function store(engine: Engine, file: File, prefix: string): Promise<string> {
   if (file.size > maxBytes) throw tooLarge;
-  showWaiting("Opening the recording");
-  // The client's messages name the file, so it keeps its name, in a folder that holds nothing else.
-  const name = /^\.*$/.test(file.name) ? "recording" : file.name;
+  const name = prefix + (/^\.*$/.test(file.name) ? "recording" : file.name);
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Failure("Cannot open the recording", `${name} cannot be read. Is it a folder?`);
   });
   engine.FS.chdir("/tmp");
   engine.FS.writeFile(name, new Uint8Array(bytes), { canOwn: true });
+  return name;
+}
+
+export interface Viewing {
+  file: File;
+  ghost?: File | undefined;
+  seek: number;
+}
+
+export async function watchRecording(engine: Engine, { file, ghost, seek }: Viewing, stop: AbortSignal): Promise<void> {
+  if (stop.aborted) return;
+  showWaiting("Opening the recording");
+  const name = await store(engine, file, "");
+  let ghostName = "";
   try {
+    if (ghost) ghostName = await store(engine, ghost, "ghost of ");
     await run(
       engine,
-      { role: "replay", refusal: "Cannot open the recording", start: (client) => client.replay(name, seek) },
+      { role: "replay", refusal: "Cannot open the recording", start: (client) => client.replay(name, ghostName, seek) },
       stop,
     );
   } finally {
     engine.FS.unlink(name);
+    if (ghostName !== "") engine.FS.unlink(ghostName);
   }
 }

@@ -1,5 +1,6 @@
 // King of the hill: stand on the gold circle to score.
 #include <array>
+#include <cmath>
 
 #include <game_components.hpp>
 
@@ -20,14 +21,14 @@ constexpr std::array colours{rgb(0xFF8066), rgb(0x66C2FF), rgb(0xC792FF), rgb(0x
 void dress_players(Added<Seat> joined, Commands& commands) {
   for (const auto& [avatar, seat] : joined) {
     const Colour colour = colours[seat.number % colours.size()];
-    commands.add(avatar, Position{static_cast<float>(seat.number % 4) * 2 - 3, 0.5F, 4}, Velocity{},
-                 Motion{.across = {speed, 0, 0}, .along = {0, 0, -speed}},
+    commands.add(avatar, Position{static_cast<float>(seat.number % 4) * 2 - 3, 0.5F, 4}, Velocity{}, Motion{},
                  Shape{ShapeKind::sphere, Vec3(1), colour, Finish::glossy}, NameTag{1, colour});
   }
 }
 
-void move_players(Query<Position, Velocity, const Motion, const Input> players, const Time& time) {
-  players.each([&](Position& position, Velocity& velocity, const Motion& motion, const Input& input) {
+void move_players(Query<Position, Velocity, Motion, const Input> players, const Time& time) {
+  players.each([&](Position& position, Velocity& velocity, Motion& motion, const Input& input) {
+    motion = {.across = {speed, 0, 0}, .along = {0, 0, -speed}};
     velocity = steer(motion, input, velocity);
     position = glm::clamp(position + velocity * time.step, -field / 2.0F, field / 2.0F);
   });
@@ -67,6 +68,9 @@ void set_up(Game& game) {
   game.add_system(Phase::movement, "move_players", move_players);
   game.add_system(Phase::scoring, "award_points", award_points, {.every = 30});
   game.add_system(Phase::scoring, "move_hills", move_hills);
+  game.add_rule<Position, With<Player>>("players stay on the field", [](const Position& position) {
+    return std::abs(position.x) <= field.x / 2 && std::abs(position.z) <= field.z / 2;
+  });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <tickhall/test_replay.hpp>
 #include <tickhall/testkit.hpp>
 #include <tickhall/this_game.hpp>
 

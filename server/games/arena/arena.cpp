@@ -139,6 +139,23 @@ void run_rounds(Query<Fighter, Player> fighters, Round& round, const Time& time,
   });
 }
 
+/// What `hunt` holds the game to.
+void add_rules(Game& game) {
+  const World& world = game.world();
+  game.add_rule<Fighter>("health stays within its bounds",
+                         [](const Fighter& own) { return own.health >= 0 && own.health <= full_health; });
+  game.add_rule<Position, With<Collider>, With<Body>>("crates stay above the ground",
+                                                      [](const Position& at) { return at.y > -2; });
+  game.add_rule<Position, With<Fighter>>("fighters stay on the map", [](const Position& at) {
+    return std::abs(at.x) < 26 && std::abs(at.z) < 26 && at.y > 0;
+  });
+  game.add_rule<Fighter, Team>("the living are armed, and on a side", [&](const Fighter& fighter, const Team& team) {
+    return fighter.health == 0 || (world.has<Model>(fighter.gun) && (team.id == 1 || team.id == 2));
+  });
+  game.add_rule<Attached, AlongAim>("no gun outlasts its fighter",
+                                    [&](const Attached& gun) { return world.has<Fighter>(gun.parent); });
+}
+
 }  // namespace
 
 void set_up(Game& game) {
@@ -167,6 +184,7 @@ void set_up(Game& game) {
   game.add_system(Phase::scoring, "take_hurt", take_hurt);
   game.add_system(Phase::scoring, "heal", heal, {.every = 4});
   game.add_system(Phase::scoring, "run_rounds", run_rounds);
+  add_rules(game);
 }
 
 }  // namespace tickhall::arena

@@ -108,6 +108,21 @@ void build_court(World& world) {
   world.spawn(OnScreen{Anchor::bottom, {0, 6}}, Text{"[LS] or the D-pad moves your ball", 18, rgb(0x8FB8C2)});
 }
 
+/// What `hunt` holds the game to.
+void add_rules(Game& game) {
+  const auto in_a_block = [&world = game.world()](const Position& place) {
+    return world.query<const Position, const Solid>().find([&](const Position& centre, const Solid& block) {
+      return glm::all(glm::lessThan(glm::abs(place - centre), block.size / 2.0F));
+    });
+  };
+  game.add_rule<Position, With<Player>>("no ball is inside a block", std::not_fn(in_a_block));
+  game.add_rule<Position, With<Coin>>("no coin is inside a block", std::not_fn(in_a_block));
+  game.add_rule<Position, With<Player>>("balls stay in the court", [](const Position& ball) {
+    return std::abs(ball.x) < court_width / 2 && ball.y > 0 && ball.y < court_height && ball.z == 0;
+  });
+  game.add_rule("there are three coins", [](const World& world) { return world.count<Coin>() == 3; });
+}
+
 }  // namespace
 
 void set_up(Game& game) {
@@ -121,6 +136,7 @@ void set_up(Game& game) {
   game.add_system(Phase::movement, "move_balls", move_balls);
   game.add_system(Phase::physics, "stop_at_blocks", stop_at_blocks);
   game.add_system(Phase::scoring, "collect_coins", collect_coins);
+  add_rules(game);
 }
 
 }  // namespace tickhall::balls

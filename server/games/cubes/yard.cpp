@@ -65,6 +65,18 @@ void add_yard(Game& game) {
 
   game.add_system(Phase::presentation, "tint", tint);
   game.add_system(Phase::presentation, "count_moving", count_moving, {.every = 15});
+
+  const auto in_yard = [](const Position& place) {
+    return std::abs(place.x) < yard_width / 2 + 0.5F && std::abs(place.z) < yard_width / 2 + 0.5F && place.y > -0.5F;
+  };
+  game.add_rule<Position, Cube>("cubes stay in the yard", in_yard);
+  game.add_rule<Position, With<Player>>("players stay in the yard", in_yard);
+  game.add_rule<Position, Cube, Asleep>("no cube sleeps in the air",
+                                        [](const Position& place) { return place.y < 12; });
+  game.add_rule<Shape, Cube, Optional<Asleep>>("a cube's colour tells whether it rests",
+                                               [](const Shape& shape, const Asleep* asleep) {
+                                                 return shape.colour == (asleep != nullptr ? resting : disturbed);
+                                               });
 }
 
 }  // namespace tickhall::cubes

@@ -46,5 +46,6 @@ void add_cameras(Game& game);
 void add_effects(Game& game);
 void add_menus(Game& game);
 void add_hud(Game& game);
+void add_rules(Game& game);
 
 }  // namespace tickhall::runway

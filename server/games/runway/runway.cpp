@@ -22,6 +22,7 @@ void set_up(Game& game) {
   add_effects(game);
   add_menus(game);
   add_hud(game);
+  add_rules(game);
 }
 
 }  // namespace tickhall::runway

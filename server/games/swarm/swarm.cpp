@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <tickhall/motion.hpp>
 
@@ -132,6 +133,14 @@ void set_up(Game& game) {
   game.add_system(Phase::movement, "push_sprites", push_sprites);
   if (rules.kick > 0) game.add_system(Phase::movement, "kick_sprites", kick_sprites);
   game.add_system(Phase::physics, "bounce_sprites", bounce_sprites);
+
+  const auto in_square = [limit = rules.limit()](const Position& place) {
+    return std::abs(place.x) <= limit && std::abs(place.y) <= limit;
+  };
+  game.add_rule<Position, With<Sprite>>("sprites stay in the square", in_square);
+  game.add_rule<Position, With<Player>>("players stay in the square", in_square);
+  game.add_rule("no sprite is lost",
+                [count](const World& world) { return std::cmp_equal(world.count<Sprite>(), count); });
 }
 
 }  // namespace tickhall::swarm

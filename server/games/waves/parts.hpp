@@ -27,6 +27,7 @@ void add_looks(Game& game);
 void add_effects(Game& game);
 void add_hud(Game& game);
 void add_menus(Game& game);
+void add_rules(Game& game);
 
 inline constexpr float blast_radius = 3.5F;
 inline constexpr float blast_seconds = 7;

@@ -32,6 +32,7 @@ void set_up(Game& game) {
   add_effects(game);
   add_hud(game);
   add_menus(game);
+  add_rules(game);
 }
 
 }  // namespace tickhall::waves

@@ -1,6 +1,7 @@
 // What a game is: a name, and a function that sets up its world and systems.
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <map>
 #include <optional>
@@ -25,6 +26,12 @@ struct OptionHelp {
   std::string name;
   std::string values;
   std::string otherwise;
+};
+
+struct Rule {
+  std::string name;
+  /// Nothing while it holds. Otherwise the entity that breaks it, which for a rule of the whole world is none.
+  std::function<std::optional<Entity>(const World&)> breach;
 };
 }  // namespace detail
 
@@ -54,6 +61,20 @@ class Game {
   template <class Function>
   void add_system(Phase phase, std::string_view name, Function function, SystemOptions options = {}) {
     world_.add_system(phase, name, function, std::move(options));
+  }
+
+  /// States what must hold after every tick. `hunt` and TestReplay::first_fault check it; a server does not. With
+  /// terms, `holds([entity,] terms...)` is asked of each entity that has them, and without, `holds(world)`.
+  template <class... Terms, class Predicate>
+  void add_rule(std::string_view name, Predicate holds) {
+    keep_rule({std::string(name), [holds](const World& world) -> std::optional<Entity> {
+                 if constexpr (sizeof...(Terms) == 0) {
+                   return holds(world) ? std::nullopt : std::optional(Entity{});
+                 } else {
+                   const Entity breaker = Query<Terms...>(detail::storage_of(world)).find(std::not_fn(holds));
+                   return breaker ? std::optional(breaker) : std::nullopt;
+                 }
+               }});
   }
 
   /// The value of `--set NAME=VALUE`, or else `otherwise`. A value out of range is refused, and so is a name that the
@@ -87,6 +108,7 @@ class Game {
   std::optional<std::string_view> take_option(std::string_view name);
   int number(std::string_view name, int otherwise, int lowest, int highest);
   float number(std::string_view name, float otherwise, float lowest, float highest);
+  void keep_rule(detail::Rule rule);
   void refuse_unused() const;
 
   std::string_view name_;
@@ -96,6 +118,7 @@ class Game {
   std::map<std::string, std::string> in_force_;
   std::vector<std::string> asked_;
   std::vector<detail::OptionHelp> option_help_;
+  std::vector<detail::Rule> rules_;
   std::optional<LevelFile> level_;
   bool level_asked_ = false;
   int seat_limit_ = std::numeric_limits<int>::max();

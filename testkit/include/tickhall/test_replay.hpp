@@ -39,6 +39,10 @@ class TestReplay {
   /// Runs to the end as `replay verify` does. Returns the first difference from the recording, or nothing.
   std::string difference();
 
+  /// Runs to the end with the checks of `hunt`: the game's rules, throws, NaN, growth, and a second run and resumes
+  /// that must agree. Returns the first fault, or nothing.
+  std::string first_fault();
+
  private:
   std::unique_ptr<detail::Rerun> rerun_;
 };

@@ -99,7 +99,7 @@ TEST(ReplayCommand, BadInputGetsOneLineAndStatusTwo) {
       {{"why", golden, "--componnet", "Player"}, "did you mean \"--component\"?"},
       {{"verfy", golden}, "did you mean \"verify\"?"},
       {{"info", golden, "verify", golden}, "write it as: replay info FILE"},
-      {{}, "info, dump, verify, why or pack"}};
+      {{}, "info, dump, verify, diff, why or pack"}};
   for (const auto& [arguments, cause] : cases) {
     const Finished finished = replay(arguments);
     EXPECT_EQ(finished.status, 2) << cause;

@@ -44,10 +44,10 @@ TEST(GoldenHashes, OfBlocksListsAndAStreamAreUnchanged) {
     rig.step();
     stream.add(encoder.encode(rig.frame(), tick % 300 == 0));
   }
-  EXPECT_EQ(blocks.value, 18126492715785108897U);
-  EXPECT_EQ(budgeted.value, 4751412404174877632U);
-  EXPECT_EQ(near_list.value, 3123990540177011396U);
-  EXPECT_EQ(stream.value, 9891399859914714466U);
+  EXPECT_EQ(blocks.value, 5316739600981045971U);
+  EXPECT_EQ(budgeted.value, 7776078675864332013U);
+  EXPECT_EQ(near_list.value, 17318977891139672121U);
+  EXPECT_EQ(stream.value, 11993285207889875769U);
 }
 
 }  // namespace

@@ -167,7 +167,7 @@ TEST(Poses, KeepTheirBitsWithAnyInstructions) {
   const bool wide = std::exchange(use_wide_instructions, false);
   EXPECT_EQ(checksum(), widest);
   use_wide_instructions = wide;
-  EXPECT_EQ(widest, 1843469507U)
+  EXPECT_EQ(widest, 2664059285U)
       << "the pose model is part of the protocol and of recordings, and changes only with their versions";
 }
 

@@ -19,6 +19,7 @@ struct SystemBody {
 
 struct SystemObserver {
   virtual ~SystemObserver() = default;
+  virtual void system_starts(const SystemInfo& /*system*/) {}
   /// Called after each system, once its commands have been applied.
   virtual void system_ran(const SystemInfo& system) = 0;
 };
