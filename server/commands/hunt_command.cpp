@@ -51,7 +51,7 @@ CommandSyntax hunt_syntax(const Invocation& invocation, HuntRequest& request) {
        {"matches", "N", "Search this many matches", into(plan.matches, 1, 1'000'000'000)},
        {"out", "DIR", "Where the recordings go (default: findings)", into(plan.out)},
        {"json", "", "Print JSON", into(request.json)},
-       {"players", "N", "The most players in a match (default 4)", into(plan.most_players, 1, max_hunters)},
+       {"players", "N", "The most players in a match (default 4)", into(plan.quarry.most_players, 1, max_hunters)},
        {"max-findings", "N", "Stop after this many (default 10)", into(plan.most_findings, 1, 1000)},
        {"allow-growth", "", "For a game in which entities are meant to pile up", into(plan.quarry.allows_growth)},
        {"tick-limit", "SECONDS", "The CPU time after which a tick is endless (default 2)",

@@ -24,6 +24,7 @@ constexpr std::string_view steps_after_new = R"(Wrote the game {0}. In {1}, run:
   tickhall-server watch
 
 That builds it, serves it and opens a client. Edit game.cpp, and the match goes on under the new code.
+The server is build/{0}-server, and README.md says how to test and host it.
 )";
 
 /// The folder's name, reduced to what is safe in CMake, C++, a shell and an image's tag.

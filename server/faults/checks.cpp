@@ -6,10 +6,23 @@
 #include "schema/field_bytes.hpp"
 
 namespace tickhall::detail {
+namespace {
+
+/// `count` if there is none.
+template <class Number>
+std::size_t first_nan(const std::byte* first, std::size_t stride, std::size_t count) {
+  std::size_t row = 0;
+  while (row < count && !std::isnan(read_as<Number>(first + row * stride))) ++row;
+  return row;
+}
+
+}  // namespace
 
 Checks::Checks(const Simulation& simulation) : simulation_(simulation) {
   for (const NativeType& type : native_types(storage_of(simulation.world()))) {
     Numeric numeric{type};
+    if (type.descriptor->role == Role::component)
+      numeric.match = &storage_of(simulation.world()).match({&type.id, 1}, {});
     for (const Leaf& leaf : type.descriptor->leaves) {
       const Field& field = leaf.field;
       if (!is_float(field.type) && field.type != FieldType::quaternion) continue;
@@ -21,36 +34,40 @@ Checks::Checks(const Simulation& simulation) : simulation_(simulation) {
   }
 }
 
-std::optional<Fault> Checks::find_nan(std::string_view only) const {
-  Storage& storage = storage_of(simulation_.world());
-  std::optional<Fault> found;
-  for (const Numeric& numeric : numerics_) {
-    const Descriptor& descriptor = *numeric.type.descriptor;
-    const auto look = [&](Entity entity, const std::byte* value) {
-      for (const auto [leaf, offset, wide] : numeric.numbers) {
-        if (!(wide ? std::isnan(read_as<double>(value + offset)) : std::isnan(read_as<float>(value + offset))))
-          continue;
-        std::string field = descriptor.name + '.' + leaf->path.substr(0, leaf->path.find_first_of(".["));
-        // The parts of a vector such as Position go together.
-        if (leaf->path == "x" || leaf->path == "y" || leaf->path == "z") field = descriptor.name;
-        if (!found && (only.empty() || only == field))
-          found = {Fault::Kind::nan, field, {}, simulation_.tick(), entity};
-      }
-    };
-    if (descriptor.role == Role::singleton) look({}, storage.singleton(numeric.type.id));
-    for (const std::unique_ptr<Table>& table : storage.tables()) {
-      const Column* column = table->column(numeric.type.id);
-      for (std::uint32_t row = 0; column != nullptr && row < table->size() && !found; ++row)
-        look(table->entities[row], column->values.at(row));
-    }
-    if (found) break;
+std::optional<Fault> Checks::find_nan(const Numeric& numeric, std::span<const Entity> entities,
+                                      const std::byte* values) const {
+  const Descriptor& descriptor = *numeric.type.descriptor;
+  for (const auto [leaf, offset, wide] : numeric.numbers) {
+    const std::size_t row = wide ? first_nan<double>(values + offset, descriptor.size, entities.size())
+                                 : first_nan<float>(values + offset, descriptor.size, entities.size());
+    if (row == entities.size()) continue;
+    // The parts of a vector such as Position go together.
+    const bool is_vector = leaf->path == "x" || leaf->path == "y" || leaf->path == "z";
+    const std::string field =
+        descriptor.name + (is_vector ? "" : '.' + leaf->path.substr(0, leaf->path.find_first_of(".[")));
+    return Fault{Fault::Kind::nan, field, {}, simulation_.tick(), entities[row]};
   }
-  return found;
+  return std::nullopt;
+}
+
+std::optional<Fault> Checks::find_nan() const {
+  Storage& storage = storage_of(simulation_.world());
+  for (const Numeric& numeric : numerics_) {
+    if (numeric.match == nullptr) {
+      if (auto found = find_nan(numeric, std::array{Entity{}}, storage.singleton(numeric.type.id))) return found;
+      continue;
+    }
+    for (const Table* table : numeric.match->tables) {
+      if (table->size() == 0) continue;
+      if (auto found = find_nan(numeric, table->entities, table->column(numeric.type.id)->values.at(0))) return found;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Fault> Checks::first_fault() const {
   // A rule that compares numbers would be broken by it too, and say less.
-  if (std::optional<Fault> fault = find_nan({})) return fault;
+  if (std::optional<Fault> fault = find_nan()) return fault;
   for (const Rule& rule : simulation_.rules()) {
     if (const std::optional<Entity> entity = rule.breach(simulation_.world()))
       return Fault{Fault::Kind::rule, rule.name, {}, simulation_.tick(), *entity};
@@ -58,9 +75,8 @@ std::optional<Fault> Checks::first_fault() const {
   return std::nullopt;
 }
 
-bool Checks::finds(const Fault& fault) const {
-  if (fault.kind == Fault::Kind::nan) return find_nan(fault.subject).has_value();
-  const auto rule = std::ranges::find(simulation_.rules(), fault.subject, &Rule::name);
+bool Checks::breaks(std::string_view name) const {
+  const auto rule = std::ranges::find(simulation_.rules(), name, &Rule::name);
   return rule != simulation_.rules().end() && rule->breach(simulation_.world());
 }
 

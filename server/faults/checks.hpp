@@ -12,8 +12,8 @@ class Checks {
 
   /// These let through what a rule throws.
   std::optional<Fault> first_fault() const;
-  /// Whether that rule is broken now, or that field not a number.
-  bool finds(const Fault& fault) const;
+  bool breaks(std::string_view rule) const;
+  std::optional<Fault> find_nan() const;
 
  private:
   struct Number {
@@ -24,10 +24,11 @@ class Checks {
   struct Numeric {
     NativeType type;
     std::vector<Number> numbers;
+    const Match* match = nullptr;  ///< Null for a singleton.
   };
 
-  /// `only`, if given, is the one field to look at.
-  std::optional<Fault> find_nan(std::string_view only) const;
+  std::optional<Fault> find_nan(const Numeric& numeric, std::span<const Entity> entities,
+                                const std::byte* values) const;
 
   const Simulation& simulation_;
   std::vector<Numeric> numerics_;

@@ -63,7 +63,7 @@ class Search {
     };
     while (tally_.matches != plan_.matches && std::ssize(tally_.findings) < plan_.most_findings) {
       // A match knows only of those that are this far before it, however many cores there are.
-      while (std::ssize(planned_) < std::min(6 + tally_.matches / 16, 64)) plan_match();
+      while (std::ssize(planned_) < std::min(12 + tally_.matches / 16, 64)) plan_match();
       std::optional<Result<Outcome>> outcome = workshop_.next(gives_up);
       if (!outcome) break;
       if (!*outcome) return outcome->error();
@@ -101,7 +101,6 @@ class Search {
                    .quarry = plan_.quarry,
                    .script = {place.seed, place.foothold, place.foothold->tick + ticks_in(seconds), twinned},
                    .temperament = random_.next(),
-                   .most_players = plan_.most_players,
                    .seen = seen_.bits});
     planned_.push_back({place, twinned});
   }
@@ -214,8 +213,8 @@ class Search {
     finding.story = recorded->story;
     if (lead.fault.fatal()) return {};
     const Result<Outcome> blamed = *workshop.next(never);
-    if (blamed && blamed->fault && blamed->fault->signature() == lead.fault.signature())
-      finding.fault.system = blamed->fault->system;
+    if (blamed && blamed->fault && blamed->fault->kind == lead.fault.kind && blamed->fault->tick == lead.fault.tick)
+      finding.fault = *blamed->fault;
     return {};
   }
 

@@ -12,7 +12,6 @@ struct HuntPlan {
   /// Shrinking comes on top.
   std::optional<Seconds> duration;
   std::optional<int> matches;
-  int most_players = 4;
   int most_findings = 10;
   std::filesystem::path out;
 };

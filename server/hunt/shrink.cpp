@@ -30,15 +30,14 @@ std::int64_t Shrinker::cost(const Script& script) const {
   return script.length() + moves * std::max(quarry_.settings.tick_rate / moves_worth_a_second, 1);
 }
 
-std::optional<std::size_t> Shrinker::first_to_show(std::size_t count, const std::function<Script(std::size_t)>& make) {
+std::optional<std::size_t> Shrinker::first_to_show(std::size_t count, const std::function<HuntJob(std::size_t)>& make) {
   Workshop workshop(workshop_);
   for (std::size_t index = 0, given = 0; index < count && !is_spent(); ++index) {
-    while (given < count && std::ssize(workshop) <= workshop_.workers)
-      workshop.add({.quarry = quarry_, .script = make(given++)});
+    while (given < count && std::ssize(workshop) <= workshop_.workers) workshop.add(make(given++));
     const std::optional<Result<Outcome>> outcome = workshop.next(gives_up_);
     stopped_ = !outcome || !*outcome;
     if (stopped_) break;
-    Script script = make(index);
+    Script script = make(index).script;
     ++tries_;
     ticks_ += (*outcome)->last - script.start->tick;
     const std::optional<Fault>& fault = (*outcome)->fault;
@@ -47,7 +46,7 @@ std::optional<std::size_t> Shrinker::first_to_show(std::size_t count, const std:
                    (best_.fault.kind != Fault::Kind::resume || fault->kind != Fault::Kind::rerun)))
       continue;
     script.last = fault->tick;
-    std::erase_if(script.moves, [&](const Move& move) { return move.tick > script.last; });
+    script.moves = (*outcome)->moves;
     best_ = {std::move(script), *fault};
     return index;
   }
@@ -55,7 +54,9 @@ std::optional<std::size_t> Shrinker::first_to_show(std::size_t count, const std:
 }
 
 bool Shrinker::adopt_first(std::span<const Script> scripts) {
-  return first_to_show(scripts.size(), [&](std::size_t index) { return scripts[index]; }).has_value();
+  return first_to_show(scripts.size(),
+                       [&](std::size_t index) { return HuntJob{.quarry = quarry_, .script = scripts[index]}; })
+      .has_value();
 }
 
 /// It runs on past where the fault should now come, but never so far that it would be no gain.
@@ -71,8 +72,9 @@ Script Shrinker::edited(const Edit& edit) const {
 void Shrinker::sweep(const std::function<std::vector<Edit>()>& edits) {
   for (std::size_t passed = 0;;) {
     const std::vector<Edit> all = edits();
-    const auto shown = first_to_show(all.size() - std::min(passed, all.size()),
-                                     [&](std::size_t index) { return edited(all[passed + index]); });
+    const auto shown = first_to_show(all.size() - std::min(passed, all.size()), [&](std::size_t index) {
+      return HuntJob{.quarry = quarry_, .script = edited(all[passed + index])};
+    });
     if (!shown) return;
     passed += *shown;
   }
@@ -145,7 +147,27 @@ std::vector<Shrinker::Edit> Shrinker::squeezes(int share) const {
   return edits;
 }
 
+/// Leaving things out cannot find a shorter way that takes other moves, such as a second player's. So it plays new
+/// matches that are too short for the old way, and rich in its moves.
+bool Shrinker::improvise() {
+  constexpr std::size_t matches = 120;
+  const std::int64_t long_enough = std::int64_t{10} * quarry_.settings.tick_rate;
+  if (best_.script.length() < long_enough || best_.fault.kind == Fault::Kind::growth) return false;
+  const auto make = [&, first = tries_](std::size_t index) {
+    HuntJob job{
+        .task = HuntJob::Task::explore, .quarry = quarry_, .script = best_.script, .temperament = first + index};
+    job.script.last = job.script.start->tick + std::min(best_.script.length() * 9 / 10, 3 * long_enough);
+    return job;
+  };
+  return first_to_show(matches, make).has_value();
+}
+
 void Shrinker::shrink() {
+  do whittle();
+  while (improvise());
+}
+
+void Shrinker::whittle() {
   sweep([this] { return endings(); });
   for (std::int64_t before = INT64_MAX; cost(best_.script) < before && !is_spent();) {
     // Another round is worth it only after a clear gain.

@@ -30,7 +30,9 @@ class Shrinker {
   using Edit = std::function<void(Script&)>;
 
   bool is_spent() const { return tries_ >= most_tries || ticks_ >= most_ticks || stopped_; }
-  std::optional<std::size_t> first_to_show(std::size_t count, const std::function<Script(std::size_t)>& make);
+  std::optional<std::size_t> first_to_show(std::size_t count, const std::function<HuntJob(std::size_t)>& make);
+  void whittle();
+  bool improvise();
   void sweep(const std::function<std::vector<Edit>()>& edits);
   Script edited(const Edit& edit) const;
   std::int64_t cost(const Script& script) const;

@@ -41,7 +41,7 @@ const drop = (page, name, bytes) =>
 
 test("a link opens a recording at its time, and it ends on the recorded world", async (t) => {
   const { first_tick: first, last_tick: last } = replay("info", recording, "--json");
-  const page = await open(t, `${await staticHost(t)}?replay=a%20match.tickhall&seek=1`);
+  const page = await open(t, `${await staticHost(t)}?replay=a%20match.tickhall&ghost=a%20match.tickhall&seek=1`);
   assert.ok((await playing(page)).tick >= first + 60);
   await until("it ends", async () => (await status(page)).tick >= last);
   assert.deepEqual(

@@ -25,8 +25,8 @@ TEST(New, NamesTheGameAfterItsFolder) {
     ASSERT_EQ(finished.status, 0) << finished.errors;
     EXPECT_THAT(finished.output, HasSubstr("build/" + name + "-server"));
     EXPECT_THAT(contents(scratch / folder / "game.cpp"), HasSubstr("this_game{\"" + name + "\""));
-    for (const auto& file : std::filesystem::directory_iterator(scratch / folder)) {
-      EXPECT_THAT(contents(file), Not(HasSubstr("starter"))) << file;
+    for (const auto& file : std::filesystem::recursive_directory_iterator(scratch / folder)) {
+      EXPECT_THAT(file.is_directory() ? "" : contents(file), Not(HasSubstr("starter"))) << file;
     }
   }
 }

@@ -144,8 +144,8 @@ void add_rules(Game& game) {
   const World& world = game.world();
   game.add_rule<Fighter>("health stays within its bounds",
                          [](const Fighter& own) { return own.health >= 0 && own.health <= full_health; });
-  game.add_rule<Position, With<Collider>, With<Body>>("crates stay above the ground",
-                                                      [](const Position& at) { return at.y > -2; });
+  game.add_rule<Position, With<Hitboxes>, Not<Fighter>>("crates stay above the ground",
+                                                        [](const Position& at) { return at.y > -2; });
   game.add_rule<Position, With<Fighter>>("fighters stay on the map", [](const Position& at) {
     return std::abs(at.x) < 26 && std::abs(at.z) < 26 && at.y > 0;
   });

@@ -20,8 +20,9 @@ float any_of(std::initializer_list<float> choices, Rng& random) {
 
 }  // namespace
 
-Inventor::Inventor(const Simulation& simulation, const Hunters& hunters, std::uint64_t seed, int most_players)
-    : simulation_(simulation), hunters_(hunters), random_{seed} {
+Inventor::Inventor(const Simulation& simulation, const Hunters& hunters, std::uint64_t seed, int most_players,
+                   std::span<const Move> favourites)
+    : simulation_(simulation), hunters_(hunters), random_{seed}, favourites_(favourites) {
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind)
     kinds_[kind] = usual_kinds[kind] * any_of({0.01F, 1, 1, 3}, random_);
   // Those who come and go get nowhere, so in some matches nobody does.
@@ -42,7 +43,7 @@ Inventor::Inventor(const Simulation& simulation, const Hunters& hunters, std::ui
   // A checkpoint is taken where something has just changed, which is where an upset does the most harm.
   if (simulation.tick() != Tick{} && random_.chance(0.4F)) {
     const auto player = static_cast<int>(random_.below(static_cast<std::uint32_t>(minds_.size())));
-    add(make(player, draw_kind(player, true)));
+    add(make_any(player, true));
   }
 }
 
@@ -93,6 +94,14 @@ Move Inventor::make(int player, Move::Kind kind) {
   return move;
 }
 
+Move Inventor::make_any(int player, bool upsets) {
+  if (favourites_.empty() || random_.chance(0.5F)) return make(player, draw_kind(player, upsets));
+  Move move = favourites_[random_.below(static_cast<std::uint32_t>(favourites_.size()))];
+  move.tick = simulation_.tick() + 1;
+  move.player = static_cast<std::uint8_t>(player);
+  return move;
+}
+
 void Inventor::add(const Move& move) {
   using enum Move::Kind;
   moves_.push_back(move);
@@ -125,7 +134,7 @@ std::span<const Move> Inventor::invent() {
     }
     if (tick < mind.next && !upsets) continue;
 
-    Move move = make(player, draw_kind(player, upsets));
+    Move move = make_any(player, upsets);
     add(move);
     const auto other = static_cast<std::uint8_t>(random_.chance(0.5F) ? player ^ 1 : random_.below(max_hunters));
     if (!move.is_a_players() || !random_.chance(move.kind >= Move::Kind::leave ? herding_ / 4 : herding_)) continue;

@@ -8,8 +8,9 @@ namespace tickhall::detail {
 
 class Inventor {
  public:
-  /// Both must outlive it.
-  Inventor(const Simulation& simulation, const Hunters& hunters, std::uint64_t seed, int most_players);
+  /// Half of its moves are like those of `favourites`, if there are any. What it is given must outlive it.
+  Inventor(const Simulation& simulation, const Hunters& hunters, std::uint64_t seed, int most_players,
+           std::span<const Move> favourites);
 
   /// For the next tick. Valid until the next call.
   std::span<const Move> invent();
@@ -28,11 +29,13 @@ class Inventor {
   std::size_t draw(std::span<const float> weights);
   Move::Kind draw_kind(int player, bool upsets);
   Move make(int player, Move::Kind kind);
+  Move make_any(int player, bool upsets);
   void add(const Move& move);
 
   const Simulation& simulation_;
   const Hunters& hunters_;
   Rng random_;
+  std::span<const Move> favourites_;
   Weights kinds_{};
   std::array<float, 15> buttons_{};
   std::vector<std::uint16_t> commands_;

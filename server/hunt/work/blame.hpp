@@ -14,8 +14,8 @@ class Blame {
 
   /// As Examiner::Onlooker.
   void look(Simulation& stepped, std::string_view system);
-  /// As Fault::system.
-  const std::optional<std::string>& culprit() const { return culprit_; }
+  /// The fault with its system, if that was found. A NaN is traced to the field that had it first.
+  const Fault& verdict() const { return fault_; }
 
  private:
   void count_spawns(std::string_view system);
@@ -24,7 +24,6 @@ class Blame {
   const Simulation& match_;
   Checks checks_;
   Fault fault_;
-  std::optional<std::string> culprit_;
 
   bool broken_ = false;
   /// Of the match, after each system.

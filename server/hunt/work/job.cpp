@@ -75,15 +75,17 @@ Fault fault_of_death(const JobFiles& files, int exit_status, Tick tick) {
 }  // namespace
 
 Status write_job(const JobFiles& files, const HuntJob& job) {
-  const auto& [game, settings, allows_growth, longest_tick] = job.quarry;
+  const auto& [game, settings, most_players, allows_growth, longest_tick] = job.quarry;
   const Script& script = job.script;
   const Packed level = settings.level ? Packed::array({settings.level->name, settings.level->text}) : Packed();
   return write_file(
       files.job(),
       Packed::to_msgpack(Packed::array(
-          {job.task, Packed::array({game, settings.options, level, settings.tick_rate, allows_growth, longest_tick}),
+          {job.task,
+           Packed::array(
+               {game, settings.options, level, settings.tick_rate, allows_growth, longest_tick, most_players}),
            Packed::array({script.seed, pack(*script.start), script.last.value, script.twinned, pack_raw(script.moves)}),
-           job.temperament, job.most_players, pack_raw(job.seen), pack(job.fault), job.recording})));
+           job.temperament, pack_raw(job.seen), pack(job.fault), job.recording})));
 }
 
 Result<HuntJob> read_job(const JobFiles& files) {
@@ -94,17 +96,16 @@ Result<HuntJob> read_job(const JobFiles& files) {
   MatchSettings settings{.options = quarry[1], .seed = script[0], .tick_rate = quarry[3]};
   if (!quarry[2].is_null()) settings.level = LevelFile{quarry[2][0], quarry[2][1]};
   return HuntJob{at[0],
-                 {quarry[0], std::move(settings), quarry[4], quarry[5]},
+                 {quarry[0], std::move(settings), quarry[6], quarry[4], quarry[5]},
                  {script[0],
                   std::make_shared<Foothold>(unpack_foothold(script[1])),
                   {script[2]},
                   script[3],
                   items_in<Move>(script[4].get_binary())},
                  at[3],
-                 at[4],
-                 std::string(text_of(at[5].get_binary())),
-                 unpack_fault(at[6]),
-                 at[7]};
+                 std::string(text_of(at[4].get_binary())),
+                 unpack_fault(at[5]),
+                 at[6]};
 }
 
 Status write_outcome(const JobFiles& files, const Outcome& outcome) {

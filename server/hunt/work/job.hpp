@@ -33,6 +33,7 @@ struct Script {
 struct Quarry {
   std::string game;
   MatchSettings settings;
+  int most_players = 4;
   bool allows_growth = false;
   /// Of CPU time.
   double longest_tick_seconds = 2;
@@ -40,7 +41,7 @@ struct Quarry {
 
 struct HuntJob {
   enum class Task : std::uint8_t {
-    explore,  ///< Invents the moves, and keeps footholds where something is new.
+    explore,  ///< Invents moves, favouring the script's, and keeps footholds where something is new.
     replay,
     blame,   ///< Replays, to find the system that causes `fault`.
     record,  ///< Replays into `recording`, and tells the story. It stops short of a `fault` that is fatal.
@@ -50,8 +51,7 @@ struct HuntJob {
   Quarry quarry;
   Script script;
   std::uint64_t temperament = 0;
-  int most_players = 1;
-  std::string seen;  ///< SeenFeatures::bits
+  std::string seen;  ///< SeenFeatures::bits. Without them it keeps no footholds.
   Fault fault;
   std::string recording;
 };

@@ -68,11 +68,11 @@ class Trial {
   }
 
   void explore() {
-    Inventor inventor(simulation_, hunters_, job_.temperament, job_.most_players);
-    Novelty novelty(simulation_.world(), {job_.seen});
+    Inventor inventor(simulation_, hunters_, job_.temperament, job_.quarry.most_players, script_.moves);
+    Novelty novelty(simulation_.world(), job_.seen.empty() ? SeenFeatures() : SeenFeatures{job_.seen});
     for (Tick kept; goes_on();) {
       outcome_.fault = examiner_.step(begin_tick(inventor.invent()));
-      if (outcome_.fault || simulation_.tick().value % ticks_between_samples != 0) continue;
+      if (outcome_.fault || job_.seen.empty() || simulation_.tick().value % ticks_between_samples != 0) continue;
       novelty.sample();
       if (!novelty.has_news() || (simulation_.tick() - kept < ticks_between_footholds && goes_on())) continue;
       kept = simulation_.tick();
@@ -100,7 +100,7 @@ class Trial {
       blame.look(stepped, system);
     });
     replay();
-    if (outcome_.fault && !outcome_.fault->system) outcome_.fault->system = blame.culprit();
+    if (outcome_.fault && outcome_.fault->signature() == job_.fault.signature()) outcome_.fault = blame.verdict();
   }
 
   Status record() {

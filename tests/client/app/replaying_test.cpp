@@ -98,6 +98,15 @@ TEST_F(RecordedMatch, TheViewerFollowsAFileThatIsStillBeingWritten) {
   EXPECT_TRUE(viewer.shows([&](const Json& frame) { return frame["tick"] > written; }));
 }
 
+TEST(RecordedGhosts, MustBeOfTheSameGame) {
+  const auto haunt = [](const char* ghost) {
+    return run("tickhall-client", {"--headless", "--duration", "0.1", "--replay",
+                                   source_path("tests/golden/recording-3.tickhall"), "--ghost", source_path(ghost)});
+  };
+  EXPECT_EQ(haunt("tests/golden/recording-1-runway.tickhall").status, 0);
+  EXPECT_NE(haunt("tests/golden/recording-1.tickhall").errors.find("the same game"), std::string::npos);
+}
+
 TEST(RecordedShots, TheViewerStepsToOneAndSaysWhenThereIsNone) {
   const std::string recording = source_path("tests/golden/recording-2-arena.tickhall");
   const auto study = [&](const char* shot) {

@@ -25,6 +25,22 @@ class StageTest : public testing::Test {
 
 bool is_near(Vec3 a, Vec3 b) { return glm::distance(a, b) < 1e-3F; }
 
+TEST_F(StageTest, GhostsAreWhatStandsElsewhereInTheOtherRun) {
+  World ghosts;
+  for (World* run : {&world, &ghosts}) {
+    run->spawn(Position{}, Shape{});
+    run->spawn(Position{run == &world ? 1.0F : 2.0F, 0, 0}, Shape{});
+  }
+  ghosts.spawn(Position{}, Sprite{});
+  stage.advance(world, {.ghosts = &ghosts});
+  const Scene& scene = stage.compose(world);
+  const std::vector<ShapeInstance>& boxes = scene.shapes[static_cast<std::size_t>(Shape{}.kind)];
+  ASSERT_EQ(boxes.size(), 3U);
+  EXPECT_EQ(boxes.back().position.x, 2);
+  EXPECT_LT(boxes.back().colour.a, 255);
+  EXPECT_EQ(scene.sprites.size(), 1U);
+}
+
 TEST_F(StageTest, OwnCamerasSplitTheWindowWithoutGaps) {
   for (const float expected_area : {1.0F, 1.0F, 0.75F, 1.0F}) {
     avatars.push_back(add_player(static_cast<float>(avatars.size())));

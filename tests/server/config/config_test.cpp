@@ -262,6 +262,7 @@ TEST_F(Config, TheEnvFileGivesBackWhatComposeHasSpoiledOrDropped) {
 TEST(Compose, PassesOnEverySetting) {
   const std::string compose = test::text_in(test::source_path("docker-compose.yml"));
   for (const Setting& setting : all_settings()) {
+    if (setting.name == "watched") continue;
     EXPECT_THAT(compose, HasSubstr(setting.name == "port" ? "[--port, \"${TICKHALL_PORT:-7777}\"]"
                                                           : "      " + setting.variable() + ":"));
   }

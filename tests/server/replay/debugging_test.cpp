@@ -94,6 +94,7 @@ TEST_F(Debugging, VerifyNamesTheTickAndFieldAndWhyNamesTheSystem) {
   EXPECT_NE(moment.writes[2].after.find("\"y\": 3,"), std::string::npos);
   EXPECT_NE(moment.recorded.find("\"y\": 1,"), std::string::npos);
   EXPECT_NE(why_text(question, answer).find("input  \"ann\" (entity " + id + "): dpright 1"), std::string::npos);
+  EXPECT_NE(why_text(question, answer).find("write  gust\n           y: "), std::string::npos);
 }
 
 TEST_F(Debugging, StateThatDoesNotReplicateIsCoveredToo) {

@@ -236,9 +236,10 @@ TEST(KeyframeIndex, StaysBoundedAndStillFindsAnEarlierKeyframe) {
   EXPECT_EQ(index.search_from({77'777 * 300}), 77'760U);
 }
 
-TEST(Golden, RecordingsOfFormatOnePlayWhole) {
-  // The second has rotations, events, spawns and several keyframes.
-  for (const std::string name : {"tests/golden/recording-1", "tests/golden/recording-1-runway"}) {
+TEST(Golden, RecordingsOfFormatsOneAndThreePlayWhole) {
+  // Those of runway have rotations, events, spawns and several keyframes.
+  for (const std::string name :
+       {"tests/golden/recording-1", "tests/golden/recording-1-runway", "tests/golden/recording-3"}) {
     RecordingReader reader = *RecordingReader::open(test::source_path(name + ".tickhall"));
     for (Tick tick = reader.first_tick(); tick <= reader.last_tick(); ++tick)
       ASSERT_TRUE(reader.frame(tick) && reader.step(tick)) << name;

@@ -221,5 +221,18 @@ TEST_F(Saving, AGoldenSaveOfFormatOneResumesWhole) {
   EXPECT_EQ(*resumed.simulation->world().get<Player>(avatar), (Player{"ann", 1}));
 }
 
+TEST_F(Saving, AGoldenSaveOfFormatThreeResumesWholeAndTakesEditsOfTheSetUp) {
+  std::filesystem::copy_file(test::source_path("tests/golden/save-3.save"), folder / "main.save");
+  const GameDefinition dimmer{"balls", [](Game& game) {
+                                balls::set_up(game);
+                                game.world().each<Sky>([](Sky& sky) { sky.top = rgb(0x010203); });
+                              }};
+  const ResumedMatch resumed = *resume(dimmer);
+  EXPECT_EQ(kept.problems(), "");
+  const World& world = resumed.simulation->world();
+  EXPECT_EQ(world.get<Player>(resumed.simulation->avatar(resumed.claims.at(0).seats[0]))->name.view(), "ann");
+  EXPECT_EQ(world.get<Sky>(world.query<const Sky>().first())->top, rgb(0x010203));
+}
+
 }  // namespace
 }  // namespace tickhall::detail
