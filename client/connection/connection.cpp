@@ -15,6 +15,8 @@ constexpr Seconds silence_before_reconnecting{3};
 constexpr Seconds pause_between_attempts{0.5};
 /// A server that has only been rebuilt is back by then.
 constexpr Seconds pause_after_restart{0.1};
+/// An attempt that the old server began to answer is never finished by the new one.
+constexpr Seconds patience_after_restart{0.3};
 constexpr Seconds usual_restart{1};
 /// An attempt from a port that a NAT or a container has spoiled never succeeds, so it does not get long.
 constexpr Seconds patience_per_attempt{2};
@@ -205,7 +207,8 @@ void Connection::check_deadlines() {
     if (now - *lost_since_ > options_.reconnect_for) return end(ending_);
     const bool restarts = ending_.reason == EndReason::restarting && now - *lost_since_ < usual_restart;
     const Seconds pause = restarts ? pause_after_restart : pause_between_attempts;
-    if (quiet > (stage_ == Stage::pausing ? pause : patience_per_attempt + round_trips(8))) dial();
+    const Seconds patience = restarts ? patience_after_restart : patience_per_attempt;
+    if (quiet > (stage_ == Stage::pausing ? pause : patience + round_trips(8))) dial();
   } else if (state() == ClientState::playing && options_.reconnect_for.count() > 0) {
     if (quiet > silence_before_reconnecting + Seconds(2.0 / welcome_.snapshot_rate)) lose({EndReason::timed_out});
   } else if (quiet > patience_for_an_answer && quiet > round_trips(20)) {
