@@ -11,7 +11,8 @@
 namespace tickhall {
 
 TestReplay::TestReplay(const GameDefinition& game, const std::filesystem::path& recording)
-    : rerun_(std::make_unique<detail::Rerun>(detail::value_or_throw(detail::Rerun::open(recording, {&game, 1})))) {}
+    : recording_(recording),
+      rerun_(std::make_unique<detail::Rerun>(detail::value_or_throw(detail::Rerun::open(recording, {&game, 1})))) {}
 
 TestReplay::~TestReplay() = default;
 
@@ -30,14 +31,17 @@ std::string TestReplay::difference() {
   return verdict.same() ? "" : detail::verdict_text(rerun_->recording(), verdict);
 }
 
-std::string TestReplay::first_fault() {
+std::string TestReplay::first_fault() const {
   using detail::Fault;
   using detail::OutsideEvent;
-  detail::Examiner examiner(rerun_->simulation(), std::vector<detail::Trend>());
-  while (tick() < last_tick()) {
-    const detail::TickInput input = detail::value_or_throw(rerun_->next()).input;
+  using detail::Rerun;
+  Rerun own = detail::value_or_throw(
+      Rerun::open(recording_, {&rerun_->simulation().definition(), 1}, Rerun::SetUp::as_it_is_now));
+  detail::Examiner examiner(own.simulation(), std::vector<detail::Trend>());
+  while (own.tick() < own.final_tick()) {
+    const detail::TickInput input = detail::value_or_throw(own.next()).input;
     if (std::ranges::count(input.events, OutsideEvent::Kind::rebuild, &OutsideEvent::kind) != 0)
-      examiner.add_twin(tick() == rerun_->recording().first_tick() ? Fault::Kind::rerun : Fault::Kind::resume);
+      examiner.add_twin(own.tick() == own.recording().first_tick() ? Fault::Kind::rerun : Fault::Kind::resume);
     if (const std::optional<Fault> fault = examiner.step(input)) return fault->headline() + " (" + fault->place() + ")";
   }
   return "";

@@ -38,7 +38,7 @@ CommandSyntax bots_syntax(BotFlags& flags) {
   };
   CommandSyntax syntax{"tickhall-bots",
                        {"HOST[:PORT] [OPTIONS]"},
-                       "Fills a Tickhall server with bots. Each is a real connection that decodes every snapshot.",
+                       "Fills a Tickhall server with bots. Each is a real connection.",
                        examples};
   syntax.add_group(
       "Bots", {

@@ -47,7 +47,7 @@ CommandSyntax hunt_syntax(const Invocation& invocation, HuntRequest& request) {
       "Plays seeded matches on all cores to look for bugs, and shrinks each that it finds to a short recording.",
       fmt::format(hunt_footer, invocation.program, invocation.game_names.back()),
       {{"duration", "SECONDS", "Search this long; shrinking comes on top (default 60)",
-        into(request.seconds, 0.0, 1e9)},
+        into(request.seconds, 1.0, 1e9)},
        {"matches", "N", "Search this many matches", into(plan.matches, 1, 1'000'000'000)},
        {"out", "DIR", "Where the recordings go (default: findings)", into(plan.out)},
        {"json", "", "Print JSON", into(request.json)},

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "base/clock.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "commands/commands.hpp"
@@ -94,12 +93,18 @@ CommandOutcome run_verify(const ReplayRequest& request) {
       "of {} recordings, {} differed and {} could not be re-run", request.files.size(), different, unreadable)});
 }
 
-/// With each folder replaced by its recordings.
+/// With each folder replaced by the recordings anywhere in it.
 std::vector<std::string> recordings_among(std::span<const std::string> words) {
   std::vector<std::string> files;
   for (const std::string& word : words) {
-    if (std::error_code ignored; !std::filesystem::is_directory(word, ignored)) files.push_back(word);
-    for (const std::filesystem::path& file : list_files(word, ".tickhall")) files.push_back(file.generic_string());
+    std::error_code code;
+    if (!std::filesystem::is_directory(word, code)) files.push_back(word);
+    std::set<std::string> inside;
+    for (std::filesystem::recursive_directory_iterator entry(word, code), end; !code && entry != end;
+         entry.increment(code)) {
+      if (entry->path().extension() == ".tickhall") inside.insert(entry->path().generic_string());
+    }
+    files.insert(files.end(), inside.begin(), inside.end());
   }
   return files;
 }

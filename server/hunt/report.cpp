@@ -22,7 +22,8 @@ std::string play_time(double seconds) {
 }
 
 std::string test_of(const Finding& finding, std::string_view game, std::string_view indent) {
-  const std::string words = short_name(finding.fault);
+  // The file's name is one that no other finding has.
+  const std::string words = finding.recording.stem().string();
   std::string name;
   for (const std::string_view word : split(words, '-')) {
     name += static_cast<char>(word[0] >= 'a' ? word[0] - 'a' + 'A' : word[0]);

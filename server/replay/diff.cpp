@@ -165,6 +165,7 @@ Result<MatchDiff> diff_match(const std::filesystem::path& file, std::span<const 
   if (!rerun) return rerun.error();
   MatchDiff diff{.first_tick = rerun->tick(),
                  .last_tick = rerun->recording().last_tick(),
+                 .complete = rerun->recording().complete(),
                  .recorded_failure = rerun->recording().failure(),
                  .written = write_to};
   Result<Clues> clues = catching([&] { return compare_match(*rerun, diff, progress); });

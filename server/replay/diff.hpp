@@ -34,6 +34,7 @@ struct ScoreChange {
 struct MatchDiff {
   Tick first_tick;
   Tick last_tick;
+  bool complete = true;  ///< Otherwise the file is cut short, or still being written.
   /// The earliest difference, and if that is hidden, the earliest that players would see.
   std::optional<Divergence> first;
   std::optional<Divergence> visible;

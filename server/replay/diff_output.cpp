@@ -62,6 +62,7 @@ std::string diff_text(const std::string& file, const MatchDiff& diff) {
   std::string text = one_line(file) + (diff.same() ? fmt::format(": plays the same, ticks {} to {}\n",
                                                                  diff.first_tick.value, diff.last_tick.value)
                                                    : ": plays differently\n");
+  if (!diff.complete) text += "  note     the file is cut short, or still being written\n";
   if (diff.first) text += "  first    " + divergence_text(*diff.first);
   if (diff.visible) text += "  shows    " + divergence_text(*diff.visible);
   if (!diff.failure.empty()) {
@@ -94,11 +95,11 @@ std::string diff_json(const std::string& file, const MatchDiff& diff) {
   const std::string failure =
       fmt::format(R"({{"tick": {}, "cause": {}}})", diff.failure_tick.value, json_string(diff.failure));
   return fmt::format(R"({{"file": {}, "same": {}, "first": {}, "visible": {}, "scores": [{}], "failure": {}, )"
-                     R"("recorded_failure": {}, "written": {}}})",
+                     R"("recorded_failure": {}, "written": {}, "complete": {}}})",
                      json_string(file), diff.same(), divergence_json(diff.first),
                      divergence_json(diff.first && diff.first->recorded ? diff.first : diff.visible),
                      fmt::join(scores, ", "), diff.failure.empty() ? "null" : failure,
-                     text_or_null(diff.recorded_failure), text_or_null(diff.written.generic_string()));
+                     text_or_null(diff.recorded_failure), text_or_null(diff.written.generic_string()), diff.complete);
 }
 
 }  // namespace tickhall::detail

@@ -1,5 +1,6 @@
 #include "watch/served_game.hpp"
 
+#include <random>
 #include <thread>
 
 #include <fmt/format.h>
@@ -12,15 +13,12 @@ namespace {
 
 constexpr std::chrono::seconds longest_set_up{60};
 constexpr std::size_t longest_notice = 200;
+constexpr std::size_t max_save_bytes = std::size_t{1} << 31;
+/// Well within the minute for which clients wait.
+constexpr std::chrono::seconds longest_restart_pause{16};
 
 void discard(std::filesystem::path& file) {
   if (std::error_code ignored; !file.empty()) std::filesystem::remove(std::exchange(file, {}), ignored);
-}
-
-void mirror_folder(const std::filesystem::path& from, const std::filesystem::path& to) {
-  std::error_code ignored;
-  std::filesystem::remove_all(to, ignored);
-  std::filesystem::copy(from, to, std::filesystem::copy_options::recursive, ignored);
 }
 
 /// A server's last line on stderr, without its own name or the log's time.
@@ -74,13 +72,11 @@ Status ServedGame::try_set_up(const std::filesystem::path& copy) const {
   return trial->exit_status() == 0 ? Status() : Error{cause_in(trial->take_errors(), copy, *trial->exit_status())};
 }
 
-Status ServedGame::reload(const std::filesystem::path& program) {
+Status ServedGame::reload(const std::filesystem::path& program, bool rebuilt) {
   // Beside the original, where a server looks for its assets and its page.
-  std::filesystem::path copy;
-  for (int number = 1; copy.empty() || copy == current_ || copy == previous_; ++number)
-    copy = program.parent_path() / fmt::format("{}-watched-{}{}", program.stem().string(), number, program_suffix());
+  std::filesystem::path copy = program.parent_path() / fmt::format("{}-watched-{:08x}{}", program.stem().string(),
+                                                                   std::random_device()(), program_suffix());
   std::error_code code;
-  std::filesystem::remove(copy, code);
   std::filesystem::copy_file(program, copy, code);
   if (Status fit = code ? file_error("copy", program, code) : try_set_up(copy); !fit) {
     discard(copy);
@@ -89,15 +85,28 @@ Status ServedGame::reload(const std::filesystem::path& program) {
 
   if (server_) server_->stop();
   pass_log_on();
-  if (!std::exchange(current_has_failed_, false)) std::swap(previous_, current_);
+  if (rebuilt && !std::exchange(current_has_failed_, false)) std::swap(previous_, current_);
   discard(current_);
   current_ = copy;
   show({});
-  return start();
+  keep_saves();
+  restart_pause_ = {};
+  Status started = start();
+  probation_ends_ = rebuilt ? Clock::now() + probation : Instant();
+  return started;
+}
+
+void ServedGame::keep_saves() {
+  kept_saves_.clear();
+  for (const char* folder : {"saves", "saves/on-demand"}) {
+    for (const std::filesystem::path& file : list_files(settings_.state / folder, ".save")) {
+      if (Result<Bytes> bytes = read_file(file, max_save_bytes)) kept_saves_[file] = *std::move(bytes);
+    }
+  }
 }
 
 Status ServedGame::start() {
-  mirror_folder(settings_.state / "saves", scratch_ / "saves");
+  restart_at_.reset();
   std::vector<std::string> arguments = arguments_;
   arguments.insert(arguments.end(), {"--watched", notice_file().string()});
   server_.reset();
@@ -145,18 +154,25 @@ void ServedGame::pass_log_on() {
 }
 
 std::string ServedGame::recover() {
+  const Instant now = Clock::now();
+  restart_at_ = now;
+  if (std::exchange(probation_ends_, {}) > now && !previous_.empty()) {
+    for (const auto& [file, bytes] : kept_saves_) static_cast<void>(replace_file(file, bytes, Readers::owner_only));
+    discard(current_);
+    std::swap(current_, previous_);
+    return "The previous build plays on.";
+  }
   current_has_failed_ = true;
-  if (Clock::now() - started_ >= probation) return "The match goes on from its last save.";
-  // What it saved may be spoiled too.
-  mirror_folder(scratch_ / "saves", settings_.state / "saves");
-  if (previous_.empty()) return {};
-  discard(current_);
-  std::swap(current_, previous_);
-  current_has_failed_ = false;
-  return "The previous build plays on.";
+  // One that fails again and again is tried less and less often.
+  if (now - started_ > probation) restart_pause_ = {};
+  restart_at_ = now + restart_pause_;
+  restart_pause_ = std::clamp<Duration>(2 * restart_pause_, std::chrono::milliseconds(500), longest_restart_pause);
+  return "The match goes on from its last save.";
 }
 
 std::optional<ServedGame::Upset> ServedGame::tend() {
+  if (const Status started = restart_at_ && Clock::now() >= *restart_at_ ? start() : Status(); !started)
+    return Upset{started.error().message, "The match is kept until the next change."};
   const std::optional<int> status = server_ ? server_->exit_status() : std::nullopt;
   pass_log_on();
   if (!status) return std::nullopt;
@@ -164,8 +180,8 @@ std::optional<ServedGame::Upset> ServedGame::tend() {
   finished_ = *status == 0;
   if (finished_) return std::nullopt;
   Upset upset{cause_in(last_line_, current_, *status)};
-  upset.remedy = recover();
-  if (upset.remedy.empty() || !start()) upset.remedy = "The match is kept until the next change.";
+  // One that never listened may have been refused the state, which is then another server's.
+  if (!address_.empty()) upset.remedy = recover();
   return upset;
 }
 

@@ -9,7 +9,7 @@ namespace tickhall::detail {
 
 class ServedGame {
  public:
-  /// A server that fails sooner than this would only fail again.
+  /// A new build that fails sooner than this is taken back.
   static constexpr std::chrono::seconds probation{5};
 
   /// `arguments` make a server with these settings, which have a `state`. `scratch` is a folder of its own.
@@ -19,7 +19,7 @@ class ServedGame {
   ServedGame& operator=(const ServedGame&) = delete;
 
   /// Moves the match to this program. If that cannot even set its game up, the old server is left alone.
-  Status reload(const std::filesystem::path& program);
+  Status reload(const std::filesystem::path& program, bool rebuilt);
 
   struct Upset {
     std::string cause;
@@ -42,6 +42,7 @@ class ServedGame {
   Status start();
   void pin_ports(std::string_view output);
   void pass_log_on();
+  void keep_saves();
   std::string recover();
 
   Settings settings_;
@@ -51,7 +52,12 @@ class ServedGame {
   std::filesystem::path current_;
   std::filesystem::path previous_;  ///< The last before it that never failed.
   bool current_has_failed_ = false;
+  /// Until then the saves are kept as they were before the new build, which may drop or spoil what is in them.
+  Instant probation_ends_;
+  std::map<std::filesystem::path, Bytes> kept_saves_;
   Instant started_;
+  std::optional<Instant> restart_at_;
+  Duration restart_pause_{};
   std::string last_line_;
   std::string address_;
   bool finished_ = false;

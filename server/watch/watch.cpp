@@ -79,7 +79,7 @@ class Watcher {
   void complain(const std::string& line) {
     game_.show(line);
     fmt::print(stderr, "{}\n", one_line(line));
-    troubled_ = true;
+    complaint_ = line;
   }
 
   Status note_changes() {
@@ -129,9 +129,12 @@ class Watcher {
     const bool asked = std::exchange(wants_news_, false);
     std::error_code code;
     if (*status != 0) {
-      if (!asked && troubled_) return {};
+      // Ctrl+C reaches the build too, and maybe sooner.
+      std::this_thread::sleep_for(10 * watch_period);
+      const std::string line = "The build failed. " + first_error_in(output, std::filesystem::current_path(code));
+      if (stopping_ || (!asked && line == complaint_)) return {};
       fmt::print(stderr, "{}", output);
-      complain("The build failed. " + first_error_in(output, std::filesystem::current_path(code)));
+      complain(line);
       return {};
     }
     if (output.find("warning") != std::string::npos) fmt::print(stderr, "{}", output);
@@ -139,7 +142,9 @@ class Watcher {
     if (code)
       return Error{fmt::format("the build has made no {}; name the server with --program",
                                quote(plan_.program.generic_string()))};
-    if (std::exchange(built_, built) != built || data_changed_ || (asked && troubled_)) {
+    const bool is_new = std::exchange(built_, built) != built;
+    rebuilt_ |= is_new;
+    if (is_new || data_changed_ || (asked && !complaint_.empty())) {
       reload();
     } else if (asked) {
       tell_user("The server is as it was.");
@@ -151,9 +156,10 @@ class Watcher {
     const Instant built_at = Clock::now();
     const bool first = game_.address().empty();
     data_changed_ = false;
-    if (const Status reloaded = game_.reload(plan_.program); !reloaded)
+    if (const Status reloaded = game_.reload(plan_.program, rebuilt_); !reloaded)
       return complain("The game cannot start. " + reloaded.error().message);
-    troubled_ = false;
+    rebuilt_ = false;
+    complaint_.clear();
     if (first) return open_client();
     tell_user(fmt::format("Reloaded in {:.2f} s, of which the build took {:.2f} s",
                           Seconds(Clock::now() - changed_at_).count(), Seconds(built_at - changed_at_).count()));
@@ -194,8 +200,10 @@ class Watcher {
   /// Somebody has saved a file and is waiting to hear.
   bool wants_news_ = true;
   bool data_changed_ = false;
-  /// Players are being shown a complaint.
-  bool troubled_ = false;
+  /// The built program is not the one that is served.
+  bool rebuilt_ = false;
+  /// What players are being shown.
+  std::string complaint_;
   Instant changed_at_;
   std::optional<std::filesystem::file_time_type> built_;
 };

@@ -50,7 +50,7 @@ std::optional<Result<Outcome>> Workshop::next(const std::function<bool()>& gives
     Order& oldest = orders_.front();
     if (const std::optional<int> status = oldest.worker->exit_status()) {
       // Ctrl+C reaches the workers too, and maybe sooner. That is no crash of the game's.
-      if (*status == 128 + SIGINT || *status == 128 + SIGTERM) {
+      if ((*status == 128 + SIGINT || *status == 128 + SIGTERM) && !std::exchange(oldest.interrupted, true)) {
         oldest.worker.reset();
         continue;
       }

@@ -39,6 +39,7 @@ class Workshop {
 
     HuntJob job;
     JobFiles files;
+    bool interrupted = false;
     std::unique_ptr<ChildProcess> worker;
   };
 

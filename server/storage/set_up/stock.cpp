@@ -5,6 +5,8 @@
 #include <deque>
 #include <unordered_map>
 
+#include <tickhall/math.hpp>
+
 #include "schema/field_bytes.hpp"
 
 namespace tickhall::detail {
@@ -34,6 +36,36 @@ std::string likeness_key(const Stock::Parts& parts, Likeness likeness, TypeId po
       key.append(reinterpret_cast<const char*>(value.data()), value.size());
   }
   return key;
+}
+
+using Groups = std::unordered_map<std::string, std::deque<Entity>>;
+
+Groups group_by(const Stock& stock, Likeness likeness, TypeId position) {
+  Groups groups;
+  for (const auto& [entity, parts] : stock.entities) groups[likeness_key(parts, likeness, position)].push_back(entity);
+  groups.erase("");
+  return groups;
+}
+
+/// Things of one kind that have all moved by the same way. In a row, most would land where a neighbour stood.
+std::map<Entity, Entity> pair_shifted_groups(const Stock& before, const Stock& after, TypeId position) {
+  const Likeness but_for_place{true, false, true};
+  Groups earlier_groups = group_by(before, but_for_place, position);
+  std::map<Entity, Entity> pairs;
+  for (const auto& group : group_by(after, but_for_place, position)) {
+    const std::deque<Entity>& later = group.second;
+    const std::deque<Entity>& earlier = earlier_groups[group.first];
+    if (earlier.size() != later.size() || !after.entities.at(later.front()).contains(position)) continue;
+    const auto way = [&](std::size_t index) {
+      return read_as<Vec3>(after.entities.at(later[index]).at(position).data()) -
+             read_as<Vec3>(before.entities.at(earlier[index]).at(position).data());
+    };
+    bool together = true;
+    for (std::size_t index = 1; index < later.size(); ++index)
+      together = together && glm::distance(way(index), way(0)) < 1e-3F;
+    for (std::size_t index = 0; together && index < later.size(); ++index) pairs[later[index]] = earlier[index];
+  }
+  return pairs;
 }
 
 bool shares_most_types(const Stock::Parts& a, const Stock::Parts& b) {
@@ -88,11 +120,12 @@ std::map<Entity, Entity> pair_entities(Stock before, Stock after, TypeId positio
     before.entities.erase(earlier);
     return true;
   };
+  for (const auto& [later, earlier] : pair_shifted_groups(before, after, position)) {
+    pair_up(later, earlier);
+    after.entities.erase(later);
+  }
   for (const Likeness likeness : likenesses) {
-    std::unordered_map<std::string, std::deque<Entity>> waiting;
-    for (const auto& [entity, parts] : before.entities)
-      waiting[likeness_key(parts, likeness, position)].push_back(entity);
-    waiting.erase("");
+    Groups waiting = group_by(before, likeness, position);
     std::erase_if(after.entities, [&](const auto& later) {
       const auto alike = waiting.find(likeness_key(later.second, likeness, position));
       if (alike == waiting.end() || alike->second.empty()) return false;

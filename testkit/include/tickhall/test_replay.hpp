@@ -39,11 +39,12 @@ class TestReplay {
   /// Runs to the end as `replay verify` does. Returns the first difference from the recording, or nothing.
   std::string difference();
 
-  /// Runs to the end with the checks of `hunt`: the game's rules, throws, NaN, growth, and a second run and resumes
-  /// that must agree. Returns the first fault, or nothing.
-  std::string first_fault();
+  /// Plays all of it on a match of its own, which has any edits of the set-up, with the checks of `hunt`: the game's
+  /// rules, throws, NaN, growth, and a second run and resumes that must agree. Returns the first fault, or nothing.
+  std::string first_fault() const;
 
  private:
+  std::filesystem::path recording_;
   std::unique_ptr<detail::Rerun> rerun_;
 };
 

@@ -73,6 +73,19 @@ TEST(Hunt, StateThatASaveDoesNotHoldIsFoundByResuming) {
               HasSubstr("saved and resumed"));
 }
 
+TEST(Hunt, AFindingsTestPassesOnceTheSetUpIsMended) {
+  if (TICKHALL_SANITIZED) GTEST_SKIP() << "each try starts a process, which is slow here";
+  const ScratchFolder folder;
+  hunt(folder, "twice", {"--max-findings", "1", "--matches", "600"});
+  const GameDefinition far_stall{"bazaar", [](Game& game) {
+                                   set_up_bazaar(game);
+                                   game.world().edit<Position>(Entity{1})->y = 50;
+                                 }};
+  const std::filesystem::path recording = folder / "findings/gold-is-never-negative-1.tickhall";
+  EXPECT_NE(TestReplay(bazaar_game, recording).first_fault(), "");
+  EXPECT_EQ(TestReplay(far_stall, recording).first_fault(), "");
+}
+
 TEST(Hunt, ASeedGivesTheSameFindingsOnAnyNumberOfCores) {
   if (TICKHALL_SANITIZED) GTEST_SKIP() << "each try starts a process, which is slow here";
   const auto outcome = [](const char* workers) {

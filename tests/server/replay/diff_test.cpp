@@ -123,7 +123,8 @@ TEST_F(Diffing, TheCommandTakesFoldersAndNeverWritesOverItsInput) {
   EXPECT_EQ(differs.status, 1);
   EXPECT_EQ(nlohmann::json::parse(differs.output)["matches"][0]["first"]["now"], "absent");
   EXPECT_EQ(command({folder / "new"}).status, 0);
-  EXPECT_EQ(command({folder.path(), "--write", folder.path()}).status, 2);
+  EXPECT_EQ(command({file, "--write", folder.path()}).status, 2);
+  EXPECT_EQ(nlohmann::json::parse(command({folder.path(), "--json"}).output)["matches"].size(), 2U);
   EXPECT_EQ(command({folder / "missing"}).status, 2);
   EXPECT_EQ(command({test::source_path("tests/golden/recording-1.tickhall")}).status, 0);
 }

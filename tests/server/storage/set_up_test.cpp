@@ -72,6 +72,16 @@ TEST_F(SetUpEditing, WhatPlayHasChangedOrDestroyedStays) {
   EXPECT_EQ(at(20), dropped);
 }
 
+TEST_F(SetUpEditing, ARowThatIsShiftedByItsSpacingMovesAsAWhole) {
+  World& world = resume_with(plain_yard);
+  world.destroy(at(1));
+  resume_with([](Game& game) {
+    plain_yard(game);
+    game.world().each<Position, With<Solid>>([](Position& place) { ++place.x; });
+  });
+  EXPECT_TRUE(!at(2) && at(3) && at(4));
+}
+
 void yard_with_a_lamp(Game& game) {
   const Entity post = game.world().spawn(Position{-1, 0, 0}, Camera{});
   plain_yard(game);
