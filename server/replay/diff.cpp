@@ -103,7 +103,9 @@ Result<Clues> compare_match(Rerun& rerun, MatchDiff& diff, const RerunProgress& 
       clues.hidden = std::move(fields);
     }
     if (progress) progress(tick);
-    if (tick == rerun.final_tick() || !(step = rerun.next())) break;
+    if (tick == rerun.final_tick()) break;
+    step = rerun.next();
+    if (!step) break;
 
     const Status stepped = catching([&] {
       simulation.step(step->input);
@@ -173,10 +175,12 @@ Result<MatchDiff> diff_match(const std::filesystem::path& file, std::span<const 
   if (!clues->first_tick) return diff;
 
   // Looking after each system is slow, so it is done in a run of its own, once the tick is known.
-  if (!(rerun = open())) return rerun.error();
+  rerun = open();
+  if (!rerun) return rerun.error();
   diff.first = find_cause(*rerun, *clues);
   if (diff.first->recorded || !clues->visible) return diff;
-  if (!(rerun = open())) return rerun.error();
+  rerun = open();
+  if (!rerun) return rerun.error();
   diff.visible = find_cause(*rerun, {clues->visible->tick, {}, clues->visible});
   return diff;
 }

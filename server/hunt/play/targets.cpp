@@ -58,7 +58,8 @@ MoveTarget Targets::pick(Rng& random, bool placed) const {
     for (std::size_t index = 0; index < types_.size(); ++index)
       weight = !common_[index] && table->has(types_[index].id) ? 8 : weight;
     if (placed && !table->has(storage.id<Position>())) continue;
-    if (random.below(total += weight) < weight) chosen = table.get();
+    total += weight;
+    if (random.below(total) < weight) chosen = table.get();
   }
 
   // The rarest component tells best what the thing is, and one of the game's own better than a common one.

@@ -83,6 +83,7 @@ TEST_F(Followers, CostALossAtMostOneMoreSnapshotInARowAndThenStopForAWhile) {
 TEST_F(Followers, NeverShowAWrongValueOnALinkThatFailsRarely) {
   Churn churn(world, 600);
   std::vector<RigClient*> clients;
+  clients.reserve(4);
   for (int index = 0; index < 4; ++index) clients.push_back(&rig.join({.latency = 30ms + 90ms * index}));
   for (int tick = 0; tick < (TICKHALL_SANITIZED ? 400 : 1500); ++tick) {
     for (RigClient* client : clients) client->link.loss = rng.chance(0.004F) ? 0.7F : 0;
