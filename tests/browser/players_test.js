@@ -26,15 +26,16 @@ const widget = async (page, name) =>
   (await entitiesOf(page)).find((entity) => entity[`tickhall.${name}`])?.[`tickhall.${name}`];
 const ids = async (server) => (await server.room()).players.map((player) => player.id);
 
+const twoFrames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
 /** The client has a frame before the press, and sees the key go down and up in frames of their own. */
 async function stroke(page, key) {
-  const frames = () =>
-    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  await frames();
+  await twoFrames(page);
   await page.keyboard.down(key);
-  await frames();
+  await twoFrames(page);
   await page.keyboard.up(key);
-  await frames();
+  await twoFrames(page);
 }
 
 async function agreeOnTurn(page, sign) {
@@ -52,9 +53,15 @@ test("a click takes the mouse, which then turns the view", async (t) => {
     await page.mouse.click(200, 150);
     return page.evaluate(() => document.pointerLockElement !== null);
   });
-  const before = await shownYaw(page);
-  await page.mouse.move(50, 150);
-  await until("the view has turned by 15 degrees", async () => Math.abs((await shownYaw(page)) - before - 15) < 0.01);
+  // A move just after the lock may come before the client has heard of that.
+  let x = 200;
+  await until("30 pixels turn the view by 3 degrees", async () => {
+    await twoFrames(page);
+    const before = await shownYaw(page);
+    await page.mouse.move((x -= 30), 150);
+    await twoFrames(page);
+    return Math.abs((await shownYaw(page)) - before - 3) < 0.01;
+  });
   await agreeOnTurn(page, 1);
 });
 
