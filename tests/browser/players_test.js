@@ -41,8 +41,8 @@ async function stroke(page, key) {
 async function agreeOnTurn(page, sign) {
   await until("the view has turned", async () => (await shownYaw(page)) * sign > 1);
   await until(
-    "the server has the same angle",
-    async () => Math.abs((await widget(page, "Aim")).yaw - (await shownYaw(page))) < 0.01,
+    "the server has the same angle, to the precision of Aim",
+    async () => Math.abs((await widget(page, "Aim")).yaw - (await shownYaw(page))) < 45 / 2048,
   );
 }
 
