@@ -1,7 +1,7 @@
 tickhall_library(transport
   SOURCES event_loop.cpp gateway.cpp quick_sealer.cpp udp/udp_listener.cpp
   PUBLIC tickhall_net
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::Crypto)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL)
 
 tickhall_library(webrtc
   SOURCES webrtc/crc32c.cpp webrtc/dtls.cpp webrtc/sctp.cpp webrtc/sdp.cpp webrtc/signalling.cpp webrtc/stun.cpp
