@@ -26,6 +26,15 @@ const widget = async (page, name) =>
   (await entitiesOf(page)).find((entity) => entity[`tickhall.${name}`])?.[`tickhall.${name}`];
 const ids = async (server) => (await server.room()).players.map((player) => player.id);
 
+/** The milliseconds since each of the browser's secrets was marked as in use, the oldest secret first. */
+const secretAges = (page) =>
+  page.evaluate(() =>
+    Object.keys(localStorage)
+      .filter((key) => key.startsWith("tickhall.player."))
+      .sort()
+      .map((key) => Date.now() - JSON.parse(localStorage[key]).marked),
+  );
+
 const twoFrames = (page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 
@@ -150,17 +159,24 @@ test("two tabs are two players, and a new tab is the player whose tab has gone",
   assert.equal(new Set(before).size, 2);
 
   await second.close({ runBeforeUnload: false });
-  await until("its secret is free", () =>
-    first.evaluate(() =>
-      Object.entries(localStorage).some(
-        ([key, value]) => key.startsWith("tickhall.player.") && Date.now() - JSON.parse(value).marked > 3500,
-      ),
-    ),
-  );
+  await until("only its secret is free", async () => {
+    const [kept, left] = await secretAges(first);
+    return kept < 1000 && left > 3500;
+  });
   const third = await first.context().newPage();
   await third.goto(`${server.url}?name=ann`);
   assert.equal((await seated(third))[0].seat, seat);
   assert.deepEqual(await ids(server), before);
+});
+
+test("a page that has been left does not take its secret back, unless it is shown again", async (t) => {
+  const page = await open(t, `${(await serveParty(t)).url}?name=ann`);
+  await playing(page);
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  await twoFrames(page);
+  assert.ok((await secretAges(page))[0] > 3500);
+  await page.evaluate(() => dispatchEvent(new Event("pageshow")));
+  await until("it is in use", async () => (await secretAges(page))[0] < 1000);
 });
 
 test("quick play opens a room when the listed ones are full, and puts it in the address", async (t) => {

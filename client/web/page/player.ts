@@ -42,6 +42,8 @@ export function freeSecret(name: string): string {
 /** Marks it until `done`. A hidden tab's timers are slowed, so its frames should call what this returns. */
 export function holdSecret(secret: string, name: string, done: AbortSignal): () => void {
   let last = 0;
+  // Frames and timers can still run after `pagehide`, and a page that the browser kept can come back.
+  let held = true;
   const store = (marked: number): void => {
     last = marked;
     try {
@@ -51,13 +53,15 @@ export function holdSecret(secret: string, name: string, done: AbortSignal): () 
     }
   };
   const mark = (): void => {
-    if (Math.abs(Date.now() - last) >= markEveryMs) store(Date.now());
+    if (held && Math.abs(Date.now() - last) >= markEveryMs) store(Date.now());
   };
   const release = (): void => {
+    held = false;
     store(0);
   };
   const timer = setInterval(mark, markEveryMs);
   addEventListener("pagehide", release, { signal: done });
+  addEventListener("pageshow", () => (held = true), { signal: done });
   done.addEventListener("abort", () => {
     clearInterval(timer);
     release();
