@@ -39,12 +39,17 @@ function(tickhall_vectorise target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 endfunction()
 
-# For a target that mostly wraps large template libraries, where optimising harder only costs build time.
-function(tickhall_outside_tick target)
-  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+# For a target that the tests spend less time in than its optimised, instrumented build would take.
+function(tickhall_plain_when_sanitized target)
   if(TICKHALL_SANITIZE)
     target_compile_options(${target} PRIVATE -O0)
   endif()
+endfunction()
+
+# For a target that mostly wraps large template libraries, where optimising harder only costs build time.
+function(tickhall_outside_tick target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+  tickhall_plain_when_sanitized(${target})
 endfunction()
 
 function(tickhall_use_layer target)

@@ -3,3 +3,4 @@ tickhall_library(storage
           saves.cpp set_up/edits.cpp set_up/stock.cpp state_folder.cpp tape.cpp
   PUBLIC tickhall_recording tickhall_room Threads::Threads
   PRIVATE fmt::fmt PkgConfig::xxhash)
+tickhall_plain_when_sanitized(tickhall_storage)
