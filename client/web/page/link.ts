@@ -56,6 +56,11 @@ export class Link implements DatagramLink {
     );
   }
 
+  /** Call it during play. The next attempt then follows the end of a connection, and needs a new carrier at once. */
+  served(): void {
+    this.keepUntil = 0;
+  }
+
   send(datagram: Uint8Array<ArrayBuffer>): void {
     const channel = this.carrier?.channel;
     if (channel !== undefined) this.keepUntil = Math.min(this.keepUntil, performance.now() + trustedForMs);

@@ -49,6 +49,7 @@ export async function play(
     mark?.();
     if (status.state === "connecting" && way.failed) throw unreachable;
     if (status.state === "loading") showWaiting("Fetching the game's art", status.loaded);
+    if (status.state === "playing") way.served();
     if (status.state !== "playing" || status.menu) return;
     // A pad takes its seat with a press, which the game does not see.
     if (!joined && visit.touched) touch.tap(buttonA);
