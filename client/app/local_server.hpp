@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "platform/platform.hpp"
+#include "base/tool.hpp"
 
 namespace tickhall::detail {
 
@@ -21,11 +21,8 @@ class LocalServer {
   Status check();
 
  private:
-  Error last_words();
-  Result<std::string> await_address(const ChildOptions& options);
-
   TemporaryFolder output_folder_;
-  std::unique_ptr<ChildProcess> process_;
+  std::optional<Tool> server_;
 };
 
 }  // namespace tickhall::detail

@@ -25,6 +25,7 @@ class Sanctions;
 
 inline constexpr int default_budget_kilobits = 4000;
 inline constexpr int min_budget_kilobits = 32;
+inline constexpr std::size_t max_announcement_size = 200;
 
 /// What all downloads of a server may take together. Each that is under way gets an even share.
 struct DownloadRate {

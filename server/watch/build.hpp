@@ -1,7 +1,7 @@
 // What `watch` asks of CMake, and what it makes of the answer.
 #pragma once
 
-#include "watch/tool.hpp"
+#include "base/tool.hpp"
 
 namespace tickhall::detail {
 

@@ -1,18 +1,16 @@
 #include "watch/served_game.hpp"
 
 #include <random>
-#include <thread>
 
 #include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "room/settings.hpp"
 
 namespace tickhall::detail {
 namespace {
 
-constexpr std::chrono::seconds longest_set_up{60};
-constexpr std::size_t longest_notice = 200;
 constexpr std::size_t max_save_bytes = std::size_t{1} << 31;
 /// Well within the minute for which clients wait.
 constexpr std::chrono::seconds longest_restart_pause{16};
@@ -23,22 +21,14 @@ void discard(std::filesystem::path& file) {
 
 /// A server's last line on stderr, without its own name or the log's time.
 std::string cause_in(std::string_view errors, const std::filesystem::path& program, int status) {
-  std::string_view line = split(trim(errors), '\n').back();
+  const std::string words = last_words(errors, status);
+  std::string_view line = words;
   if (const std::size_t crash = line.find("the server crashed"); crash != std::string_view::npos)
     line.remove_prefix(crash);
   if (const std::size_t name = line.find(": ");
       line.starts_with(program.stem().string()) && name != std::string_view::npos)
     line.remove_prefix(name + 2);
-  return line.empty() ? fmt::format("it ended with status {}", status) : std::string(line);
-}
-
-/// Waits until it has ended, or `done` holds. False if that takes too long.
-bool await(Tool& tool, const std::function<bool()>& done) {
-  for (const Instant deadline = Clock::now() + longest_set_up; Clock::now() < deadline;) {
-    if (tool.exit_status() || done()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  return false;
+  return std::string(line);
 }
 
 }  // namespace
@@ -55,8 +45,9 @@ ServedGame::~ServedGame() {
 
 void ServedGame::show(std::string_view line) const {
   const std::string plain = one_line(line);
-  const std::string shown =
-      plain.size() <= longest_notice ? plain : fmt::format("{}...", utf8_prefix(plain, longest_notice - 3));
+  const std::string shown = plain.size() <= max_announcement_size
+                                ? plain
+                                : fmt::format("{}...", utf8_prefix(plain, max_announcement_size - 3));
   static_cast<void>(replace_file(notice_file(), bytes_of(shown), Readers::anyone, Outlast::crash));
 }
 
@@ -67,8 +58,8 @@ Status ServedGame::try_set_up(const std::filesystem::path& copy) const {
                     "--http", "off", "--state", "", "--record", "", "--report", "", "--duration", "0"});
   Result<Tool> trial = Tool::start(copy, std::move(arguments), scratch_ / "trial");
   if (!trial) return trial.error();
-  if (!await(*trial, [] { return false; }))
-    return Error{fmt::format("the set-up did not end in {} s", longest_set_up.count())};
+  if (!trial->await([] { return false; }))
+    return Error{fmt::format("the set-up did not end in {} s", Tool::patience.count())};
   return trial->exit_status() == 0 ? Status() : Error{cause_in(trial->take_errors(), copy, *trial->exit_status())};
 }
 
@@ -89,7 +80,8 @@ Status ServedGame::reload(const std::filesystem::path& program, bool rebuilt) {
   discard(current_);
   current_ = copy;
   show({});
-  keep_saves();
+  kept_saves_.clear();
+  if (rebuilt) keep_saves();
   restart_pause_ = {};
   Status started = start();
   probation_ends_ = rebuilt ? Clock::now() + probation : Instant();
@@ -97,7 +89,6 @@ Status ServedGame::reload(const std::filesystem::path& program, bool rebuilt) {
 }
 
 void ServedGame::keep_saves() {
-  kept_saves_.clear();
   for (const char* folder : {"saves", "saves/on-demand"}) {
     for (const std::filesystem::path& file : list_files(settings_.state / folder, ".save")) {
       if (Result<Bytes> bytes = read_file(file, max_save_bytes)) kept_saves_[file] = *std::move(bytes);
@@ -114,8 +105,7 @@ Status ServedGame::start() {
   Result<Tool> server = Tool::start(current_, std::move(arguments), scratch_ / "server");
   if (!server) return server.error();
   server_ = *std::move(server);
-  std::string output;
-  await(*server_, [&] { return (output += server_->take_output()).find("listening on ") != std::string::npos; });
+  const std::string output = server_->await_listening();
   started_ = Clock::now();
   if (address_.empty()) pin_ports(output);
   return {};
@@ -133,9 +123,8 @@ void ServedGame::pin_ports(std::string_view output) {
     if (line.starts_with("play at ") && settings_.web && settings_.web->port == 0) pin("--web", *settings_.web);
     if (line.starts_with("status page at ") && settings_.http && settings_.http->port == 0)
       pin("--http", *settings_.http);
-    if (line.starts_with("listening on ")) {
+    if (const std::string_view bound = listening_address(line); !bound.empty()) {
       arguments_.insert(arguments_.end(), {"--port", std::string(port)});
-      const std::string_view bound = line.substr(line.rfind(' ') + 1);
       address_ = bound.starts_with("0.0.0.0:") || bound.starts_with("[::]:") ? fmt::format("127.0.0.1:{}", port)
                                                                              : std::string(bound);
     }

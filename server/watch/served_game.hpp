@@ -2,8 +2,8 @@
 // and so that the last good one is still there to go back to.
 #pragma once
 
+#include "base/tool.hpp"
 #include "config/settings.hpp"
-#include "watch/tool.hpp"
 
 namespace tickhall::detail {
 

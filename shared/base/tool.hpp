@@ -1,5 +1,7 @@
-// A program that `watch` runs, with its output at hand.
+// Another program that is run, such as a server or a build, with its output at hand.
 #pragma once
+
+#include <functional>
 
 #include "platform/platform.hpp"
 
@@ -8,14 +10,26 @@ namespace tickhall::detail {
 /// Beside this program, or else on the PATH. Empty if there is none.
 std::filesystem::path find_program(std::string_view name);
 
+/// Why a program ended: the last line of its `errors`, or else its status.
+std::string last_words(std::string_view errors, int status);
+
+/// The address that a server's output says it listens on. Empty if there is none.
+std::string_view listening_address(std::string_view output);
+
 /// Destroying it kills the program.
 class Tool {
  public:
-  /// Its output goes to files that are named after `stem`.
+  static constexpr std::chrono::seconds patience{60};
+
+  /// Its output goes to files that are named after `stem`. It works in `folder`, or else in ours.
   static Result<Tool> start(const std::filesystem::path& program, std::vector<std::string> arguments,
-                            const std::filesystem::path& stem);
+                            const std::filesystem::path& stem, const std::filesystem::path& folder = {});
 
   std::optional<int> exit_status() { return process_->exit_status(); }
+  /// Waits until it has ended, or `done` holds. False if that takes longer than `patience`.
+  bool await(const std::function<bool()>& done);
+  /// The same, until a server has printed its address. Returns its output so far.
+  std::string await_listening();
   /// Asks it to end, and waits. After ten seconds it is killed.
   int stop();
 
