@@ -41,8 +41,7 @@ Result<SharedImport> import_any(const AssetStore& store, const std::filesystem::
   const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
     return std::ranges::count(endings, ending) != 0;
   };
-  if (kind_of_file(file) == FileKind::gltf || ends_in({".fbx", ".obj", ".blend", ".dae"}))
-    return import_model(store, file, {});
+  if (is_scene(kind_of_file(file))) return import_model(store, file, {});
   if (kind_of_file(file) != FileKind::other || ends_in({".json", ".tsx", ".tsj", ".tx", ".tj", ".world"}))
     return import_level(store, file, {});
   if (!ends_in({".png", ".jpg", ".jpeg", ".bin"})) return import_sound(store, file);
@@ -77,6 +76,16 @@ std::string describe_exhibit(const Exhibit& exhibit) {
   if (const auto* model = exhibit.imported->main ? exhibit.imported->main->as<art::Model>() : nullptr) {
     list("Clips", model->clip_names);
     list("Nodes", model->node_names);
+    list("Materials", exhibit.imported->materials);
+    if (std::ranges::all_of(exhibit.imported->objects,
+                            [](const EditorObject& node) { return node.properties.empty(); }))
+      text +=
+          "It has no custom properties. If it is a level that should, export it with Include > Custom Properties.\n";
+  }
+  for (const EditorObject& object : exhibit.imported->objects) {
+    std::vector<std::string> properties;
+    for (const auto& [key, value] : object.properties) properties.push_back(fmt::format("{} = {}", key, value));
+    list("Properties of " + quote(object.name.empty() ? object.kind : object.name), properties);
   }
   return text;
 }

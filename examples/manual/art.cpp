@@ -14,6 +14,7 @@ namespace {
 struct Start {
   static constexpr Kind tickhall_kind = Kind::resource;
   Vec3 place{0, 2, 0};
+  Level level;
 };
 
 void load_level(Game& game) {
@@ -22,7 +23,24 @@ void load_level(Game& game) {
   const Result<Level> level = Level::load(game, prefabs, game.level().value_or(LevelFile{"art/level.glb"}));
   if (!level) throw UsageError(level.error().message);
   level->spawn(game.world());
+  game.world().singleton<Start>().level = *level;
   if (const LevelObject* start = level->object("start")) game.world().singleton<Start>().place = start->position;
+}
+
+void pick_up(Query<Player, const Position> players, Query<const Position, With<Glow>> crates, Commands& commands) {
+  crates.each([&](Entity crate, const Position& place) {
+    const Entity taker = players.find([&](const Player&, const Position& at) { return glm::length(at - place) < 2; });
+    if (!taker) return;
+    ++players.edit<Player>(taker)->score;
+    commands.destroy(crate);
+  });
+}
+
+void restock(Query<With<Glow>> crates, const Start& start, Commands& commands) {
+  if (!crates.empty()) return;
+  for (const LevelObject& object : start.level.objects()) {
+    if (object.prefab && object.prefab->has<Glow>()) object.prefab->spawn(commands, object.position);
+  }
 }
 
 void load_art(Assets& assets) {
@@ -52,6 +70,8 @@ void set_up(Game& game) {
   load_level(game);
   game.add_system(Phase::input, "enter", enter);
   game.add_system(Phase::input, "gesture", gesture);
+  game.add_system(Phase::scoring, "pick_up", pick_up);
+  game.add_system(Phase::scoring, "restock", restock);
 }
 
 TEST(Art, AHeroStandsInTheLevelAndGestures) {
@@ -62,6 +82,19 @@ TEST(Art, AHeroStandsInTheLevelAndGestures) {
   EXPECT_NEAR(match.world().get<Position>(ann.avatar())->y, 0.9, 0.02);
   EXPECT_EQ(match.world().get<UpperBody>(ann.avatar())->clip, AssetId("reload"));
   EXPECT_EQ((match.world().count<Collider, Glow, Model>()), 8U);
+}
+
+TEST(Art, CratesArePickedUpAndComeBack) {
+  TestMatch match({"heroes", set_up});
+  TestClient& ann = match.join("ann");
+  match.step(10);
+  World& world = match.world();
+  while (world.get<Player>(ann.avatar())->score < 9 && world.tick().value < 100) {
+    const Position crate = *world.get<Position>(world.query<const Glow>().first());
+    world.add(ann.avatar(), crate);
+    match.step();
+  }
+  EXPECT_GE(world.get<Player>(ann.avatar())->score, 9) << "the level has 8";
 }
 
 }  // namespace

@@ -58,9 +58,9 @@ class EditorLevel {
   EditorLevel(Game& game, Level level) : game_(game), parts_(game.world(), game.assets()), level_(std::move(level)) {}
 
   Result<Level> read(const std::string& file, const LevelOptions& options) && {
-    terms_ = {.tile_size = options.tile_size, .flat = options.flat};
+    terms_ = {.tile_size = options.tile_size, .flat = options.flat, .solid = options.solid};
     for (const Prefab& prefab : level_.prefabs_) terms_.prefabs.insert(to_lower(prefab.name()));
-    for (const std::string& name : parts_.names()) terms_.components.emplace(bare_name(name));
+    for (const std::string& name : parts_.names()) terms_.components.insert(name);
     const Result<SharedImport> shared = import_level(store_of(game_.assets()), file, terms_);
     if (!shared) return shared.error();
     Imported imported = **shared;
@@ -72,8 +72,9 @@ class EditorLevel {
     if (const art::Bounds& bounds = imported.bounds; !bounds.empty()) level_.bounds_ = {bounds.low, bounds.high};
 
     for (const EditorObject& source : imported.objects) {
-      LevelObject& object = level_.objects_.emplace_back(
-          LevelObject{source.name, source.kind, source.place.position, source.size, source.points, source.properties});
+      LevelObject& object = level_.objects_.emplace_back(LevelObject{source.name, source.kind, source.place.position,
+                                                                     source.place.rotation, source.size, source.points,
+                                                                     source.properties});
       if (const Status built = build(source, object); !built)
         return level_.fault(fmt::format("object {}: {}", quote(source.name.empty() ? source.kind : source.name),
                                         built.error().message));

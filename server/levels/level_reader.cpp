@@ -269,9 +269,10 @@ Result<Level> Level::load(const World& world, const Assets& assets, const LevelF
         fmt::format("{}: this is {}, and a level of this game is a JSON object whose \"data\" has the rows of its "
                     "map as text, one sign for each cell",
                     detail::one_line(file.name),
-                    kind == detail::FileKind::gltf    ? "a glTF scene"
-                    : kind == detail::FileKind::tiled ? "a Tiled map"
-                                                      : "an LDtk file")};
+                    kind == detail::FileKind::gltf          ? "a glTF scene"
+                    : kind == detail::FileKind::other_model ? "a 3D editor's file"
+                    : kind == detail::FileKind::tiled       ? "a Tiled map"
+                                                            : "an LDtk file")};
   }
   const auto base = detail::JsonDocument::parse(defaults.name, defaults.text, max_bytes, max_nesting);
   if (!base) return base.error();

@@ -34,7 +34,7 @@ PrefabParts::PrefabParts(const World& world, const Assets& assets)
 std::vector<std::string> PrefabParts::names() const {
   std::vector<std::string> all;
   all.reserve(types_.size());
-  for (const NativeType& type : types_) all.emplace_back(type.info->name);
+  for (const NativeType& type : types_) all.emplace_back(bare_name(type.info->name));
   return all;
 }
 

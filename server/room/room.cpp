@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "capture/capture.hpp"
+#include "game/name_check.hpp"
 #include "game/simulation.hpp"
 #include "players/sanctions.hpp"
 #include "room/room_client.hpp"
@@ -17,7 +18,6 @@
 namespace tickhall::detail {
 namespace {
 
-constexpr std::size_t max_announcement_size = 200;
 constexpr std::chrono::hours max_grace{24};
 
 Status check_settings(const RoomSettings& settings) {
@@ -111,10 +111,11 @@ class LiveRoom final : public Room {
   void notify(const RoomNotice& notice) const;
   void gather_input();
   void send_updates(Instant due);
-  Status fail(const std::string& cause);
+  Status fail(std::string cause);
   void close(const Ending& ending);
 
   std::unique_ptr<Simulation> simulation_;
+  NameCheck names_{simulation_->world(), simulation_->assets()};
   RoomSettings settings_;
   MessageSink& sink_;
   FrameCapture capture_;
@@ -292,6 +293,7 @@ Status LiveRoom::step(Instant due) {
   for (const auto& observer : observers_) observer->before_step(*this, input_);
   try {
     simulation_->step(input_);
+    names_.look();
     replicator_.publish(frame());
     send_updates(due);
     if (downloads().busy > 0) {
@@ -312,9 +314,12 @@ Frame LiveRoom::frame() {
   return frame_;
 }
 
-Status LiveRoom::fail(const std::string& cause) {
+Status LiveRoom::fail(std::string cause) {
   const EndReason reason = settings_.failure_reason;
-  close({reason, reason == EndReason::restarting ? one_line(utf8_prefix(cause, max_announcement_size / 2)) : ""});
+  const bool watched = reason == EndReason::restarting;
+  if (const std::string_view system = schedule_of(simulation_->world()).thrower(); watched && !system.empty())
+    cause = "system " + quote(system) + " threw: " + cause;
+  close({reason, watched ? one_line(utf8_prefix(cause, max_announcement_size / 2)) : ""});
   for (const auto& observer : observers_) observer->on_failure(*this, input_, cause);
   return Error{cause};
 }

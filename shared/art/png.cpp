@@ -15,7 +15,7 @@ std::uint32_t big_endian(ByteView bytes) {
 
 }  // namespace
 
-Result<PngOutline> outline_png(ByteView file, int max_side) {
+Result<PngOutline> outline_png(ByteView file, int max_side, Crc32 crc32) {
   if (!text_of(file).starts_with(png_signature)) return Error{"it is not a PNG file"};
   PngOutline outline{.essentials = Bytes(file.begin(), file.begin() + png_signature.size())};
   bool has_pixels = false;
@@ -40,6 +40,8 @@ Result<PngOutline> outline_png(ByteView file, int max_side) {
     } else if (type != "PLTE" && type != "tRNS" && type != "IDAT" && type != "IEND") {
       continue;
     }
+    if (crc32 != nullptr && crc32(chunk.subspan(4, 4 + length)) != big_endian(chunk.last(4)))
+      return Error{"the PNG file is damaged"};
     outline.essentials.insert(outline.essentials.end(), chunk.begin(), chunk.end());
     has_pixels = has_pixels || type == "IDAT";
     if (type == "IEND") return has_pixels ? Result<PngOutline>(std::move(outline)) : Error{"the PNG file is empty"};

@@ -13,7 +13,10 @@ struct PngOutline {
   Bytes essentials;
 };
 
-/// Refuses a file that is cut short, or larger than `max_side` pixels either way.
-Result<PngOutline> outline_png(ByteView file, int max_side);
+using Crc32 = std::uint32_t (*)(ByteView);
+
+/// Refuses a file that is cut short, or larger than `max_side` pixels either way; and given `crc32`, one whose
+/// essential chunks have a wrong checksum.
+Result<PngOutline> outline_png(ByteView file, int max_side, Crc32 crc32 = nullptr);
 
 }  // namespace tickhall::detail

@@ -156,6 +156,7 @@ void Schedule::run(System& system) {
   } catch (...) {
     forget();
     commands_.discard();
+    thrower_ = system.info.name;
     throw;
   }
   if (system.seen) storage_.advance(*system.seen);
@@ -165,6 +166,7 @@ void Schedule::run(System& system) {
 void Schedule::step(Tick tick) {
   // The clock only feeds SystemInfo: nothing that a system can read depends on it.
   using Stopwatch = std::chrono::steady_clock;
+  thrower_.clear();
   const std::span<System* const> systems = ordered();
   Stopwatch::time_point started = Stopwatch::now();
   for (System* system : systems) {

@@ -7,3 +7,4 @@ tickhall_library(import
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::pugixml PkgConfig::sndfile PkgConfig::sodium
           PkgConfig::tinygltf PkgConfig::zstd ZLIB::ZLIB)
 tickhall_outside_tick(tickhall_import)
+target_compile_definitions(tickhall_import PRIVATE ZLIB_CONST)

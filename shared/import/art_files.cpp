@@ -1,11 +1,35 @@
 #include "import/art_files.hpp"
 
+#include <zlib.h>
+
+#include "art/png.hpp"
 #include "base/files.hpp"
 #include "platform/platform.hpp"
 
 namespace tickhall::detail {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::size_t longest_reference = 1024;
+
+/// On an artist's Windows or macOS, the letter case of a file's name does not matter.
+fs::path as_spelled_on_disk(const fs::path& file) {
+  std::error_code code;
+  if (!file.has_relative_path() || fs::exists(file, code)) return file;
+  const fs::path folder = as_spelled_on_disk(file.parent_path());
+  for (fs::directory_iterator other(folder.empty() ? "." : folder, code); !code && other != fs::directory_iterator();
+       other.increment(code)) {
+    const fs::path name = other->path().filename();
+    if (equal_ignoring_case(name.string(), file.filename().string())) return folder / name;
+  }
+  return folder / file.filename();
+}
+
+std::uint32_t crc32_of(ByteView bytes) { return static_cast<std::uint32_t>(crc32_z(0, bytes.data(), bytes.size())); }
+
+}  // namespace
 
 Json parse_json(std::string_view text) {
   constexpr int deepest = 100;
@@ -68,7 +92,10 @@ fs::path ArtFiles::document_named_by(const Path& from, std::string reference) co
   if (reference.starts_with('/') || reference.find_first_of(std::string{':', 0}) != std::string::npos)
     refuse_file("it names {}, which is outside its folder; move that in, and name it by a relative path",
                 quote(reference));
-  return (from.parent_path() / reference).lexically_normal();
+  if (reference.size() > longest_reference)
+    refuse_file("it names a file by a path of over {} bytes", std::size_t{longest_reference});
+  const Path file = (from.parent_path() / reference).lexically_normal();
+  return is_built_in_ ? file : as_spelled_on_disk(file);
 }
 
 fs::path ArtFiles::named_by(const Path& from, const std::string& reference) const {
@@ -79,8 +106,9 @@ fs::path ArtFiles::named_by(const Path& from, const std::string& reference) cons
   for (const Path& folder : {folder_, fs::weakly_canonical(fs::absolute(from).parent_path(), ignored)}) {
     if (const Path within = real.lexically_relative(folder); !within.empty() && *within.begin() != "..") return file;
   }
-  refuse_file("{} names {}, which is outside its folder; move that in, or {}",
+  refuse_file("{} names {}, which is {}outside its folder; move that in, or {}",
               from == main_ ? "it" : quote(from.generic_string()), quote(reference),
+              fs::is_symlink(file, ignored) ? "a link to a file " : "",
               is_map_ ? "save a Tiled project in a folder that holds both" : "export as .glb");
 }
 
@@ -112,6 +140,8 @@ SharedArt ArtFiles::picture(const Path& file, Imported& imported) {
 
 SharedArt add_picture(ByteView file, std::string_view part, Imported& imported) {
   SharedArt picture = or_refuse_file(make_art(art::PictureFile{file}), part);
+  // Only clients decode it, and then it is too late to tell the artist.
+  if (!picture->as<art::PictureFile>()->jpeg) or_refuse_file(outline_png(file, art::max_picture_side, crc32_of), part);
   imported.assets.push_back({"", picture});
   return picture;
 }

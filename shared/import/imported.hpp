@@ -40,7 +40,9 @@ struct Imported {
   /// A model or a sound, which the game names.
   SharedArt main;
   std::vector<LoadedAsset> assets;
+  /// Of a model, only the names and properties of its nodes.
   std::vector<EditorObject> objects;
+  std::vector<std::string> materials;
   art::Bounds bounds;
   std::optional<Colour> background;
 };
@@ -51,6 +53,7 @@ struct LevelTerms {
   std::set<std::string> components;
   float tile_size = 1;
   bool flat = false;
+  std::vector<std::string> solid;
 
   /// By its `prefab` property, or else its class, or else its name less Blender's ".001". Empty for none.
   std::string prefab_of(const EditorObject& object) const;
@@ -60,9 +63,10 @@ struct LevelTerms {
   bool stands_alone(const EditorObject& object) const;
 };
 
-enum class FileKind : std::uint8_t { other, gltf, tiled, ldtk };
+enum class FileKind : std::uint8_t { other, gltf, other_model, tiled, ldtk };
 /// By its ending. Tiled's .json is told from others by its `text`.
 FileKind kind_of_file(std::string_view name, std::string_view text = {});
+constexpr bool is_scene(FileKind kind) { return kind == FileKind::gltf || kind == FileKind::other_model; }
 
 // Each reads the file again only if it, or one that it names, has changed. An error starts with the file's name.
 using SharedImport = std::shared_ptr<const Imported>;

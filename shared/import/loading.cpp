@@ -89,6 +89,7 @@ FileKind kind_of_file(std::string_view name, std::string_view text) {
   const std::string ending = lower_ending(name);
   const auto has = [&](std::string_view key) { return text.find(key) != std::string_view::npos; };
   if (ending == ".glb" || ending == ".gltf") return FileKind::gltf;
+  if (ending == ".blend" || ending == ".fbx" || ending == ".obj" || ending == ".dae") return FileKind::other_model;
   if (ending == ".ldtk" || ending == ".ldtkl" || (has("\"__header__\"") && has("LDtk"))) return FileKind::ldtk;
   const bool tiled = ending == ".tmx" || ending == ".tmj" ||
                      (!has("\"prefabs\"") && (has("\"tilesets\":") || has("\"tiledversion\"")));
@@ -107,15 +108,16 @@ Result<SharedImport> import_sound(const AssetStore& store, const std::string& fi
   return import_once(store, file, "sound", [](ArtFiles& files) {
     const Bytes bytes = files.read(files.main());
     if (art::is_ogg_vorbis(bytes)) return Imported{or_refuse_file(make_art(art::OggFile{bytes}))};
+    if (is_cut_sound(bytes)) refuse_file("it is cut short");
     return Imported{or_refuse_file(make_art(or_refuse_file(read_sound(bytes, Channels::up_to_two))))};
   });
 }
 
 Result<SharedImport> import_level(const AssetStore& store, const std::string& file, const LevelTerms& terms) {
   const std::string how =
-      fmt::format("level {} {} {} {}", terms.prefabs, terms.components, terms.tile_size, terms.flat);
+      fmt::format("level {} {} {} {} {}", terms.prefabs, terms.components, terms.tile_size, terms.flat, terms.solid);
   return import_once(store, file, how, [&](ArtFiles& files) {
-    return kind_of_file(file) == FileKind::gltf ? gltf::read_level(files, terms) : tiled::read_map(files, terms);
+    return is_scene(kind_of_file(file)) ? gltf::read_level(files, terms) : tiled::read_map(files, terms);
   });
 }
 

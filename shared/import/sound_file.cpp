@@ -83,6 +83,17 @@ Result<SampledSound> read_sound(ByteView file, Channels kept) {
   return sound;
 }
 
+bool is_cut_sound(ByteView file) {
+  // A program that writes to a pipe cannot know the length, and gives about 2 or 4 GB. Others count the header in.
+  constexpr std::size_t unknown_length = std::size_t{1} << 30;
+  constexpr std::size_t slack = 64;
+  const bool wav = text_of(file).starts_with("RIFF");
+  if (file.size() < 8 || (!wav && !text_of(file).starts_with("FORM"))) return false;
+  std::size_t length = 0;
+  for (std::size_t at = 0; at < 4; ++at) length = length << 8 | file[wav ? 7 - at : 4 + at];
+  return length < unknown_length && length > file.size() + slack;
+}
+
 }  // namespace tickhall::detail
 
 namespace tickhall {

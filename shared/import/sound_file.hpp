@@ -10,4 +10,7 @@ enum class Channels : std::uint8_t { one, up_to_two };
 
 Result<SampledSound> read_sound(ByteView file, Channels kept = Channels::one);
 
+/// Whether a WAV or AIFF file ends well before its header says. `read_sound` gives what there is of one.
+bool is_cut_sound(ByteView file);
+
 }  // namespace tickhall::detail

@@ -81,6 +81,7 @@ struct LevelObject {
   std::string kind;
   /// A node's origin, or the centre of an object's rectangle.
   Vec3 position{0};
+  Quat rotation{1, 0, 0, 0};
   Vec3 size{0};
   /// Of a polygon or polyline.
   std::vector<Vec3> points;
@@ -96,6 +97,8 @@ struct LevelOptions {
   float tile_size = 1;
   /// Whether it lies on the ground, for a view from above. Otherwise it stands in x and y, for a side view.
   bool flat = false;
+  /// Names layers that are solid, for a map that does not say so itself.
+  std::vector<std::string> solid;
 };
 
 struct LevelBounds {

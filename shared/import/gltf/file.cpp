@@ -1,5 +1,6 @@
 #include "import/gltf/file.hpp"
 
+#include <cctype>
 #include <cstring>
 
 namespace tickhall::detail::gltf {
@@ -7,17 +8,23 @@ namespace {
 
 constexpr int deepest_node = 1000;
 
-/// The first chunk of a .glb file.
-std::string_view json_chunk(ByteView file) {
-  struct {
-    std::uint32_t magic, version, length, json_length, json_type;
-  } header{};
+/// That of a .glb file and of its first chunk.
+struct GlbHeader {
+  std::uint32_t magic, version, length, json_length, json_type;
+};
+
+GlbHeader glb_header(ByteView file) {
+  GlbHeader header{};
   if (file.size() < sizeof header) refuse_file("it is cut short");
   std::memcpy(&header, file.data(), sizeof header);
   if (header.version != 2) refuse_file("it is glTF {}; export it as glTF 2.0", header.version);
   if (header.length > file.size() || header.json_length > file.size() - sizeof header)
     refuse_file("it is cut short: it has {} of {} bytes", file.size(), header.length);
-  return text_of(file.subspan(sizeof header, header.json_length));
+  return header;
+}
+
+std::string_view json_chunk(ByteView file) {
+  return text_of(file.subspan(sizeof(GlbHeader), glb_header(file).json_length));
 }
 
 void check_extensions(const Json& json) {
@@ -45,8 +52,8 @@ void check_indices(const Json& at, std::span<const std::string_view> path, const
   if (at.is_null()) return;
   if (path.empty()) {
     if (at.is_number_unsigned() && at.get<std::uint64_t>() < count) return;
-    refuse_file("{} is the index {}, which is out of range: there are {} {}", where.substr(1),
-                utf8_prefix(property_text(at), 20), count, list);
+    refuse_file("{} is the index {}, which is out of range: the list of {} has {}", where.substr(1),
+                utf8_prefix(property_text(at), 20), list, count);
   }
   if (path[0] != "*") {
     const std::string key(path[0]);
@@ -93,6 +100,41 @@ void check_references(const Json& json) {
   }
 }
 
+/// tinygltf reads a + in a URI as a space, and garbles a % that starts no escape. True if there was one to escape.
+bool escape_uris(Json& json) {
+  const auto is_hex = [](char letter) { return std::isxdigit(static_cast<unsigned char>(letter)) != 0; };
+  bool changed = false;
+  for (const char* list : {"buffers", "images"}) {
+    if (!json.contains(list)) continue;
+    for (Json& item : json[list]) {
+      if (!member_of(item, "uri").is_string()) continue;
+      auto& uri = item["uri"].get_ref<std::string&>();
+      if (uri.starts_with("data:")) continue;
+      std::string escaped;
+      for (std::size_t at = 0; at < uri.size(); ++at) {
+        const bool stray = uri[at] == '%' && !(is_hex(uri[at + 1]) && is_hex(uri[at + 2]));
+        escaped += stray ? "%25" : uri[at] == '+' ? "%2B" : std::string{uri[at]};
+      }
+      changed |= std::exchange(uri, escaped) != escaped;
+    }
+  }
+  return changed;
+}
+
+/// The .glb file with another first chunk.
+Bytes with_json_chunk(ByteView file, std::string json) {
+  GlbHeader header = glb_header(file);
+  const ByteView rest = file.subspan(sizeof header + header.json_length);
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  header.length += static_cast<std::uint32_t>(json.size()) - header.json_length;
+  header.json_length = static_cast<std::uint32_t>(json.size());
+  Bytes made(sizeof header);
+  std::memcpy(made.data(), &header, sizeof header);
+  made.insert(made.end(), json.begin(), json.end());
+  made.insert(made.end(), rest.begin(), rest.end());
+  return made;
+}
+
 /// Takes tinygltf's requests for files. Its callbacks give no cause that reaches us, so they throw.
 template <class Callbacks>
 Callbacks reading_through(ArtFiles& files) {
@@ -119,9 +161,9 @@ Callbacks reading_through(ArtFiles& files) {
 }  // namespace
 
 File::File(ArtFiles& files, Imported& imported) : files_(files), imported_(imported) {
-  const Bytes bytes = files.read(files.main());
+  Bytes bytes = files.read(files.main());
   const bool binary = text_of(bytes).starts_with("glTF");
-  const std::string text = binary ? std::string(json_chunk(bytes)) : normalise_text(text_of(bytes));
+  std::string text = binary ? std::string(json_chunk(bytes)) : normalise_text(text_of(bytes));
   if (text.starts_with("version https://git-lfs")) refuse_file("it is only a Git LFS pointer; run git lfs pull");
   if (!trim(text).starts_with('{')) refuse_file("it is not a glTF file; export it from Blender as glTF 2.0");
   json_ = parse_json(text);
@@ -129,6 +171,10 @@ File::File(ArtFiles& files, Imported& imported) : files_(files), imported_(impor
     refuse_file("it is not glTF 2.0; export it as that");
   check_extensions(json_);
   check_references(json_);
+  if (escape_uris(json_)) {
+    text = json_.dump();
+    if (binary) bytes = with_json_chunk(bytes, text);
+  }
   parse(binary ? ByteView(bytes) : bytes_of(text), binary);
   find_roots();
 }
@@ -150,10 +196,10 @@ void File::parse(ByteView bytes, bool binary) {
              : reader.LoadASCIIFromString(&model_, &fault, &warning, text_of(bytes).data(), size, ""))
     return;
   const std::string_view cause = utf8_prefix(trim(split(fault, '\n').front()), 160);
-  refuse_file("{}: {}",
-              cause.starts_with("File size mismatch") ? "a file that it names is cut short, or is of another export"
-                                                      : "it is damaged",
-              cause);
+  constexpr std::string_view mismatch = "File size mismatch : ";
+  if (!cause.starts_with(mismatch)) refuse_file("it is damaged: {}", cause);
+  refuse_file("it names {}, which is cut short, or is of another export",
+              quote(cause.substr(mismatch.size(), cause.rfind(", requestedBytes") - mismatch.size())));
 }
 
 void File::find_roots() {
@@ -189,6 +235,14 @@ art::Transform File::transform_of(int index) const {
             return glm::normalize(Quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
           }(Numbers{node.rotation.size(), node.rotation}.at(0, {0, 0, 0, 1})),
           Numbers{node.scale.size(), node.scale}.at(0, glm::vec4(1))};
+}
+
+std::map<std::string, std::string> File::properties_of(int node) const {
+  std::map<std::string, std::string> properties;
+  if (const Json& extras = member_of(item("nodes", node), "extras"); extras.is_object()) {
+    for (const auto& [key, value] : extras.items()) properties[key] = property_text(value);
+  }
+  return properties;
 }
 
 ByteView File::view(int index) const {

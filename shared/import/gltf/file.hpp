@@ -34,6 +34,7 @@ class File {
   /// Those of its default scene.
   const std::vector<int>& roots() const { return roots_; }
   art::Transform transform_of(int node) const;
+  std::map<std::string, std::string> properties_of(int node) const;
 
   Numbers numbers(int accessor);
   Digest picture(int image);

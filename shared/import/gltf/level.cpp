@@ -70,9 +70,7 @@ class LevelBuilder {
     EditorObject object{.name = source.name, .place = art::Transform::of(matrix)};
     // Blender draws an empty as a cube that reaches 1 each way.
     object.size = (source.mesh < 0 ? Vec3(2) : size_of_mesh(source.mesh)) * glm::abs(object.place.scale);
-    if (const Json& extras = member_of(json, "extras"); extras.is_object()) {
-      for (const auto& [key, value] : extras.items()) object.properties[key] = property_text(value);
-    }
+    object.properties = file_.properties_of(node);
     const Json& lamp = member_of(member_of(member_of(json, "extensions"), "KHR_lights_punctual"), "light");
     if (!lamp.is_null()) {
       const Json& light =

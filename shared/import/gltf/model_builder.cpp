@@ -163,6 +163,9 @@ Imported read_model(ArtFiles& files, const ModelOptions& options, std::optional<
   model.nodes[0].rest = {chosen.position + chosen.rotation * (fitted.position * chosen.scale),
                          chosen.rotation * fitted.rotation, chosen.scale * fitted.scale};
   imported.main = or_refuse_file(make_art(std::move(model)));
+  for (const tinygltf::Material& material : file.model().materials) imported.materials.push_back(material.name);
+  for (int node = 0; node < std::ssize(file.model().nodes); ++node)
+    imported.objects.push_back({.name = file.model().nodes[node].name, .properties = file.properties_of(node)});
   return imported;
 }
 

@@ -2,7 +2,6 @@
 #include <charconv>
 #include <cstring>
 
-#define ZLIB_CONST
 #include <sodium.h>
 #include <zlib.h>
 #include <zstd.h>

@@ -95,13 +95,20 @@ class MapReader {
 
   void read_layers(const Json& group, const Setting& above) {
     for (const Json& layer : member_of(group, "layers")) {
-      const Setting setting = above.with(layer);
+      Setting setting = above.with(layer);
+      const std::string name = layer_names_.emplace_back(layer.value("name", ""));
+      const auto is_it = [&](const std::string& other) { return equal_ignoring_case(other, name); };
+      if (std::ranges::any_of(terms_.solid, is_it)) setting.solid = true;
       const std::string type = layer.value("type", "");
       LayerBuilder builder(tilesets_, unit_);
       ++order_;
       if (type == "group") read_layers(layer, setting);
-      if (type == "tilelayer") read_cells(layer, setting, builder);
-      if (type == "objectgroup") read_objects(layer, setting, builder);
+      try {
+        if (type == "tilelayer") read_cells(layer, setting, builder);
+        if (type == "objectgroup") read_objects(layer, setting, builder);
+      } catch (const TileOutOfRange& fault) {
+        refuse_file("layer {}: {}", quote(name), fault.what());
+      }
       if (type == "imagelayer" && !layer.value("image", "").empty() && setting.visible)
         read_image(layer, setting, builder);
       if (builder.layer.stamps.empty() || !setting.visible) continue;
@@ -110,7 +117,7 @@ class MapReader {
       builder.layer.layer.tint = {tint.r, tint.g, tint.b, tint.a};
       builder.layer.layer.parallax = setting.parallax;
       builder.layer.layer.parallax_origin = pair_in(map_, "parallaxoriginx", "parallaxoriginy") * Vec2(unit_, -unit_);
-      EditorObject object{.name = layer.value("name", ""), .kind = layer.value("class", "")};
+      EditorObject object{.name = name, .kind = layer.value("class", "")};
       take_properties(layer, object.properties);
       give_look(object, builder);
       layers_.emplace_back(imported_.objects.size(), order_);
@@ -276,6 +283,12 @@ class MapReader {
 
   void add_walls() {
     MeshAsset mesh = walls_.mesh(unit_, wall_depth_in_tiles * terms_.tile_size);
+    // One that is missing is no fault while there are walls, since a game's maps need not have the same layers.
+    if (mesh.indices.empty() && !terms_.solid.empty()) {
+      const std::string& wanted = terms_.solid.front();
+      refuse_file("nothing in it is solid: it has no layer {} with tiles or shapes{}", quote(wanted),
+                  suggest(wanted, layer_names_));
+    }
     if (terms_.flat && !imported_.bounds.empty()) {
       for (Vec3& point : mesh.points) point = {point.x, point.z, -point.y};
       const auto [low, high] = imported_.bounds;
@@ -295,6 +308,7 @@ class MapReader {
   Tilesets tilesets_;
   Walls walls_;
   std::map<ArtFiles::Path, Json> templates_;
+  std::vector<std::string> layer_names_;
   Vec2 grid_;
   float unit_;  ///< Metres to a pixel.
   Quat plane_;

@@ -30,7 +30,7 @@ const Tileset& Tilesets::open(const Json& entry, const ArtFiles::Path& from) {
 TileRef Tilesets::find(std::uint32_t gid) const {
   const auto after = by_first_gid_.upper_bound(gid & tile_number_bits);
   if (after == by_first_gid_.begin())
-    refuse_file("the tile index {} is out of range: no tileset has it", gid & tile_number_bits);
+    throw TileOutOfRange(fmt::format("the tile index {} is out of range: no tileset has it", gid & tile_number_bits));
   const auto& [first, tileset] = *std::prev(after);
   return {tileset, (gid & tile_number_bits) - first};
 }
@@ -51,7 +51,8 @@ const TileImage& Tilesets::image_of(TileRef tile) {
   const Json& set = tile.tileset->json;
   const Json& own = tile.json();
   const auto refuse = [&] {
-    refuse_file("the tile index {} is out of range for tileset {}", tile.id, quote(set.value("name", "")));
+    throw TileOutOfRange(
+        fmt::format("the tile index {} is out of range for tileset {}", tile.id, quote(set.value("name", ""))));
   };
   if (!own.contains("image") && !set.contains("image")) refuse();
   TileImage image = whole_image(own.contains("image") ? own : set, tile.tileset->file);

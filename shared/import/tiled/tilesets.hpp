@@ -5,6 +5,11 @@
 
 namespace tickhall::detail::tiled {
 
+/// Its catcher knows in which layer.
+struct TileOutOfRange : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 inline constexpr std::uint32_t flipped_across = 1U << 31;
 inline constexpr std::uint32_t flipped_down = 1U << 30;
 inline constexpr std::uint32_t flipped_diagonally = 1U << 29;

@@ -8,7 +8,7 @@
 namespace tickhall::inline engine {
 
 /// Starts a clip at `now`, fading from the last one. A loop that is playing already goes on, so this may be called in
-/// every tick. `AssetId{}` fades back to what plays beneath.
+/// every tick; any other clip starts again at each call. `AssetId{}` fades back to what plays beneath.
 template <class Layer>
   requires std::same_as<Layer, Animator> || std::same_as<Layer, UpperBody>
 void play_clip(Layer& layer, AssetId clip, Tick now, Then then = Then::loop, float speed = 1) {

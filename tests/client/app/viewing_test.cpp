@@ -21,6 +21,15 @@ TEST(Viewing, ShowsAClipAtAMomentAndListsTheNames) {
   EXPECT_TRUE(shot("0") != shot("0.6"));
 }
 
+TEST(Viewing, ListsMaterialsAndWhetherPropertiesWereExported) {
+  const auto listing = [](const std::filesystem::path& file) {
+    return run("tickhall-client", {"--headless", "--view", file}).output;
+  };
+  EXPECT_THAT(listing(fighter), testing::AllOf(HasSubstr("\nMaterials: "), HasSubstr("no custom properties")));
+  EXPECT_THAT(listing(source_path("server/games/arena/art/map.glb")),
+              testing::AllOf(HasSubstr("\nProperties of \""), testing::Not(HasSubstr("no custom properties"))));
+}
+
 TEST(Viewing, RefusesWhatItCannotShowWithTheCause) {
   const ScratchFolder folder;
   const auto refusal = [](const Arguments& arguments) {

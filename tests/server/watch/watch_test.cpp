@@ -101,7 +101,8 @@ TEST_F(Watching, AFailedBuildOrSetUpIsShownWhileTheMatchGoesOn) {
 }
 
 TEST_F(Watching, AGameThatThrowsOrCrashesIsShownAndTheMatchIsKept) {
-  for (const auto& [bug, words] : {std::pair("throw", "no change for"), std::pair("crash", "misbehave")}) {
+  for (const auto& [bug, words] :
+       {std::pair("throw", "system \"misbehave\" threw: no change for"), std::pair("crash", "misbehave")}) {
     const int joins = client->joins();
     write_game(bug);
     ASSERT_TRUE(sees([&] { return client->joins() > joins && score() >= 1; }));

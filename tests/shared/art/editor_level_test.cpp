@@ -20,7 +20,9 @@ void set_up_placed(Game& game) {
   const LevelFile prefabs{"prefabs",
                           R"({"prefabs": {"coin": {"Glow": {"radius": 2}}, "ball": {"Shape": {"kind": "sphere"}}}})"};
   const bool flat = game.flag("flat");
-  const Result<Level> level = Level::load(game, prefabs, {game.level()->text}, {.flat = flat});
+  LevelOptions options{.flat = flat};
+  if (game.flag("platforms")) options.solid = {"platforms"};
+  const Result<Level> level = Level::load(game, prefabs, {game.level()->text}, options);
   if (!level) throw UsageError(level.error().message);
   level->spawn(game.world());
   const LevelObject* marker = level->object("START");
@@ -176,6 +178,28 @@ TEST_F(EditorLevels, SolidHoldsFromATemplateAndOverATilesShapes) {
         R"("/></properties><objectgroup><object x="0" y="0" width="2" height="1"/></objectgroup></tile></tileset>)";
     EXPECT_EQ(walls(tileset + test::csv_layer("9,0,0,0,0,0,0,0")), solid == "true" ? 1U : 0U);
   }
+}
+
+TEST_F(EditorLevels, AGameMayNameTheSolidLayersOfAMap) {
+  const auto walls = [&](const std::string& layer, const std::string& named) {
+    const std::string map = test::write_map(folder_, test::csv_layer("0,0,0,0,2,2,2,2", "name='" + layer + "'"));
+    return TestMatch(placed_game, {.set = {{"platforms", named}}, .level = map}).world().count<const Collider>();
+  };
+  EXPECT_EQ(walls("Platforms", "false"), 0U);
+  EXPECT_EQ(walls("Platforms", "true"), 1U);
+  EXPECT_THAT([&] { walls("platform", "true"); },
+              testing::ThrowsMessage<std::exception>(HasSubstr("did you mean \"platform\"")));
+}
+
+TEST_F(EditorLevels, AFaultNamesItsLayerAComponentAsItIsWrittenOrTheExportThatIsNeeded) {
+  const auto is_refused = [](const std::string& level, const std::string& words) {
+    EXPECT_THAT([&] { TestMatch(placed_game, {.level = level}); },
+                testing::ThrowsMessage<std::exception>(HasSubstr(words)));
+  };
+  is_refused(test::write_map(folder_, test::csv_layer("0,0,0,0,2,2,2,99", "name='ground'")),
+             "layer \"ground\": the tile index");
+  is_refused(scene(R"({"extras": {"Pth.speed": 1}})"), "did you mean \"Path\"");
+  is_refused(folder_.write("level.blend", "BLENDER-v304").string(), "export it from Blender");
 }
 
 TEST_F(EditorLevels, AMapHasAnEntityForEachLayerAndWallsToRunAlong) {

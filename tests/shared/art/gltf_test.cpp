@@ -3,6 +3,7 @@
 #include "art/pose.hpp"
 #include "import/imported.hpp"
 #include "support/art/sample_art.hpp"
+#include "support/sample_assets.hpp"
 
 namespace tickhall::detail {
 namespace {
@@ -102,13 +103,49 @@ TEST_F(GltfFile, FindsFilesBesideItAndIsReadAgainOnlyWhenOneChanges) {
   EXPECT_EQ((*import_model(store_, file, {}))->assets.at(0).art->as<art::PictureFile>()->width, 30);
 }
 
+TEST_F(GltfFile, FindsAFileWhoseNameHasAPlusAPercentOrOtherCapitals) {
+  std::filesystem::create_directory(folder_ / "Maps");
+  gltf_.json["textures"] = {{{"source", 0}}};
+  gltf_.material()["pbrMetallicRoughness"]["baseColorTexture"] = {{"index", 0}};
+  folder_.write("a+b.bin", gltf_.binary);
+  std::uint32_t width = 0;
+  for (const auto& [name, uri] : {std::pair("a+b.png", "a+b.png"),
+                                  {"100%.png", "100%.png"},
+                                  {"5%.png", "5%25.png"},
+                                  {"Maps/Wood.PNG", "maps/wood.png"}}) {
+    ++width;
+    folder_.write(name, test::png_of(width, std::vector(width, rgb(1))));
+    gltf_.json["images"] = {{{"uri", uri}}};
+    for (const std::string& file : {write(gltf_.glb()), write(gltf_.text("a+b.bin"), ".gltf")}) {
+      const Result<SharedImport> imported = import_model(store_, file, {});
+      ASSERT_TRUE(imported) << imported.error().message;
+      EXPECT_EQ((*imported)->assets.at(0).art->as<art::PictureFile>()->width, width) << uri;
+    }
+  }
+}
+
+TEST_F(GltfFile, WithADamagedPngIsRefused) {
+  std::string png = test::quarters_png();
+  png[png.find("IDAT") + 8] ^= 1;
+  gltf_.material()["emissiveTexture"] = gltf_.texture(png);
+  EXPECT_THAT(fault(), AllOf(HasSubstr("image 0"), HasSubstr("the PNG file is damaged")));
+}
+
+TEST_F(GltfFile, AWavIsRefusedIfCutShortButNotIfWrittenToAPipe) {
+  std::string wav(text_of(test::sample_wav(1, 1, 16, Bytes(4000))));
+  EXPECT_THAT(import_sound(store_, write(wav.substr(0, 2000), ".wav")).error().message,
+              HasSubstr(".wav: it is cut short"));
+  wav.replace(4, 4, "\xff\xff\xff\xff");
+  EXPECT_EQ((*import_sound(store_, write(wav, ".wav")))->main->as<SampledSound>()->frames(), 2000U);
+}
+
 TEST_F(GltfFile, CutShortAnywhereIsRefusedByName) {
   const std::string whole = gltf_.glb();
   for (std::size_t size = 4; size < whole.size(); size += 37)
     EXPECT_THAT(fault_in(write(whole.substr(0, size))), AllOf(HasSubstr(".glb: "), HasSubstr("cut short"))) << size;
   EXPECT_THAT(fault_in(write(gltf_.text("a.bin").substr(0, 90), ".gltf")), HasSubstr("cut short"));
   folder_.write("a.bin", gltf_.binary.substr(4));
-  EXPECT_THAT(fault_in(write(gltf_.text("a.bin"), ".gltf")), AllOf(HasSubstr("cut short"), HasSubstr("a.bin")));
+  EXPECT_THAT(fault_in(write(gltf_.text("a.bin"), ".gltf")), HasSubstr("it names \"a.bin\", which is cut short"));
   gltf_.material()["emissiveTexture"] = gltf_.texture(test::quarters_png().substr(0, 50));
   EXPECT_THAT(fault(), AllOf(HasSubstr("image 0"), HasSubstr("cut short")));
 }

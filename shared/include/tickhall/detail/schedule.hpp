@@ -69,6 +69,8 @@ class Schedule {
   std::span<System* const> ordered();
 
   void step(Tick tick);
+  /// The system whose throw ended the last step, or nothing.
+  std::string_view thrower() const { return thrower_; }
   /// Null for none.
   void observe(SystemObserver* observer) { observer_ = observer; }
 
@@ -84,6 +86,7 @@ class Schedule {
   std::vector<std::unique_ptr<System>> systems_;
   std::vector<System*> order_;
   SystemObserver* observer_ = nullptr;
+  std::string thrower_;
 };
 
 }  // namespace tickhall::detail
