@@ -108,7 +108,7 @@ TEST(RecordedGhosts, MustBeOfTheSameGame) {
 }
 
 TEST(RecordedShots, TheViewerStepsToOneAndSaysWhenThereIsNone) {
-  const std::string recording = source_path("tests/golden/recording-2-arena.tickhall");
+  const std::string recording = source_path("tests/golden/recording-2-arena.tickhall").string();
   const auto study = [&](const char* shot) {
     return run("tickhall-client", {"--headless", "--replay", recording, "--follow", "ann", "--shot", shot});
   };

@@ -15,7 +15,10 @@ using testing::HasSubstr;
 
 Finished hunt(const ScratchFolder& folder, const std::string& bug, Arguments flags) {
   flags.insert(flags.begin(), {"hunt", "--seed", "1", "--set", "bug=" + bug, "--tick-limit", "0.8"});
-  return run(TICKHALL_BAZAAR_SERVER, flags, {}, folder.path());
+  Process hunter(TICKHALL_BAZAAR_SERVER, flags, {}, folder.path());
+  // Each try starts a process, which under Wine takes several times as long.
+  const int status = hunter.wait(5 * patience);
+  return {status, hunter.output(), hunter.errors()};
 }
 
 struct Planted {
