@@ -84,6 +84,7 @@ std::string describe_exhibit(const Exhibit& exhibit) {
   }
   for (const EditorObject& object : exhibit.imported->objects) {
     std::vector<std::string> properties;
+    properties.reserve(object.properties.size());
     for (const auto& [key, value] : object.properties) properties.push_back(fmt::format("{} = {}", key, value));
     list("Properties of " + quote(object.name.empty() ? object.kind : object.name), properties);
   }

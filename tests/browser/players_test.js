@@ -172,10 +172,10 @@ test("two tabs are two players, and a new tab is the player whose tab has gone",
 test("a page that has been left does not take its secret back, unless it is shown again", async (t) => {
   const page = await open(t, `${(await serveParty(t)).url}?name=ann`);
   await playing(page);
-  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  await page.evaluate(() => window.dispatchEvent(new window.Event("pagehide")));
   await twoFrames(page);
   assert.ok((await secretAges(page))[0] > 3500);
-  await page.evaluate(() => dispatchEvent(new Event("pageshow")));
+  await page.evaluate(() => window.dispatchEvent(new window.Event("pageshow")));
   await until("it is in use", async () => (await secretAges(page))[0] < 1000);
 });
 
