@@ -7,15 +7,16 @@
 #include <tickhall/art.hpp>
 #include <tickhall/game.hpp>
 
+#include "assets/pack.hpp"
 #include "base/text.hpp"
 
 namespace tickhall::detail {
 
 NameCheck::NameCheck(World& world, const Assets& assets)
     : world_(world),
-      pack_(pack_of(assets)),
+      assets_(assets),
       sounds_(storage_of(world).events(storage_of(world).id<Sound>())),
-      next_sound_(pack_.loaded.empty() ? nullptr : sounds_.subscribe()) {}
+      next_sound_(pack_of(assets).loaded.empty() ? nullptr : sounds_.subscribe()) {}
 
 void NameCheck::look() {
   if (!next_sound_) return;
@@ -29,18 +30,18 @@ void NameCheck::look() {
 }
 
 void NameCheck::check_asset(std::string_view field, AssetId name) const {
-  if (name && pack_.find_art(name) == nullptr && !pack_.assets.contains(name.hash))
-    storage_of(world_).warn(fmt::format("{} names no asset of the game", field));
+  if (name && !assets_.contains(name)) storage_of(world_).warn(fmt::format("{} names no asset of the game", field));
 }
 
 void NameCheck::check_entities() const {
   const World& world = world_;
+  const AssetPack& pack = pack_of(assets_);
   const auto check = [&](Entity entity, std::string_view field, AssetId name, bool is_joint = false) {
     const auto* shown = world.get<Model>(entity);
-    const auto* model = name && shown != nullptr ? pack_.find_loaded<art::Model>(shown->asset) : nullptr;
+    const auto* model = name && shown != nullptr ? pack.find_loaded<art::Model>(shown->asset) : nullptr;
     if (model == nullptr || (is_joint ? model->find_node(name) : model->find_clip(name))) return;
     storage_of(world).warn(fmt::format("{} names no {} of the model {}; tickhall-client --view lists them", field,
-                                       is_joint ? "node" : "clip", quote(pack_.name_of(shown->asset))));
+                                       is_joint ? "node" : "clip", quote(pack.name_of(shown->asset))));
   };
   AssetId last;
   world.each<const Model>([&](const Model& model) {

@@ -1,9 +1,8 @@
 // Warns of a clip, a joint, a model or a sound that a game names and has not loaded. Clients pass such a name over.
 #pragma once
 
+#include <tickhall/assets.hpp>
 #include <tickhall/ecs.hpp>
-
-#include "assets/pack.hpp"
 
 namespace tickhall::detail {
 
@@ -20,7 +19,7 @@ class NameCheck {
   void check_entities() const;
 
   World& world_;
-  const AssetPack& pack_;
+  const Assets& assets_;
   EventQueue& sounds_;
   EventCursor next_sound_;
 };
